@@ -1,0 +1,1 @@
+"""Ringo without Discord: an async service over the catalogue, the maths and the store."""
