@@ -1,0 +1,1 @@
+"""The mathematics of taste: arrays in, frozen results out. Start at `community.Community`."""

@@ -1,0 +1,59 @@
+"""What a community is made from, and what a member may ask of it. Ids are positive integers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from engine.taste.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, slots=True)
+class Ratings:
+    """One row for each stated rating, of artists and albums alike, in any order."""
+
+    members: Ints
+    items: Ints
+    scores: Floats
+
+
+@dataclass(frozen=True, slots=True)
+class Shelf:
+    """Every item of a domain, rated or not."""
+
+    items: Ints
+    parents: Ints  # an album's artist, otherwise 0
+    genres: Ints  # rows of (item, genre)
+    fame: Floats  # 0 to 1: how widely known the starter list believes the item is
+
+    @classmethod
+    def flat(cls, item_ids: Ints | Sequence[int]) -> Self:
+        """A shelf with no albums, genres or fame."""
+        items = np.unique(np.asarray(item_ids, np.int64))
+        return cls(items, np.zeros_like(items), np.zeros((0, 2), np.int64), np.zeros(len(items)))
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    """Unscored knowledge from outside. It informs relevance and the interview, never a score."""
+
+    listeners: Ints
+    items: Ints  # a favourite of the listener in the same row
+    links: Ints  # rows of two similar artists
+
+    @classmethod
+    def none(cls) -> Self:
+        return cls(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros((0, 2), np.int64))
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    """Which items a list may hold, and what it should lean toward."""
+
+    allowed: Bools | None = None  # by item id; None allows all, and ids past the end are barred
+    albums: bool = False
+    genre: int | None = None
+    like: int | None = None
+    adventurous: bool = False
+    liked_genres: Sequence[int] = ()

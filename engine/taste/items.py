@@ -1,0 +1,81 @@
+"""What is known of items apart from their ratings."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.taste.arrays import Bools, Floats, Ints, grown
+from engine.taste.inputs import Shelf, Wanted
+
+
+class Items:
+    """The shelf as arrays indexed by item id. Id 0 stands for any item that is not on it."""
+
+    def __init__(self, shelf: Shelf, rated: Ints) -> None:
+        pairs = np.asarray(shelf.genres, np.int64).reshape(-1, 2)
+        named = (shelf.items, shelf.parents, rated, pairs[:, 0])
+        size = 1 + max(int(ids.max(initial=0)) for ids in named)
+        self.listed: Bools = np.zeros(size, bool)
+        self.parents: Ints = np.zeros(size, np.int32)
+        self.fame: Floats = np.zeros(size, np.float32)
+        if len(shelf.items):
+            self.listed[shelf.items] = True
+            self.parents[shelf.items] = shelf.parents
+            self.fame[shelf.items] = shelf.fame
+        if len(rated):
+            self.listed[rated] = True
+        self.has_albums = bool(self.parents.any())
+        # Each item's genres fill a row from the left, and 0 pads it.
+        owners, genres = pairs[pairs[:, 0].argsort(kind="stable")].T
+        places = np.arange(len(owners)) - owners.searchsorted(owners)
+        self.genres: Ints = np.zeros((size, places.max(initial=-1) + 1), np.int32)
+        self.genres[owners, places] = genres
+        self.genre_count = int(genres.max(initial=0)) + 1
+
+    def __len__(self) -> int:
+        return len(self.listed)
+
+    def __contains__(self, item: int) -> bool:
+        return 0 < item < len(self) and bool(self.listed[item])
+
+    def add(self, item: int, parent: int = 0, genres: Sequence[int] = ()) -> None:
+        """Put an item on the shelf. One that is there already keeps its artist."""
+        if (size := max(item, parent) + 1) > len(self):
+            self.listed, self.parents = grown(self.listed, size), grown(self.parents, size)
+            self.fame, self.genres = grown(self.fame, size), grown(self.genres, size)
+        if not self.listed[item]:
+            self.listed[item], self.parents[item] = True, parent
+            self.has_albums |= parent > 0
+        if len(genres):
+            if (lacking := len(genres) - self.genres.shape[1]) > 0:
+                self.genres = np.pad(self.genres, ((0, 0), (0, lacking)))
+            self.genres[item] = 0
+            self.genres[item, : len(genres)] = genres
+            self.genre_count = max(self.genre_count, max(genres) + 1)
+
+    def known(self, ids: Ints | Sequence[int]) -> Ints:
+        """The ids as an array that is safe to index with."""
+        asked = np.asarray(ids, np.int64)
+        return np.where((asked > 0) & (asked < len(self)), asked, 0)
+
+    def families(self, ids: Ints) -> Ints:
+        """An album's artist, or else the item itself."""
+        parents = self.parents[ids]
+        return np.where(parents > 0, parents, ids)
+
+    def matching(self, wanted: Wanted) -> Bools:
+        """By item id, whether it is of the wanted kind and genre, and allowed."""
+        matches: Bools = self.listed & ((self.parents > 0) if wanted.albums else self.parents == 0)
+        if wanted.allowed is not None:
+            matches[: len(wanted.allowed)] &= wanted.allowed[: len(matches)]
+            matches[len(wanted.allowed) :] = False
+        if wanted.genre is not None:
+            matches &= (self.genres == wanted.genre).any(axis=1)
+        return matches
+
+    def genre_totals(self, ids: Ints, values: Floats) -> Floats:
+        """By genre, the sum of the values of the items that have it."""
+        genres = self.genres[ids]
+        totals = np.bincount(genres.ravel(), values.repeat(genres.shape[1]), self.genre_count)
+        totals[0] = 0
+        return totals.astype(np.float64, copy=False)

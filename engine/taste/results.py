@@ -1,0 +1,127 @@
+"""The answers that a community gives. Members, items and genres appear as their ids."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engine.taste.arrays import Bools, Floats, Ints
+
+# No figure about other people is given when fewer than this many stand behind it.
+CROWD = 3
+
+
+class Confidence(StrEnum):
+    LOW = "low"
+    FAIR = "fair"
+    HIGH = "high"
+
+
+CONFIDENCES = tuple(Confidence)
+
+
+class Reason(StrEnum):
+    SIMILAR_TO = "similar to"
+    NEIGHBORS = "neighbors"
+    SAME_ARTIST = "same artist"
+    GENRE = "genre"
+    POPULAR = "popular"
+    FAMOUS = "famous"
+    ADVENTURE = "adventure"
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    """A predicted score and its 80% range; None where a published method has nobody to consult."""
+
+    score: float | None
+    low: float | None
+    high: float | None
+    confidence: Confidence
+    personal: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Forecasts:
+    """Many forecasts as parallel arrays, with NaN for None."""
+
+    scores: Floats
+    lows: Floats
+    highs: Floats
+    confidences: Ints  # positions in CONFIDENCES
+    personal: Bools
+
+    def __getitem__(self, position: int) -> Forecast:
+        score = float(self.scores[position])
+        if score != score:
+            return Forecast(None, None, None, Confidence.LOW, personal=False)
+        return Forecast(
+            score,
+            float(self.lows[position]),
+            float(self.highs[position]),
+            CONFIDENCES[self.confidences[position]],
+            bool(self.personal[position]),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbor:
+    member: int
+    similarity: float
+    common: int
+
+
+@dataclass(frozen=True, slots=True)
+class Neighborhood:
+    consulted: int  # members who have any rating in common
+    neighbors: tuple[Neighbor, ...]  # best first
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    figure: float | None  # the neighbours' constrained-Pearson prediction
+    neighbors: int  # how many of them rated the item
+    because: tuple[tuple[int, float], ...]  # the member's (item, score) that weigh most
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    item: int
+    forecast: Forecast
+    reason: Reason
+    because: int | None = None  # an item, for SIMILAR_TO and SAME_ARTIST
+    genre: int | None = None  # for GENRE
+
+
+@dataclass(frozen=True, slots=True)
+class GroupPick:
+    item: int
+    heard: int  # how many of the group have rated it
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    item: int
+    mean: float
+    spread: float
+    raters: int
+
+
+@dataclass(frozen=True, slots=True)
+class Charts:
+    top: tuple[Standing, ...]
+    bottom: tuple[Standing, ...]
+    most_rated: tuple[Standing, ...]
+    divisive: tuple[Standing, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Portrait:
+    correlation: float | None  # of their scores with predictions made without them
+    mainstream: float | None  # correlation of their scores with everyone else's means
+    genres: tuple[tuple[int, float, int], ...]  # (genre, mean, count), most rated first
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    similarity: float | None
+    common: int
+    favourites: tuple[int, ...]
