@@ -1,0 +1,1 @@
+"""Files of ratings, read and written. Everything here blocks, so call it in a thread."""

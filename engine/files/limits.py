@@ -1,0 +1,48 @@
+"""How much of a file Ringo will read."""
+
+from dataclasses import dataclass
+
+from engine.errors import RingoError
+
+MB = 2**20
+MOST_COLUMNS = 256
+LONGEST_ROW = 100_000  # characters
+MOST_FILES = 1000  # in one archive
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    size: int
+    unpacked: int
+    rows: int
+    kept: int  # rows that end as an entry or a problem
+    workbook_seconds: float
+    workbook_memory: int
+
+    def check_size(self, size: int) -> None:
+        if size > self.size:
+            raise RingoError(f"The file is larger than the limit of {self.size // MB:,} MB.")
+
+    def check_unpacked(self, size: int) -> None:
+        if size > self.unpacked:
+            raise RingoError(
+                f"The file unpacks to more than the limit of {self.unpacked // MB:,} MB."
+            )
+
+
+MEMBER = Limits(
+    size=64 * MB,
+    unpacked=96 * MB,
+    rows=1_000_000,
+    kept=250_000,
+    workbook_seconds=45,
+    workbook_memory=512 * MB,
+)
+OPERATOR = Limits(
+    size=1024 * MB,
+    unpacked=1024 * MB,
+    rows=40_000_000,
+    kept=1_000_000,
+    workbook_seconds=600,
+    workbook_memory=2048 * MB,
+)

@@ -1,0 +1,105 @@
+"""Many people's ratings in one file, as an operator loads or evaluates them."""
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.errors import RingoError
+from engine.files.limits import OPERATOR
+from engine.files.table import Problem, Table, column_key, number, only, read_score, read_tables
+from engine.files.unpack import read_file
+from engine.scale import Scale
+
+
+def _or_its_id(*nouns: str) -> tuple[str, ...]:
+    return tuple(noun + suffix for suffix in ("", "name", "id") for noun in nouns)
+
+
+# A user's id tells people apart more surely than a name does.
+_USER = ("userid", "uid", *_or_its_id("user", "member", "person", "listener", "rater", "reviewer"))
+_ARTIST = _or_its_id("artist", "band")
+_ITEM = ("item", "title", "name", *_or_its_id("item", "movie", "film", "book"), "link", "url")
+_ALBUM = (*_or_its_id("album"), "albumtitle", "release")
+_SCORE = ("rating", "score", "stars")
+_EARLIEST_TIMESTAMP = 10**8
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    """Row `r` says that `users[user_index[r]]` gave `items[item_index[r]]` the `scores[r]`."""
+
+    users: list[str]
+    items: list[tuple[str, str]]  # name and album, which may be empty
+    user_index: NDArray[np.int32]
+    item_index: NDArray[np.int32]
+    scores: NDArray[np.float64]
+    problems: list[Problem]
+
+
+def read_panel(path: Path, scale: Scale | None) -> Panel:
+    """The rows in file order, repeats included. Without a scale, any number is a score."""
+    tables = read_tables(read_file(path, OPERATOR), path.name, OPERATOR, _is_header, _implied)
+    if not tables:
+        raise RingoError(
+            f"{path.name} has no header with the columns user, item and rating, "
+            "or user, artist, album and rating."
+        )
+    return panel_from(only(tables), scale)
+
+
+def panel_from(table: Table, scale: Scale | None) -> Panel:
+    user_at, score_at = table.column(*_USER), table.column(*_SCORE)
+    name_at = table.column(*_ARTIST, *_ITEM, *_ALBUM)
+    assert user_at is not None and name_at is not None and score_at is not None
+    album_at = table.column(*_ALBUM, *(("title",) if table.keys[name_at] in _ARTIST else ()))
+    if album_at == name_at:
+        album_at = None
+
+    @lru_cache(maxsize=1024)  # millions of rows share a handful of scores
+    def score_of(cell: str) -> float:
+        return read_score(cell, scale)
+
+    users: dict[str, int] = {}
+    items: dict[tuple[str, str], int] = {}
+    user_index, item_index, scores = array("i"), array("i"), array("d")
+    for row, cells in table:
+        user, name = cells[user_at].strip(), cells[name_at].strip()
+        if not (user and name):
+            table.report(row, "The name is missing." if user else "The user is missing.")
+            continue
+        try:
+            scores.append(score_of(cells[score_at]))
+        except RingoError as error:
+            table.report(row, str(error))
+            continue
+        item = name, "" if album_at is None else cells[album_at].strip()
+        user_index.append(users.setdefault(user, len(users)))
+        item_index.append(items.setdefault(item, len(items)))
+    return Panel(
+        list(users),
+        list(items),
+        np.asarray(user_index, dtype=np.int32),
+        np.asarray(item_index, dtype=np.int32),
+        np.asarray(scores, dtype=np.float64),
+        table.problems,
+    )
+
+
+def _is_header(keys: Sequence[str]) -> bool:
+    return all(set(keys) & set(kind) for kind in (_USER, _ARTIST + _ITEM + _ALBUM, _SCORE))
+
+
+def _implied(cells: Sequence[str]) -> list[str] | None:
+    """MovieLens's headerless layout: user, item, rating and perhaps a timestamp."""
+    if len(cells) not in (3, 4) or number(cells[2]) is None or column_key(cells[0]) in _USER:
+        return None
+    if len(cells) == 4:
+        stamp = cells[3].strip()
+        if not (stamp.isdecimal() and float(stamp) >= _EARLIEST_TIMESTAMP):
+            return None
+    return ["user", "item", "rating", "timestamp"][: len(cells)]

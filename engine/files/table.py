@@ -1,0 +1,187 @@
+"""The one reader of tables: a header, then rows numbered as a spreadsheet numbers them."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from engine.errors import RingoError
+from engine.files.limits import LONGEST_ROW, MOST_COLUMNS, Limits
+from engine.files.unpack import texts
+from engine.scale import Scale
+
+_SEPARATORS = ",;\t|"
+_HEADER_WITHIN = 50  # rows
+_MOST_STRAY_QUOTES = 100
+# "1,234" is left out: it may be a little over one, or over a thousand.
+_NUMBER = re.compile(
+    r"(?![1-9][0-9]*,[0-9]{3}$)[-+]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    row: int
+    reason: str
+
+
+def column_key(heading: str) -> str:
+    """A heading without case, spaces or punctuation: "User ID", "user_id" and "userId" agree."""
+    return re.sub(r"[\W_]", "", heading.casefold())
+
+
+def number(cell: str) -> float | None:
+    """A number written with a decimal point or a decimal comma, or None."""
+    cell = cell.strip().removeprefix("'").replace("−", "-")
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def read_score(cell: str, scale: Scale | None) -> float:
+    score = number(cell)
+    if score is None:
+        found = f"“{cell.strip()[:20]}” is not a number" if cell.strip() else "is missing"
+        raise RingoError(f"The score {found}.")
+    if scale and score not in scale:
+        raise RingoError(f"The score {score:g} is outside the scale of {scale}.")
+    return score
+
+
+class Table:
+    """Iterating gives each row that is not empty, at least as wide as the header.
+
+    Rows that cannot be split into the header's columns go to `problems` instead.
+    """
+
+    def __init__(
+        self, name: str, text: bytes, separator: str, header: list[str], start: int, limits: Limits
+    ) -> None:
+        self.name = name
+        self.header = header
+        self.keys = [column_key(heading) for heading in header]
+        self.problems: list[Problem] = []
+        self._text, self._separator, self._start, self._limits = text, separator, start, limits
+
+    def column(self, *headings: str) -> int | None:
+        """Where the first of these headings stands."""
+        for key in map(column_key, headings):
+            if self.keys.count(key) > 1:
+                heading = self.header[self.keys.index(key)].strip()[:40]
+                raise RingoError(f"Two columns are headed “{heading}”: rename or remove one.")
+            if key in self.keys:
+                return self.keys.index(key)
+        return None
+
+    def report(self, row: int, reason: str) -> None:
+        self.problems.append(Problem(row, reason))
+        if len(self.problems) > self._limits.kept:
+            first = self.problems[0]
+            raise RingoError(
+                f"Over {self._limits.kept:,} rows are wrong, from row {first.row}: {first.reason}"
+            )
+
+    def __iter__(self) -> Iterator[tuple[int, list[str]]]:
+        header, width, most = self.header, len(self.header), self._limits.rows
+        rows = enumerate(_records(self._text, self._separator), 1)
+        for row, cells in islice(rows, self._start, None):
+            if row > most:
+                raise RingoError(f"The file has more than the limit of {most:,} rows.")
+            if cells is None:
+                self.report(row, "A quote is opened and never closed.")
+            elif cells == header or not "".join(cells).strip():
+                continue
+            elif len(cells) == width:
+                yield row, cells
+            elif "".join(cells[width:]).strip():
+                self.report(row, "There are more cells than headings; quotes may be missing.")
+            else:
+                yield row, cells + [""] * (width - len(cells))
+
+
+def read_tables(
+    data: bytes,
+    filename: str,
+    limits: Limits,
+    is_header: Callable[[Sequence[str]], object],
+    implied_header: Callable[[Sequence[str]], list[str] | None] = lambda cells: None,
+) -> list[Table]:
+    """Every table in a file, workbook or archive whose column keys satisfy `is_header`.
+
+    Looking for a header that the caller knows settles the separator and skips any title, with
+    no guessing. Failing that, `implied_header` may name the columns from the first row of data.
+    """
+    tables = []
+    empty = True
+    for name, content in texts(data, filename, limits):
+        empty = empty and (not content or content.isspace())
+        text = content.encode()  # a quarter of the size that StringIO would hold
+        opening = sorted(_opening_rows(text), key=lambda found: (found[0], -len(found[2])))
+        for row, separator, cells in opening:
+            if is_header([column_key(cell) for cell in cells]):
+                tables.append(Table(name, text, separator, cells, row, limits))
+                break
+        else:
+            for row, separator, cells in opening:
+                if row == opening[0][0] and (header := implied_header(cells)):
+                    tables.append(Table(name, text, separator, header, row - 1, limits))
+                    break
+    if any(len(table.header) > MOST_COLUMNS for table in tables):
+        raise RingoError(f"The file has more than the limit of {MOST_COLUMNS} columns.")
+    if empty:
+        raise RingoError("The file is empty, or holds no table.")
+    return tables
+
+
+def only(tables: Sequence[Table]) -> Table:
+    if len(tables) > 1:
+        first, second = (table.name[:60] for table in tables[:2])
+        raise RingoError(f"Both “{first}” and “{second}” hold ratings: send one at a time.")
+    return tables[0]
+
+
+def _opening_rows(text: bytes) -> Iterator[tuple[int, str, list[str]]]:
+    for separator in _SEPARATORS:
+        for row, cells in enumerate(islice(_records(text, separator), _HEADER_WITHIN), 1):
+            if cells and "".join(cells).strip():
+                yield row, separator, cells[: MOST_COLUMNS + 1]
+
+
+def _records(text: bytes, separator: str) -> Iterator[list[str] | None]:
+    """Rows of cells. One whose stray quote would swallow the rows below it is None."""
+    stream = io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", newline="")
+    lines = chain(stream, ["\n"] if b'"' in text[-LONGEST_ROW:] else [])
+    held: list[str] = []  # the lines of the row being read
+
+    def hold(source: Iterable[str]) -> Iterator[str]:
+        length = 0
+        for line in source:
+            length = length + len(line) if held else len(line)
+            held.append(line)
+            if length > LONGEST_ROW:
+                raise csv.Error
+            yield line
+
+    for _ in range(_MOST_STRAY_QUOTES):
+        try:
+            for cells in csv.reader(hold(lines), delimiter=separator, skipinitialspace=True):
+                if len(held) > 1:
+                    _check_quotes(held, separator)
+                held.clear()
+                yield cells
+            return
+        except csv.Error:
+            if len(held[0]) > LONGEST_ROW:
+                raise RingoError(
+                    f"A row is longer than the limit of {LONGEST_ROW:,} characters."
+                ) from None
+            lines = chain(held[1:], lines)
+            held.clear()
+            yield None
+    raise RingoError("The file has too many unclosed quotes to be read as a table.")
+
+
+def _check_quotes(lines: list[str], separator: str) -> None:
+    """Raise csv.Error unless the quotes that join these lines enclose whole cells."""
+    unpadded = (re.sub(r'" +', '"', line) for line in lines)
+    list(csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True))
