@@ -29,6 +29,10 @@ class Limits:
                 f"The file unpacks to more than the limit of {self.unpacked // MB:,} MB."
             )
 
+    def check_kept(self, rows: int) -> None:
+        if rows > self.kept:
+            raise RingoError(f"The file has more than the limit of {self.kept:,} entries.")
+
 
 MEMBER = Limits(
     size=64 * MB,

@@ -1,0 +1,86 @@
+"""What a format is declared with: rows read by heading, and the means to clean their cells."""
+
+import html
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import PurePosixPath
+
+from engine.files.entries import Entry
+from engine.files.table import Table, column_key, read_score
+from engine.scale import Scale
+
+_ENTITY = re.compile(r"&#?\w{1,10};")  # with its semicolon, or "Rock&reggae" would gain a ®
+_LINE_BREAK = re.compile(r"<br ?/?>|</(?:p|blockquote|li)>", re.I)
+_TAGS = "a|b|i|u|s|p|em|strong|del|strike|sub|sup|ul|ol|li|img|span|div|blockquote|quote|spoiler"
+_HTML = re.compile(rf"</?(?:{_TAGS})(?: [\w-]+=[^<>]*)?/?>", re.I)
+_BBCODE = re.compile(
+    r"\[/?(?:[bius]|tt|sub|sup|center|blockquote|quote|spoiler|color|size|url)"
+    r"(?:=[^\[\]]*| #?\w+(?<=[0-9a-f]{6}))?\]",
+    re.I,
+)
+_RYM_LINK = re.compile(
+    r"\[(?:(?:Artist|Album|Film|Genre|Label)\d+|https?://[^\[\],]*),([^\[\]]*)\]"
+)
+_YEAR = re.compile(r"(?<![0-9])[0-9]{4}(?![0-9])|^-?[1-9][0-9]{0,3}$")
+
+
+class Skip(Exception):
+    """A sound row that is of no use to Ringo. The message is the reason it is counted under."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    number: int
+    file: str  # the name alone, in lower case
+    cells: list[str]
+    column: Callable[..., int | None]
+
+    def raw(self, *headings: str) -> str:
+        """The cell under the first of these headings that the file has."""
+        at = self.column(*headings)
+        return "" if at is None else self.cells[at]
+
+    def text(self, *headings: str) -> str:
+        return self.raw(*headings).strip().replace("\r\n", "\n").replace("\r", "\n")
+
+    def year(self, *headings: str) -> int | None:
+        found = _YEAR.search(self.text(*headings))
+        return (int(found[0]) or None) if found else None
+
+    def score(self, heading: str, scale: Scale | None) -> float | None:
+        """None if unrated: an empty cell, or a 0 on a scale that begins above it."""
+        cell = self.text(heading)
+        if not cell or (scale and scale.low > 0 and read_score(cell, None) == 0):
+            return None
+        return read_score(cell, scale)
+
+
+def rows_of(table: Table) -> Iterator[Row]:
+    file, column = PurePosixPath(table.name).name.lower(), cache(table.column)
+    return (Row(number, file, cells, column) for number, cells in table)
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    source: str
+    domain: str | None
+    scale: Scale | None
+    headings: tuple[str, ...]  # a header with all of these is in this format
+    read: Callable[[Row, Scale | None], Entry]
+
+    def fits(self, keys: Sequence[str]) -> bool:
+        return all(column_key(heading) in keys for heading in self.headings)
+
+
+def unescape(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text).strip()
+
+
+def from_html(review: str) -> str:
+    return unescape(_HTML.sub("", _LINE_BREAK.sub("\n", review)))
+
+
+def from_bbcode(review: str) -> str:
+    return from_html(_BBCODE.sub("", _RYM_LINK.sub(r"\1", review)))
