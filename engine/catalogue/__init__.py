@@ -1,0 +1,1 @@
+"""What can be rated, and how a typed name finds it."""

@@ -1,0 +1,64 @@
+"""When two spellings are the same name."""
+
+import re
+import unicodedata
+
+from engine.errors import RingoError
+
+LONGEST_NAME = 300
+
+_PLAIN = str.maketrans(
+    # Unicode does not decompose these letters.
+    {"ø": "o", "đ": "d", "ð": "d", "þ": "th", "ł": "l", "æ": "ae", "œ": "oe", "ı": "i", "ħ": "h"}
+    | dict.fromkeys("‘’‚‛′ʼʻ", "'")
+    | dict.fromkeys("“”„‟", '"')
+    | dict.fromkeys("‐‑‒–—―−", "-")
+    | dict.fromkeys("\u200c\u200d\ufe0f", "")
+)
+# Only on Latin and Greek letters: elsewhere a mark makes another letter (ゴ is not コ, й not и).
+_ACCENTS = re.compile(r"(?<=[a-zα-ω])[\u0300-\u036f]+")
+_CJK = r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+_CJK_GAP = re.compile(rf"(?<={_CJK})\s+(?={_CJK})")
+# Control characters, and the invisible ones that reverse or hide the text around them.
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
+    r"\ud800-\udfff\ufeff]"
+)
+_FILED_ARTICLE = re.compile(r"(.+), (the)", re.IGNORECASE)
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", text)
+
+
+def fold(name: str) -> str:
+    """The name without case, accents or typography. Punctuation stays: "!!!" is a name."""
+    if name.isascii():
+        text = name.lower()
+    else:
+        text = unicodedata.normalize("NFKD", printable(name).replace("´", "'")).casefold()
+        text = _ACCENTS.sub("", text.translate(_PLAIN).replace("''", '"'))
+        text = _CJK_GAP.sub("", unicodedata.normalize("NFC", text))
+    return " ".join(text.replace("&", " and ").split())
+
+
+def spellings(key: str) -> list[str]:
+    """The folded forms that count as this name, the one as written first."""
+    forms = [key]
+    last, comma, first = key.rpartition(", ")
+    if comma:
+        forms.append(fold(f"{first} {last}"))
+    plain = forms[-1]
+    forms.append(plain.removeprefix("the ") if plain.startswith("the ") else f"the {plain}")
+    return forms
+
+
+def tidy(name: str) -> str:
+    """A name fit to store: one line of visible text, with "Cure, The" the right way round."""
+    name = " ".join(unicodedata.normalize("NFC", printable(name)).split())
+    if not fold(name):
+        raise RingoError("The name is empty.")
+    if len(name) > LONGEST_NAME:
+        raise RingoError(f"A name holds up to {LONGEST_NAME} characters; this has {len(name)}.")
+    filed = _FILED_ARTICLE.fullmatch(name)
+    return f"{filed[2]} {filed[1]}" if filed else name

@@ -1,0 +1,1 @@
+"""The SQLite file: the only truth, from which everything in memory is rebuilt."""
