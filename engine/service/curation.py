@@ -1,0 +1,111 @@
+"""The operator's changes to the catalogue that every server shares."""
+
+from engine.catalogue.item import Item
+from engine.catalogue.names import fold, tidy
+from engine.errors import RingoError
+from engine.service.authority import check_operator, record
+from engine.service.core import Part
+from engine.service.viewer import Viewer
+from engine.store.merges import merge, unmerge
+
+UNDOABLE = ("merge", "rename", "remove", "confirm")
+
+
+class Curation(Part):
+    """Each change returns its number in the log, by which it is undone."""
+
+    async def merge(self, viewer: Viewer, duplicate: Item, survivor: Item) -> int:
+        check_operator(viewer)
+        if duplicate.id == survivor.id:
+            raise RingoError("Those are already the same entry.")
+        if (duplicate.domain, not duplicate.artist) != (survivor.domain, not survivor.artist):
+            raise RingoError("Only two entries of the same kind can be merged.")
+        if duplicate.confirmed and not survivor.confirmed:
+            raise RingoError("The survivor is not confirmed; confirm it first, or swap the two.")
+        titles = {fold(album.name): album for album in self.catalogue.albums(survivor)}
+        twins = [
+            (album, twin)
+            for album in self.catalogue.albums(duplicate)
+            if (twin := titles.get(fold(album.name)))
+            and (album.year == twin.year or not (album.year and twin.year))
+        ]
+        async with self.db.transaction() as tx:
+            if await tx.row(
+                "SELECT 1 FROM merges WHERE duplicate IN (?, ?)", duplicate.id, survivor.id
+            ):
+                raise RingoError("One of those has just been merged.")
+            action = await record(
+                tx, viewer, None, "merge", self.now(), item=survivor.id, detail=duplicate.title
+            )
+            for gone, kept in ((duplicate, survivor), *twins):
+                await merge(tx, action, gone.id, kept.id)
+        await self.core.rebuild()
+        return action
+
+    async def rename(self, viewer: Viewer, item: Item, name: str, note: str | None) -> int:
+        """Correct an item's name, and its note unless that is None. The old name still finds it."""
+        name = self.catalogue.proper(item.artist or item.domain, name)
+        note = item.note if note is None else note.strip() and tidy(note)
+        aliases = "\n".join(dict.fromkeys((*item.aliases, item.name)))
+        return await self._change(
+            *(viewer, item, "rename", "name = ?, note = ?, aliases = ?", name, note, aliases),
+            detail=f"{item.name}\n{item.note}",
+        )
+
+    async def remove(self, viewer: Viewer, item: Item) -> int:
+        """Take an item and its albums out of sight everywhere. Its ratings wait for an undo."""
+        return await self._change(viewer, item, "remove", "removed = 1", detail=item.title)
+
+    async def confirm(self, viewer: Viewer, item: Item) -> int:
+        """Let every server see an item that a member added."""
+        check_operator(viewer)
+        if self.domains[item.domain].addresses:
+            raise RingoError("Links are never confirmed: they stay in the servers they came from.")
+        if item.confirmed:
+            raise RingoError("Every server can already see that entry.")
+        return await self._change(viewer, item, "confirm", "confirmed = 1")
+
+    async def undo(self, viewer: Viewer, action: int) -> None:
+        check_operator(viewer)
+        async with self.db.transaction() as tx:
+            row = await tx.row(
+                "UPDATE actions SET undone = 1 WHERE id = ? AND NOT undone "
+                "RETURNING kind, item, detail",
+                action,
+            )
+            match row:
+                case ("merge", _, _):
+                    pairs = await tx.rows(
+                        """SELECT duplicate, survivor, EXISTS (
+                               SELECT 1 FROM merges AS later WHERE later.action > merges.action
+                               AND merges.survivor IN (later.duplicate, later.survivor))
+                           FROM merges WHERE action = ?""",
+                        action,
+                    )
+                    for duplicate, survivor, built_upon in pairs:
+                        if built_upon:
+                            raise RingoError(
+                                "That entry was merged again; undo the later one first."
+                            )
+                        await unmerge(tx, duplicate, survivor)
+                case ("rename", item, before):
+                    await tx.run(
+                        "UPDATE items SET name = ?, note = ? WHERE id = ?",
+                        *before.split("\n"),
+                        item,
+                    )
+                case ("remove", item, _):
+                    await tx.run("UPDATE items SET removed = 0 WHERE id = ?", item)
+                case ("confirm", item, _):
+                    await tx.run("UPDATE items SET confirmed = 0 WHERE id = ?", item)
+        await self.core.rebuild()
+
+    async def _change(
+        self, viewer: Viewer, item: Item, kind: str, columns: str, *values: str, detail: str = ""
+    ) -> int:
+        check_operator(viewer)
+        async with self.db.transaction() as tx:
+            await tx.run(f"UPDATE items SET {columns} WHERE id = ?", *values, item.id)
+            action = await record(tx, viewer, None, kind, self.now(), item=item.id, detail=detail)
+        await (self.core.rebuild() if kind == "remove" else self.core.reload())
+        return action

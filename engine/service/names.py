@@ -1,0 +1,197 @@
+"""From what a member typed to the item that they meant, and adding what is missing."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from engine.catalogue.catalogue import Scope
+from engine.catalogue.intake import Intake
+from engine.catalogue.item import Item
+from engine.catalogue.names import LONGEST_NAME, fold, printable, tidy
+from engine.domains import Domain
+from engine.errors import RingoError
+from engine.service.allowance import Allowance
+from engine.service.audience import Audience
+from engine.service.core import Core, Part
+from engine.service.viewer import Viewer
+from engine.store.items import insert_items
+
+# What autocomplete submits, since a name may belong to several items.
+_CHOSEN = re.compile(r"id:([0-9]{1,15})")
+_BRACKETED = re.compile(r"(.+) \((.+)\)")
+_DATED = re.compile(r"(.+) \(((?:1[0-9]|20)[0-9]{2})(?:, (.+))?\)")
+OFFERED = 10
+
+
+def reference(item: Item) -> str:
+    return f"id:{item.id}"
+
+
+class Unclear(RingoError):
+    """A name fits several items, or none exactly. Only the member may choose."""
+
+    def __init__(self, typed: str, offers: Sequence[Item], namesakes: bool) -> None:
+        self.typed, self.offers, self.namesakes = typed, offers, namesakes
+        super().__init__(
+            f"More than one entry is called “{typed}”."
+            if namesakes
+            else f"Ringo does not know “{typed}” yet."
+        )
+
+
+class Names(Part):
+    def __init__(self, core: Core, audience: Audience) -> None:
+        super().__init__(core)
+        self._audience = audience
+
+    async def get(self, viewer: Viewer, item_id: int) -> Item:
+        """The item behind a button, if it is still there and the viewer may see it."""
+        item = self.catalogue.get(item_id)
+        if item and (await self._audience.reaches(viewer, item) or await self._own(viewer, item)):
+            return item
+        raise RingoError("That entry has been removed, or is not available here.")
+
+    async def find(self, viewer: Viewer, domain: Domain, name: str) -> Item:
+        return await self._find(viewer, domain.name, name)
+
+    async def find_album(self, viewer: Viewer, artist: Item, title: str) -> Item:
+        self._check_has_albums(artist)
+        return await self._find(viewer, artist, title)
+
+    async def likely_duplicates(self, viewer: Viewer, scope: Scope, name: str) -> list[Item]:
+        """What is already there under this name or one like it, exact matches first."""
+        name = self.catalogue.proper(scope, name)
+        alike = [*self._resolve(viewer, scope, name), *await self._near(viewer, scope, name)]
+        return list((await self._audience.shown(viewer, (item.id for item in alike))).values())
+
+    def is_called(self, item: Item, name: str) -> bool:
+        return item in self._named(item.artist or item.domain, name)
+
+    def complete(self, viewer: Viewer, domain: Domain, typed: str, artist: str = "") -> list[Item]:
+        """Up to 25 items for autocomplete; with `artist`, that artist's albums."""
+        scope: Scope = domain.name
+        if artist:
+            artists = self._resolve(viewer, scope, artist)
+            if len(artists) != 1:
+                return []
+            scope = artists[0]
+        typed = self.catalogue.key(scope, printable(typed[:LONGEST_NAME]).strip())
+        return self.catalogue.search(scope).complete(
+            typed, partial(self._audience.knows, viewer), 25
+        )
+
+    def genres(self, domain: Domain, typed: str = "") -> list[str]:
+        plain = _plain(typed)
+        return [genre for genre in self.catalogue.genres(domain.name) if plain in _plain(genre)]
+
+    def genre(self, domain: Domain, typed: str) -> str:
+        """The genre in its proper spelling; "" stands for any."""
+        if not typed:
+            return ""
+        alike = self.genres(domain, typed)
+        for genre in alike:
+            if _plain(genre) == _plain(typed) or len(alike) == 1:
+                return genre
+        known = ", ".join((alike or self.genres(domain))[:30]) or "none yet"
+        raise RingoError(f"There is no genre called “{typed[:40]}”; Ringo has {known}.")
+
+    async def albums(self, viewer: Viewer, artist: Item) -> list[Item]:
+        self._check_has_albums(artist)
+        albums = self.catalogue.albums(artist.artist or artist)
+        return list((await self._audience.shown(viewer, (a.id for a in albums))).values())
+
+    async def add(
+        self, viewer: Viewer, domain: Domain, name: str, artist: Item | None = None, note: str = ""
+    ) -> Item:
+        """Add an item or, given its artist, an album. A note sets it apart from a namesake."""
+        self._audience.check_welcome(viewer)
+        if artist:
+            self._check_has_albums(artist)
+        name, year = self.catalogue.proper(artist or domain.name, name), None
+        if (artist or not domain.albums) and (dated := _DATED.fullmatch(name)):
+            name, year, note = dated[1], int(dated[2]), dated[3] or note
+        note = tidy(note) if note else ""
+        async with self.db.transaction() as tx:
+            # Read again now that no reload can come between this and the commit.
+            scope = (artist and self.catalogue.get(artist.id)) or domain.name
+            if artist and isinstance(scope, str):
+                raise RingoError("That artist has been removed.")
+            intake = Intake(self.catalogue, domain)
+            same = (
+                item
+                for item in intake.named(scope, name)
+                if fold(item.note) == fold(note) and year in (None, item.year)
+            )
+            # Another server may have added it unseen; sharing the entry pools the ratings.
+            item = next(same, None) or intake.draft(scope, name, year, note)
+            if item.id in self.circles.hidden_items[viewer.server]:
+                raise RingoError("This server's moderators have hidden that entry.")
+            if item.confirmed or viewer.member in self.catalogue.adders(item):
+                return item
+            self.core.allowances.spend(
+                viewer.member, Allowance.ALBUMS if artist else Allowance.NAMES
+            )
+            await insert_items(tx, intake.drafts)
+            await tx.run("INSERT OR IGNORE INTO additions VALUES (?, ?)", item.id, viewer.member)
+        self.core.shelve(intake.drafts)
+        self.catalogue.credit(item, viewer.member)
+        return item
+
+    async def _find(self, viewer: Viewer, scope: Scope, typed: str) -> Item:
+        if chosen := _CHOSEN.fullmatch(typed):
+            return await self.get(viewer, int(chosen[1]))
+        typed = self.catalogue.proper(scope, typed)
+        exact = self._resolve(viewer, scope, typed)
+        found = list((await self._audience.shown(viewer, (item.id for item in exact))).values())
+        if len(found) == 1:
+            return found[0]
+        offers = found or await self.likely_duplicates(viewer, scope, typed)
+        raise Unclear(typed, offers[:24], namesakes=bool(found))
+
+    def _resolve(self, viewer: Viewer, scope: Scope, typed: str) -> list[Item]:
+        """The viewer's items that are called exactly this, or labelled so."""
+        if chosen := _CHOSEN.fullmatch(typed):
+            candidates = self.catalogue.each([int(chosen[1])])
+        else:
+            candidates = self._named(scope, typed)
+        found = [item for item in candidates if self._audience.knows(viewer, item)]
+        if not found and len(typed) <= LONGEST_NAME and (bracketed := _BRACKETED.fullmatch(typed)):
+            return [
+                item
+                for item in self._resolve(viewer, scope, bracketed[1])
+                if fold(bracketed[2])
+                in (str(item.year), fold(item.note), fold(f"{item.year}, {item.note}"))
+            ]
+        return found
+
+    def _named(self, scope: Scope, name: str) -> Sequence[Item]:
+        found = (self.catalogue.under(scope, key) for key in self.catalogue.keys(scope, name))
+        return next(filter(None, found), ())
+
+    async def _near(self, viewer: Viewer, scope: Scope, typed: str) -> list[Item]:
+        if isinstance(scope, str) and self.domains[scope].addresses:
+            return []
+        search = self.catalogue.search(scope)
+        alike = await asyncio.to_thread(search.near, fold(typed))
+        return [item for item in alike if self._audience.knows(viewer, item)][:OFFERED]
+
+    async def _own(self, viewer: Viewer, item: Item) -> bool:
+        """Members can always get back to what they rated or wrote, to change or delete it."""
+        return not viewer.public and bool(
+            await self.db.row(
+                """SELECT 1 FROM ratings WHERE member = ?1 AND item = ?2
+                   UNION SELECT 1 FROM reviews WHERE member = ?1 AND item = ?2
+                   UNION SELECT 1 FROM marks WHERE member = ?1 AND item = ?2""",
+                *(viewer.member, item.id),
+            )
+        )
+
+    def _check_has_albums(self, item: Item) -> None:
+        domain = self.domains[item.domain]
+        if not domain.albums:
+            raise RingoError(f"{domain.plural.capitalize()} have no albums.")
+
+
+def _plain(genre: str) -> str:
+    return re.sub(r"\W", "", fold(genre[:100]))

@@ -1,0 +1,7 @@
+"""Outsiders."""
+
+from engine.service.core import Part
+
+
+class Panels(Part):
+    pass

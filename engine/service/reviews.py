@@ -1,0 +1,165 @@
+"""Members' words about an item, and whose words each viewer is shown."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.catalogue.item import Item
+from engine.catalogue.names import printable
+from engine.errors import RingoError
+from engine.service.allowance import Allowance
+from engine.service.audience import Audience
+from engine.service.core import Core, Part
+from engine.service.viewer import Viewer
+from engine.store.database import as_json
+
+LONGEST_REVIEW = 4_000
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    id: int
+    item: Item
+    text: str
+    # The author's name, if they signed it.
+    signature: str | None
+    by_neighbor: bool
+
+
+@dataclass(frozen=True, slots=True)
+class OwnReview:
+    item: Item
+    text: str
+    signed: bool
+    shared: bool
+
+
+def checked_text(text: str, what: str = "review", longest: int = LONGEST_REVIEW) -> str:
+    text = printable(text).replace("\r\n", "\n").strip()
+    if len(text) > longest:
+        raise RingoError(f"A {what} holds up to {longest:,} characters; this has {len(text):,}.")
+    return text
+
+
+class Reviews(Part):
+    def __init__(self, core: Core, audience: Audience) -> None:
+        super().__init__(core)
+        self._audience = audience
+
+    async def write(self, viewer: Viewer, item: Item, text: str, signed: bool = False) -> None:
+        """Save and share a review in place of the member's last. An empty one deletes it."""
+        text = checked_text(text)
+        if not text:
+            return await self.delete(viewer, item)
+        self._audience.check_welcome(viewer)
+        self.core.allowances.spend(viewer.member, Allowance.REVIEWS)
+        await self.db.write(
+            """INSERT INTO reviews (member, item, text, signed, written_at) VALUES (?, ?, ?, ?, ?)
+               ON CONFLICT (member, item) DO UPDATE SET shared = 1,
+               text = excluded.text, signed = excluded.signed, written_at = excluded.written_at""",
+            *(viewer.member, item.id, text, signed, self.now()),
+        )
+        return None
+
+    async def delete(self, viewer: Viewer, item: Item) -> None:
+        async with self.db.transaction() as tx:
+            await tx.run(
+                "DELETE FROM reviews WHERE member = ? AND item = ?", viewer.member, item.id
+            )
+            # Undoing a merge must not bring deleted words back.
+            await tx.run(
+                """DELETE FROM merged_rows WHERE member = ? AND source = 'reviews'
+                   AND duplicate IN (SELECT value FROM json_each(?))""",
+                *(viewer.member, as_json(self.catalogue.ids_of(item))),
+            )
+
+    async def own(self, viewer: Viewer, item: Item | None = None) -> list[OwnReview]:
+        """The member's reviews, newest first: all of them, or that of one item."""
+        rows = await self.db.rows(
+            f"""SELECT item, text, signed, shared FROM reviews
+                WHERE member = ? {"AND item = ?" if item else ""} ORDER BY written_at DESC""",
+            *(viewer.member, *([item.id] if item else [])),
+        )
+        return [
+            OwnReview(reviewed, text, bool(signed), bool(shared))
+            for item_id, text, signed, shared in rows
+            if (reviewed := self.catalogue.get(item_id))
+        ]
+
+    async def of(self, viewer: Viewer, item: Item, count: int) -> list[Review]:
+        return (await self.of_each(viewer, [item], count))[0]
+
+    async def of_each(
+        self, viewer: Viewer, items: Sequence[Item], count: int
+    ) -> list[list[Review]]:
+        """For each item, others' reviews of it or its albums, the most similar members' first."""
+        subjects = {
+            one.id: (one, place)
+            for place, item in enumerate(items)
+            for one in (item, *self.catalogue.albums(item))
+        }
+        rows = await self.db.rows(
+            """SELECT id, member, item FROM reviews
+               WHERE item IN (SELECT value FROM json_each(?)) AND shared AND member != ?
+               AND EXISTS (SELECT 1 FROM memberships WHERE member = reviews.member
+                           AND server IN (SELECT value FROM json_each(?)))
+               ORDER BY written_at DESC""",
+            as_json(subjects),
+            0 if viewer.public else viewer.member,
+            as_json(self.circles.servers(viewer)),
+        )
+        if not rows:
+            return [[] for _ in items]
+        ranks = await self._neighbor_ranks(viewer, items[0].domain)
+        queues = defaultdict(list)
+        for number, author, item_id in sorted(rows, key=lambda row: ranks.get(row[1], len(ranks))):
+            subject, place = subjects[item_id]
+            queues[place].append((number, author, subject))
+
+        async def first_that_reach(place: int) -> list[Review]:
+            found: list[Review] = []
+            for number, author, subject in queues[place]:
+                if review := await self._read(viewer, number, author, subject, author in ranks):
+                    found.append(review)
+                if len(found) == count:
+                    break
+            return found
+
+        return await asyncio.gather(*map(first_that_reach, range(len(items))))
+
+    async def author(self, viewer: Viewer, review_id: int) -> tuple[int, Item]:
+        """Who wrote a review that the viewer can read, and about what. Never for display."""
+        row = await self.db.row(
+            "SELECT member, item FROM reviews WHERE id = ? AND shared", review_id
+        )
+        item = row and self.catalogue.get(row[1])
+        if not (row and item and self.circles.shared(viewer, row[0])):
+            raise RingoError("That review is no longer there.")
+        return row[0], item
+
+    async def _neighbor_ranks(self, viewer: Viewer, domain: str) -> dict[int, int]:
+        if viewer.public:
+            return {}
+        around = await self.tastes.ask(domain, lambda taste: taste.neighbors(viewer.member))
+        return {neighbor.member: rank for rank, neighbor in enumerate(around.neighbors)}
+
+    async def _read(
+        self, viewer: Viewer, number: int, author: int, item: Item, by_neighbor: bool
+    ) -> Review | None:
+        hidden = self.circles.hidden_reviews
+        if (viewer.server, author, item.id) in hidden or not self._audience.knows(viewer, item):
+            return None
+        routes = [
+            s for s in self.circles.shared(viewer, author) if (s, author, item.id) not in hidden
+        ]
+        name = await self._audience.name_of(viewer, author, routes)
+        row = name and await self.db.row("SELECT text, signed FROM reviews WHERE id = ?", number)
+        if not row:
+            return None
+        text, signed = row
+        # Calling a named author a neighbour would reveal what they have not chosen to.
+        revealed = not signed or (
+            author in self.circles.by_id and self.circles.by_id[author].visible
+        )
+        return Review(number, item, text, name if signed else None, by_neighbor and revealed)
