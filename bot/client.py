@@ -1,0 +1,63 @@
+"""The Discord client: no privileged intent, no pings, and nothing cached that is not needed."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Collection
+
+import discord
+from discord.ext import commands
+
+from cogs.desk import Desk
+from cogs.lineup import install
+from engine.service import Ringo
+
+log = logging.getLogger(__name__)
+
+INTENTS = discord.Intents(guilds=True, messages=True, reactions=True)
+
+
+class RingoBot(commands.AutoShardedBot):
+    def __init__(
+        self,
+        ringo: Ringo,
+        operators: Collection[int] = (),
+        *,
+        label: str = "",
+        shard_count: int | None = None,
+    ) -> None:
+        """With no `shard_count`, it runs as many shards as Discord asks for."""
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            intents=INTENTS,
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            shard_count=shard_count,
+        )
+        self.desk = Desk(self, ringo, operators, label)
+
+    async def setup_hook(self) -> None:
+        self.desk.operators = self.desk.operators or self._owners()
+        await install(self, self.desk)
+        await self._sync_if_changed()
+
+    async def on_message(self, message: discord.Message, /) -> None:
+        """There are no prefix commands; the text language has a cog of its own."""
+
+    def _owners(self) -> set[int]:
+        assert self.application is not None
+        team = self.application.team
+        return {team.owner_id} if team and team.owner_id else {self.application.owner.id}
+
+    async def _sync_if_changed(self) -> None:
+        """Discord limits how often commands are registered."""
+        definitions = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        text = json.dumps([self.application_id, definitions], sort_keys=True)
+        digest = hashlib.sha256(text.encode()).hexdigest()
+        db = self.desk.ringo.core.db
+        if await db.fact("commands") != digest:
+            await self.tree.sync()
+            async with db.transaction() as tx:
+                await tx.set_fact("commands", digest)
+            log.info("Registered %d commands with Discord", len(definitions))

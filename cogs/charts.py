@@ -1,0 +1,91 @@
+"""/charts: the best, the worst, the most rated and the most argued over."""
+
+from dataclasses import replace
+from typing import Literal
+
+import discord
+from discord import ButtonStyle
+
+from cogs.base import RingoCog, command
+from cogs.routes import action, in_place, route
+from cogs.suggest import Kind, subject, wish_of
+from cogs.ui import pieces
+from cogs.ui.card import Button, Card
+from cogs.ui.text import lines, title
+from cogs.visit import Visit
+from engine.service.advice import Wish
+from engine.service.verdicts import fewest_others
+from engine.taste.results import Standing
+
+NAMES = {"top": "Top", "bottom": "Bottom", "most_rated": "Most rated", "divisive": "Most divisive"}
+PAGE = 15
+
+
+class Charts(RingoCog):
+    @command(
+        "The top and bottom 30, the most rated and the most divisive",
+        chart="Which chart to start with",
+        scope="Whose ratings count; everyone's by default",
+    )
+    async def charts(
+        self,
+        interaction: discord.Interaction,
+        chart: Literal["top", "bottom", "most rated", "most divisive"] = "top",
+        scope: Literal["everyone", "this server"] = "everyone",
+        kind: Kind = "artists",
+        genre: str = "",
+        domain: str = "",
+    ) -> None:
+        which = next(key for key, name in NAMES.items() if name.lower() == chart)
+        await self.desk.serve(
+            interaction,
+            lambda visit: chart_card(
+                visit, wish_of(visit, kind, genre), which, scope != "everyone"
+            ),
+            domain,
+        )
+
+
+@action("charts")
+async def chart_card(
+    visit: Visit, wish: Wish, which: str = "top", here: bool = False, page: int = 0
+) -> Card:
+    chart = await visit.ringo.dossiers.chart(visit.viewer, wish, which, here=here)
+    shown = pieces.paged(chart, page, PAGE, lambda p: in_place("charts", wish, which, here, p))
+    tabs = [
+        Button(
+            name,
+            in_place("charts", wish, key, here),
+            ButtonStyle.primary if key == which else ButtonStyle.secondary,
+        )
+        for key, name in NAMES.items()
+    ]
+    buttons = shown.buttons if chart else [pieces.rate_more(wish.domain)]
+    if visit.viewer.server:
+        scope = "Everyone" if here else "This server"
+        buttons.append(Button(scope, in_place("charts", wish, which, not here)))
+    if wish.domain.albums:
+        other = replace(wish, albums=not wish.albums)
+        buttons.append(
+            Button("Albums" if other.albums else "Artists", in_place("charts", other, which, here))
+        )
+    places = (
+        f"`{place:>2}` {title(item)} · {_figures(standing, which)}"
+        for place, (item, standing) in enumerate(shown.entries, start=shown.start + 1)
+    )
+    empty = f"Nothing here has been rated by {fewest_others(visit.viewer)} other people yet."
+    weighted = "An average counts for more, the more people stand behind it." * (
+        which != "most_rated"
+    )
+    return Card(
+        f"{NAMES[which]} {subject(wish)}{' in this server' * here}",
+        lines(*places) or empty,
+        rows=[pieces.opener(item for item, _ in shown.entries), tabs, buttons],
+        footer=" · ".join(filter(None, (shown.footer, weighted))) if chart else "",
+        share=route("charts", wish, which, here, page) if chart else "",
+    )
+
+
+def _figures(standing: Standing, which: str) -> str:
+    spread = f" ± {standing.spread:.1f}" if which == "divisive" else ""
+    return f"**{standing.mean:.1f}**{spread} from {standing.raters:,}"

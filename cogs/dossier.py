@@ -1,0 +1,118 @@
+"""/dossier and /albums: what is known about an item, and an artist's albums ready to rate."""
+
+from urllib.parse import urlsplit
+
+import discord
+
+from cogs.base import RingoCog, command
+from cogs.choose import about
+from cogs.routes import action, in_place, route
+from cogs.ui import pictures, pieces
+from cogs.ui.card import Blank, Button, Card, Form, link_button, main_button
+from cogs.ui.text import lines, paragraphs, plain, quoted, title
+from cogs.visit import Visit
+from engine.catalogue.item import Item
+from engine.service.dossiers import LONGEST_NOTE
+from engine.service.verdicts import Verdict
+
+ALBUMS_SHOWN = 10
+
+
+class Dossiers(RingoCog):
+    @command("Albums, scores, reviews, related artists and where to listen")
+    async def dossier(
+        self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
+    ) -> None:
+        await self.desk.serve(interaction, about(name, album, dossier_card), domain)
+
+    @command("An artist's albums, ready to rate", name="An artist")
+    async def albums(self, interaction: discord.Interaction, name: str, domain: str = "") -> None:
+        await self.desk.serve(interaction, about(name, "", albums_card), domain)
+
+
+@action("dossier")
+async def dossier_card(visit: Visit, item: Item) -> Card:
+    dossier = await visit.ringo.dossiers.dossier(visit.viewer, item)
+    most_rated = sorted(dossier.albums, key=lambda pair: -(pair[1].raters if pair[1] else 0))
+    albums = [pair for pair in dossier.albums if pair in most_rated[:ALBUMS_SHOWN]]
+    unlisted = len(dossier.albums) - len(albums)
+    buttons = [
+        main_button("Rate it", route("item", item)),
+        Button("Predict", route("predict", item)),
+    ]
+    if dossier.albums:
+        buttons.append(Button("Albums", route("albums", item)))
+    if dossier.reviews:
+        buttons.append(Button("All reviews", route("reviews", item)))
+    upkeep = [Button("Report a mistake", route("report", item))]
+    if visit.viewer.server:
+        upkeep.insert(0, Button("Suggest a note", route("note", item)))
+    return Card(
+        title(item, 250),
+        paragraphs(pieces.genres(item), pieces.average(dossier.verdict)),
+        fields=[
+            (
+                "Albums",
+                lines(*(_album(*a) for a in albums), f"and {unlisted} more" * bool(unlisted)),
+            ),
+            ("Notes", paragraphs(*(quoted(note, 1000) for note in dossier.notes[:3]))),
+            *pieces.review_fields(dossier.reviews, item, 500),
+            ("Related", " · ".join(title(other, 80) for other in dossier.related)),
+        ],
+        rows=[
+            pieces.opener([*(album for album, _ in albums), *dossier.related]),
+            [link_button(_site(url), url) for url in dossier.links[:5]],
+            buttons,
+            upkeep,
+        ],
+        attachments=[await pictures.distribution(dossier.verdict.counts)]
+        if dossier.verdict
+        else [],
+        thumbnail=pieces.cover(item),
+        share=route("dossier", item),
+    )
+
+
+@action("albums")
+async def albums_card(visit: Visit, item: Item, page: int = 0) -> Card:
+    artist, domain = item.artist or item, visit.domain_of(item)
+    albums = await visit.ringo.names.albums(visit.viewer, artist)
+    mine = {} if visit.viewer.public else await visit.ringo.ratings.scores(visit.viewer, domain)
+    shown = pieces.paged(albums, page, 20, lambda p: in_place("albums", artist, p))
+    listing = (
+        plain(album.label, 150)
+        + (f" · you gave **{mine[album.id]:g}**" if album.id in mine else "")
+        for album in shown.entries
+    )
+    return Card(
+        f"Albums by {title(artist, 200)}",
+        lines(*listing) or "Ringo knows none of their albums yet.",
+        rows=[
+            pieces.opener(shown.entries, "Open an album to rate it"),
+            [*shown.buttons, Button("Add an album", route("new album", artist))],
+        ],
+        footer=shown.footer,
+        share=route("albums", artist, page) if albums else "",
+    )
+
+
+@action("note")
+async def note_form(visit: Visit, item: Item) -> Card:
+    hint = "A fact or a pointer for newcomers. Moderators approve it; it carries no name."
+    blank = Blank("text", "Your note", LONGEST_NOTE, hint=hint)
+    return Card(f"Note on {item.name}", form=Form(route("save note", item), [blank]))
+
+
+@action("save note")
+async def save_note(visit: Visit, item: Item) -> Card:
+    await visit.ringo.dossiers.submit_note(visit.viewer, item, visit.answers["text"])
+    return Card(body="Thank you. Your note will join the dossier once a moderator approves it.")
+
+
+def _album(album: Item, verdict: Verdict | None) -> str:
+    figures = f" · **{verdict.mean:.1f}** from {verdict.raters:,}" if verdict else ""
+    return plain(album.label, 70) + figures
+
+
+def _site(url: str) -> str:
+    return (urlsplit(url).hostname or "").removeprefix("www.").removeprefix("open.")

@@ -1,0 +1,5 @@
+from cogs.base import RingoCog
+
+
+class Export(RingoCog):
+    pass

@@ -1,0 +1,5 @@
+from cogs.base import RingoCog
+
+
+class Import(RingoCog):
+    pass

@@ -1,0 +1,137 @@
+"""The interview: one card, edited in place, that asks about one thing after another."""
+
+from dataclasses import replace
+
+from cogs.item import invites_review
+from cogs.routes import action, in_place, route
+from cogs.ui import pieces
+from cogs.ui.card import Button, Card, Menu, Option, Row, main_button
+from cogs.ui.text import clip, counted, lines, listed, paragraphs, plain, title
+from cogs.visit import Visit
+from engine.catalogue.item import Item
+from engine.domains import DEFAULT_DOMAIN, Domain
+from engine.language import quote
+from engine.service.advice import Wish
+from engine.service.interview import MILESTONES, Questions
+from engine.service.ratings import Mark
+
+SURVEY_LENGTH = 30
+# It must fit in the one message that the member sends back.
+SURVEY_CHARACTERS = 1_800
+
+
+@action("interview")
+async def interview(visit: Visit, domain: Domain) -> Card:
+    return await next_question(visit, domain)
+
+
+async def next_question(
+    visit: Visit,
+    domain: Domain,
+    last: str = "",
+    buttons: tuple[Button, ...] = (),
+    again: Item | None = None,
+) -> Card:
+    """`last` and `buttons` are about the answer just given; `again` repeats a question."""
+    questions = await visit.ringo.interview.questions(visit.viewer, Wish(domain))
+    ready = questions.rated >= MILESTONES[0]
+    picks = (main_button if ready else Button)("See my picks", route("picks", Wish(domain)))
+    if not (item := again or next(iter(questions.items), None)):
+        done = f"Ringo has no more {domain.plural} to ask you about. Bring in new ones with `/add`."
+        return Card("That is everything", paragraphs(last, done), rows=[[*buttons, picks]])
+    albums = await visit.ringo.names.albums(visit.viewer, item) if domain.albums else []
+    known_for = f"Albums include {listed(plain(a.name, 60) for a in albums[:3])}" if albums else ""
+    rows: list[Row] = [
+        *pieces.score_rows(domain, lambda score: in_place("answer", item, score)),
+        pieces.mark_row(domain, lambda mark: in_place("pass", item, mark)),
+        [*buttons, picks],
+    ]
+    if not ready:
+        rows.append(_genre_menu(visit, domain, questions))
+    return Card(
+        title(item, 250),
+        paragraphs(lines(pieces.genres(item), known_for), pieces.legend(domain)),
+        fields=[("Your last answer", last)],
+        rows=rows,
+        footer=_progress(questions.rated),
+    )
+
+
+@action("answer")
+async def answer(visit: Visit, item: Item, score: int) -> Card:
+    ringo, viewer, domain = visit.ringo, visit.viewer, visit.domain_of(item)
+    before = await ringo.ratings.opinion(viewer, item)
+    [guess] = await ringo.advice.forecast(viewer, item.domain, [item.id])
+    await ringo.ratings.rate(viewer, item, score)
+    verdict = await ringo.dossiers.verdict(viewer, item)
+    strong = invites_review(domain, replace(before, score=score))
+    told = [
+        f"{title(item)}: **{score}**",
+        f"Ringo guessed {guess.score:.1f}" if guess.personal and guess.score else "",
+        f"average {verdict.mean:.1f} from {counted(verdict.raters, 'rating')}" if verdict else "",
+    ]
+    last = lines(" · ".join(filter(None, told)), "Strong feelings! Care to say why?" * strong)
+    undo = Button("Undo", in_place("unanswer", item, f"{before.score or 0:g}"))
+    review = (main_button if strong else Button)(
+        f"Review {clip(item.name, 30)}", route("review", item)
+    )
+    return await next_question(visit, domain, last, (undo, review))
+
+
+@action("pass")
+async def pass_over(visit: Visit, item: Item, mark: Mark) -> Card:
+    domain = visit.domain_of(item)
+    await visit.ringo.ratings.mark(visit.viewer, item, mark)
+    last = f"{title(item)}: {pieces.mark_name(domain, mark).lower()}"
+    return await next_question(visit, domain, last, (Button("Undo", in_place("unpass", item)),))
+
+
+@action("unanswer")
+async def undo_answer(visit: Visit, item: Item, before: float) -> Card:
+    await visit.ringo.ratings.rate(visit.viewer, item, before or None)
+    return await next_question(visit, visit.domain_of(item), "Undone.", again=item)
+
+
+@action("unpass")
+async def undo_pass(visit: Visit, item: Item) -> Card:
+    await visit.ringo.ratings.mark(visit.viewer, item, None)
+    return await next_question(visit, visit.domain_of(item), "Undone.", again=item)
+
+
+@action("genres")
+async def pick_genres(visit: Visit, domain: Domain) -> Card:
+    await visit.ringo.interview.like_genres(visit.viewer, domain, visit.chosen)
+    return await next_question(visit, domain)
+
+
+@action("survey")
+async def survey(visit: Visit, domain: Domain) -> Card:
+    """The interview as a list to fill in and send back."""
+    questions = await visit.ringo.interview.questions(visit.viewer, Wish(domain), SURVEY_LENGTH)
+    if not questions.items:
+        return await next_question(visit, domain)
+    sheet = "" if domain.name == DEFAULT_DOMAIN else f"domain {domain.name}\n"
+    for item in questions.items:
+        if len(sheet) + len(line := f"_ {quote(item.label)}\n") < SURVEY_CHARACTERS:
+            sheet += line
+    how = "Copy this list, put a score in place of the blank for those you know, and send it back."
+    return Card(
+        "Your survey",
+        paragraphs(how, pieces.legend(domain), f"```\n{sheet}```"),
+        rows=[[main_button("Use buttons instead", route("interview", domain))]],
+    )
+
+
+def _genre_menu(visit: Visit, domain: Domain, questions: Questions) -> Menu:
+    genres = sorted(visit.ringo.names.genres(domain)[:25])
+    options = [Option(genre, genre, chosen=genre in questions.liked_genres) for genre in genres]
+    return Menu("Pick genres you like, and Ringo starts there", options, in_place("genres", domain))
+
+
+def _progress(rated: int) -> str:
+    first, good = MILESTONES
+    if rated >= good:
+        return f"{rated:,} rated · every answer sharpens your picks"
+    goal, prize = (first, "your first picks") if rated < first else (good, "sharper picks")
+    done = rated * 10 // goal
+    return f"{'●' * done}{'○' * (10 - done)} {rated} of {goal} rated for {prize}"

@@ -1,0 +1,90 @@
+"""One item's own card, with its score buttons and marks."""
+
+from cogs.routes import action, in_place, route
+from cogs.ui import pieces
+from cogs.ui.card import Button, Card, link_button, main_button
+from cogs.ui.text import lines, paragraphs, title
+from cogs.visit import Visit
+from engine.catalogue.item import Item
+from engine.domains import Domain
+from engine.service.ratings import Mark, Opinion
+
+
+@action("item")
+async def item_card(visit: Visit, item: Item) -> Card:
+    ringo, viewer, domain = visit.ringo, visit.viewer, visit.domain_of(item)
+    mine = await ringo.ratings.opinion(viewer, item)
+    reviews = await ringo.reviews.of(viewer, item, 3)
+
+    def toggle(mark: Mark) -> str:
+        return in_place("unmark", item) if mark == mine.mark else in_place("mark", item, mark)
+
+    more = [review_button(domain, item, mine)]
+    if reviews:
+        more.append(Button("All reviews", route("reviews", item)))
+    if mine.score:
+        more.append(Button("Clear score", in_place("score", item, 0)))
+    elsewhere = [
+        Button("Predict", route("predict", item)),
+        Button("Dossier", route("dossier", item)),
+    ]
+    if domain.addresses:
+        elsewhere.append(link_button("Open", item.name))
+    elif domain.albums:
+        elsewhere.append(Button("Albums", route("albums", item)))
+    return Card(
+        title(item, 250),
+        paragraphs(pieces.genres(item), await standing(visit, item, mine), pieces.legend(domain)),
+        fields=pieces.review_fields(reviews, item, 1000),
+        rows=[
+            *pieces.score_rows(domain, lambda score: in_place("score", item, score), mine.score),
+            pieces.mark_row(domain, toggle, mine.mark),
+            more,
+            elsewhere,
+        ],
+        thumbnail=pieces.cover(item),
+    )
+
+
+async def standing(visit: Visit, item: Item, mine: Opinion) -> str:
+    """The member's own opinion. Others' scores follow only once theirs cannot be swayed."""
+    domain = visit.domain_of(item)
+    notes = [
+        f"You marked it: {pieces.mark_name(domain, mine.mark).lower()}." if mine.mark else "",
+        "Already suggested in your digest." if mine.suggested else "",
+    ]
+    if mine.score is None:
+        return lines("Rate it to see what others thought.", *notes)
+    return lines(
+        f"Your score: {pieces.scored(domain, mine.score)}",
+        pieces.average(await visit.ringo.dossiers.verdict(visit.viewer, item)),
+        "Strong feelings! A short review would tell others why." * invites_review(domain, mine),
+        *notes,
+    )
+
+
+def invites_review(domain: Domain, mine: Opinion) -> bool:
+    return mine.score in (domain.scale.low, domain.scale.high) and not mine.reviewed
+
+
+def review_button(domain: Domain, item: Item, mine: Opinion) -> Button:
+    label = "Edit my review" if mine.reviewed else "Write a review"
+    return (main_button if invites_review(domain, mine) else Button)(label, route("review", item))
+
+
+@action("score")
+async def give_score(visit: Visit, item: Item, score: int) -> Card:
+    await visit.ringo.ratings.rate(visit.viewer, item, score or None)
+    return await item_card(visit, item)
+
+
+@action("mark")
+async def give_mark(visit: Visit, item: Item, mark: Mark) -> Card:
+    await visit.ringo.ratings.mark(visit.viewer, item, mark)
+    return await item_card(visit, item)
+
+
+@action("unmark")
+async def clear_mark(visit: Visit, item: Item) -> Card:
+    await visit.ringo.ratings.mark(visit.viewer, item, None)
+    return await item_card(visit, item)

@@ -1,0 +1,95 @@
+"""/join and /help: what Ringo is and how to use it."""
+
+from dataclasses import replace
+
+import discord
+
+from cogs.base import RingoCog, command
+from cogs.interview import next_question
+from cogs.routes import action, in_place, route
+from cogs.ui import pieces
+from cogs.ui.card import Button, Card
+from cogs.ui.text import lines
+from cogs.visit import Visit
+from engine.domains import Domain
+
+WELCOME = (
+    "**Welcome to Ringo.** Rate what you know, and Ringo finds the people whose taste is like "
+    "yours, then tells you what they love that you have missed. Ten ratings get you started."
+)
+
+TOPICS = {
+    "Rate": lines(
+        "`/rate` asks you about things, or takes a name and a score",
+        "`/albums` an artist's albums · `/review` say why · `/add` something missing",
+        "`/import` ratings from other sites · `/full` a sheet to fill in",
+    ),
+    "Discover": lines(
+        "`/suggest` and `/avoid` eight picks · `/predict` one thing",
+        "`/queue` what you have saved for later · `/subscribe` picks by DM",
+        "`/charts` the best and worst · `/dossier` all about one thing",
+    ),
+    "With others": lines(
+        "`/post` a card for the channel to rate · `/together` picks for a group",
+        "`/neighbors` whose taste is like yours · `/profile` your own",
+        "Right-click a member to compare taste, or a message for stars on its links",
+    ),
+    "Your data": lines(
+        "`/privacy` who sees what · `/export` take it out · `/forget` erase it",
+        "`/feedback` report a wrong entry or a bug · `/mod` for moderators",
+    ),
+}
+
+TEXT_LANGUAGE = """Send these in a DM, or after mentioning Ringo, as many to a message as you like.
+```
+? "Depeche Mode"
+7 "Beatles, The" "Help!" [A review.]
+5.5 "Björk"
+"Tritt, Travis" [A review without a score.]
+* "U2"
+dossier "Prince"
+add
+"Gabriel, Peter" "So"
+end
+```
+`?` predicts and `*` lists albums. `domain films` switches the lines after it to films.
+These stand alone: `join`, `help`, `rate` (a survey to fill in), `suggest`, `avoid`, `charts`, \
+`profile`, `full`, `subscribe` and `unsubscribe`."""
+
+
+class Join(RingoCog):
+    @command("Start here: what Ringo is, and your first ratings")
+    async def join(self, interaction: discord.Interaction, domain: str = "") -> None:
+        await self.desk.serve(interaction, lambda visit: welcome(visit, visit.domain), domain)
+
+    @command("How Ringo works, and all its commands")
+    async def help(self, interaction: discord.Interaction) -> None:
+        await self.desk.serve(interaction, lambda visit: manual(visit, visit.domain))
+
+
+@action("join")
+async def welcome(visit: Visit, domain: Domain) -> Card:
+    offers = (
+        Button("DM me picks weekly", route("subscribe", domain, "weekly")),
+        Button("How it works", route("help", domain)),
+    )
+    return replace(await next_question(visit, domain, buttons=offers), lead=WELCOME)
+
+
+@action("help")
+async def manual(visit: Visit, domain: Domain) -> Card:
+    return Card(
+        "How Ringo works",
+        f"You rate {domain.plural} from {domain.scale}. Ringo compares your scores with everyone "
+        "else's, predicts how you would score the rest, says how sure it is, and shows what people "
+        "with taste like yours wrote. Its replies are for your eyes only, unless you share them.",
+        fields=list(TOPICS.items()),
+        rows=[[pieces.rate_more(domain), Button("Text commands", in_place("language", domain))]],
+        footer=f"Most commands take a domain: {', '.join(visit.ringo.domains)}.",
+        share=route("help", domain),
+    )
+
+
+@action("language")
+async def language(visit: Visit, domain: Domain) -> Card:
+    return Card("Text commands", TEXT_LANGUAGE, rows=[[Button("Back", in_place("help", domain))]])

@@ -1,0 +1,215 @@
+"""The /mod commands. Discord hides them from other members; the service checks every use."""
+
+from typing import Literal, get_args
+
+import discord
+from discord import app_commands
+
+from cogs.base import RingoCog, command
+from cogs.choose import Then, about
+from cogs.mod.log import done, hide_item, log_card
+from cogs.mod.queue import queue_card
+from cogs.post import public_card
+from cogs.suggest import wish_of
+from cogs.ui.card import Card
+from cogs.ui.text import counted, moment, plain, title
+from cogs.visit import Screen, Visit
+from engine.catalogue.item import Item
+from engine.errors import RingoError
+from engine.service.authority import check_operator, moderated_server
+
+Weekday = Literal["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+
+
+class Mod(RingoCog):
+    mod = app_commands.Group(
+        name="mod",
+        description="For moderators and the operator",
+        default_permissions=discord.Permissions(manage_guild=True),
+        allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+        allowed_installs=app_commands.AppInstallationType(guild=True),
+    )
+
+    @command("Reports and dossier notes that are waiting", group=mod)
+    async def queue(self, interaction: discord.Interaction) -> None:
+        await self.desk.serve(interaction, queue_card)
+
+    @command("What moderators have done, with undo", group=mod)
+    async def log(self, interaction: discord.Interaction) -> None:
+        await self.desk.serve(interaction, log_card)
+
+    @command("Hide an entry in this server; a review has its own Hide button", group=mod)
+    async def hide(
+        self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
+    ) -> None:
+        await self.desk.serve(interaction, about(name, album, hide_item), domain)
+
+    @command("Keep a member's additions and reviews out of this server", group=mod, member="Who")
+    async def block(self, interaction: discord.Interaction, member: discord.User) -> None:
+        async def screen(visit: Visit) -> Card:
+            action = await self.ringo.moderation.block(visit.viewer, member.id)
+            return done(f"What {member.mention} adds or writes no longer shows here.", action)
+
+        await self.desk.serve(interaction, screen)
+
+    @command("Set what this channel rates", group=mod, domain="Music, films, books or links")
+    async def channel(self, interaction: discord.Interaction, domain: str) -> None:
+        async def screen(visit: Visit) -> Card:
+            await self.ringo.moderation.set_domain(visit.viewer, visit.channel, visit.domain)
+            return Card(body=f"Commands in this channel are now about {visit.domain.name}.")
+
+        await self.desk.serve(interaction, screen, domain)
+
+    @command("Put a note in subscribers' next digest", group=mod, text="Leave it out to clear it")
+    async def news(self, interaction: discord.Interaction, text: str = "") -> None:
+        async def screen(visit: Visit) -> Card:
+            await self.ringo.moderation.set_news(visit.viewer, text)
+            return Card(body="It will be in each subscriber's next digest." if text else "Cleared.")
+
+        await self.desk.serve(interaction, screen)
+
+    @command(
+        "Hold an album or film of the week in this channel",
+        group=mod,
+        day="The day that it turns over; leave it out to start now",
+        hour="The hour on that day, in UTC",
+        stop="End this channel's club",
+    )
+    async def club(
+        self,
+        interaction: discord.Interaction,
+        day: Weekday | None = None,
+        hour: app_commands.Range[int, 0, 23] = 18,
+        stop: bool = False,
+        domain: str = "",
+    ) -> None:
+        async def screen(visit: Visit) -> Card:
+            if stop:
+                await self.ringo.clubs.stop(visit.viewer, visit.channel)
+                return Card(body="This channel's club has ended.")
+            _check_can_post(visit, interaction)
+            weekday = get_args(Weekday).index(day) if day else None
+            first = await self.ringo.clubs.schedule(
+                visit.viewer, visit.channel, visit.domain, weekday, hour
+            )
+            when = f"on {moment(first, 'F')}" if day else "within a minute"
+            return Card(body=f"The first pick comes {when}, then a verdict and a new pick weekly.")
+
+        await self.desk.serve(interaction, screen, domain)
+
+    @command("Post a set of cards for everyone to rate together", group=mod, count="How many")
+    async def starter(
+        self,
+        interaction: discord.Interaction,
+        count: app_commands.Range[int, 1, 15] = 8,
+        genre: str = "",
+        domain: str = "",
+    ) -> None:
+        async def screen(visit: Visit) -> Card:
+            _check_can_post(visit, interaction)
+            wish = wish_of(visit, "artists", genre)
+            items = await self.ringo.clubs.starter_set(visit.viewer, wish, count)
+            await visit.progress(Card(body="Posting…"))
+            for item in items:
+                await self.desk.post(
+                    visit.channel, public_card(self.desk, visit.viewer.server, item)
+                )
+            posted = counted(len(items), "card")
+            return Card(
+                body=f"Posted {posted}. Rating the same things is how people become neighbours."
+            )
+
+        await self.desk.serve(interaction, screen, domain)
+
+    @command(
+        "Operator: merge a duplicate into the entry that should survive",
+        group=mod,
+        curating=True,
+        name="The duplicate",
+        into="The entry that survives",
+        into_album="The album that survives, when merging albums",
+    )
+    async def merge(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        into: str,
+        album: str = "",
+        into_album: str = "",
+        domain: str = "",
+    ) -> None:
+        async def with_duplicate(visit: Visit, duplicate: Item) -> Card:
+            async def join(later: Visit, survivor: Item) -> Card:
+                action = await self.ringo.curation.merge(later.viewer, duplicate, survivor)
+                rule = "Where someone rated or reviewed both, their more recent one stands."
+                return done(f"{title(duplicate)} is now part of {title(survivor)}. {rule}", action)
+
+            return await about(into, into_album, join)(visit)
+
+        await self.desk.serve(interaction, _curating(name, album, with_duplicate), domain)
+
+    @command(
+        "Operator: correct a name everywhere",
+        group=mod,
+        curating=True,
+        to="The right name",
+        note="What tells it apart from a namesake",
+    )
+    async def rename(
+        self,
+        interaction: discord.Interaction,
+        name: str,
+        to: str,
+        album: str = "",
+        note: str | None = None,
+        domain: str = "",
+    ) -> None:
+        async def rename(visit: Visit, item: Item) -> Card:
+            action = await self.ringo.curation.rename(visit.viewer, item, to, note)
+            return done(
+                f"{title(item)} is now called {plain(to)}; its old name still finds it.", action
+            )
+
+        await self.desk.serve(interaction, _curating(name, album, rename), domain)
+
+    @command("Operator: remove an entry from every server", group=mod, curating=True)
+    async def remove(
+        self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
+    ) -> None:
+        async def remove(visit: Visit, item: Item) -> Card:
+            action = await self.ringo.curation.remove(visit.viewer, item)
+            return done(f"{title(item)} is gone from every server.", action)
+
+        await self.desk.serve(interaction, _curating(name, album, remove), domain)
+
+    @command(
+        "Operator: let every server see an entry that a member added", group=mod, curating=True
+    )
+    async def confirm(
+        self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
+    ) -> None:
+        async def confirm(visit: Visit, item: Item) -> Card:
+            action = await self.ringo.curation.confirm(visit.viewer, item)
+            return done(f"Every server can now see {title(item)}.", action)
+
+        await self.desk.serve(interaction, _curating(name, album, confirm), domain)
+
+
+def _curating(name: str, album: str, then: Then) -> Screen:
+    async def screen(visit: Visit) -> Card:
+        check_operator(visit.viewer)
+        return await about(name, album, then)(visit.curating())
+
+    return screen
+
+
+def _check_can_post(visit: Visit, interaction: discord.Interaction) -> None:
+    moderated_server(visit.viewer)
+    may = interaction.app_permissions
+    writes = (
+        may.send_messages_in_threads
+        if isinstance(interaction.channel, discord.Thread)
+        else may.send_messages
+    )
+    if not (may.view_channel and writes and may.embed_links and may.attach_files):
+        raise RingoError("Ringo needs to view, send messages, embed links and attach files here.")

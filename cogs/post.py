@@ -1,0 +1,137 @@
+"""/post: a public card that anyone rates, by button or by reaction."""
+
+import asyncio
+import logging
+
+import discord
+from discord.ext import commands
+
+from cogs.base import RingoCog, command
+from cogs.choose import about
+from cogs.desk import Desk
+from cogs.item import review_button, standing
+from cogs.routes import action, route
+from cogs.ui import pieces
+from cogs.ui.card import Button, Card, link_button
+from cogs.ui.text import paragraphs, title
+from cogs.visit import Visit
+from engine.catalogue.item import Item
+from engine.errors import RingoError
+from engine.service.posts import Post
+
+log = logging.getLogger(__name__)
+
+KEYCAPS = [*(f"{digit}\ufe0f\u20e3" for digit in range(1, 10)), "🔟"]
+# Some clients leave out the variation selector.
+_SCORES = {cap.replace("\ufe0f", ""): score for score, cap in enumerate(KEYCAPS, start=1)}
+
+
+class Posts(RingoCog):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        # Reactions are applied in the order that they arrive, however long each takes.
+        self._in_order = asyncio.Lock()
+
+    @command("Post a card that anyone here can rate")
+    async def post(
+        self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
+    ) -> None:
+        screen = about(name, album, _post, contributing=True)
+        await self.desk.serve(interaction, lambda v: screen(v.in_public()), domain, public=True)
+
+    @commands.Cog.listener("on_raw_reaction_add")
+    @commands.Cog.listener("on_raw_reaction_remove")
+    async def on_reaction(self, event: discord.RawReactionActionEvent) -> None:
+        score, me = _score(event.emoji), self.desk.client.user
+        if not score or (me and event.user_id == me.id) or (event.member and event.member.bot):
+            return
+        posts = self.ringo.posts
+        apply = posts.react if event.event_type == "REACTION_ADD" else posts.unreact
+        try:
+            async with self._in_order:
+                if post := await posts.get(event.message_id):
+                    await apply(post, event.user_id, score)
+        except RingoError as error:
+            log.warning("A reaction will be counted at the next start instead: %s", error)
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        """Each new gateway session has missed events, so recent cards are read back."""
+        for post in await self.ringo.posts.recent():
+            try:
+                await self._catch_up(post)
+            except discord.NotFound:
+                await self.ringo.posts.discard(post.message)
+            except (discord.HTTPException, RingoError) as error:
+                log.info("Could not read back the reactions on a card: %s", error)
+
+    async def _catch_up(self, post: Post) -> None:
+        recorded = await self.ringo.posts.recorded(post)
+        message = await self.desk.channel(post.channel).fetch_message(post.message)
+        if not message.reactions:
+            # A moderator who wipes the card's reactions is not withdrawing anyone's rating.
+            return
+        showing = {
+            (user.id, score)
+            for reaction in message.reactions
+            if (score := _score(reaction.emoji)) and reaction.count > reaction.me
+            async for user in reaction.users()
+            if not user.bot
+        }
+        async with self._in_order:
+            await self.ringo.posts.catch_up(post, recorded, showing)
+
+
+def public_card(desk: Desk, server: int | None, item: Item, *, reactions: bool = True) -> Card:
+    domain = desk.ringo.domains[item.domain]
+
+    async def keep(message: discord.PartialMessage) -> None:
+        await desk.ringo.posts.keep(Post(message.id, message.channel.id, server, item))
+        try:
+            for keycap in KEYCAPS[: len(domain.scores)]:
+                await message.add_reaction(keycap)
+        except discord.HTTPException as error:
+            log.info("Members will have to add a card's reactions themselves: %s", error)
+
+    more = [
+        Button("Write a review", route("review", item)),
+        Button("Dossier", route("dossier", item)),
+    ]
+    if domain.addresses:
+        more.append(link_button("Open", item.name))
+    how = "Reactions are public and buttons private; Ringo stores both as your rating."
+    return Card(
+        title(item, 250),
+        paragraphs(pieces.genres(item), pieces.legend(domain)),
+        rows=[
+            *pieces.score_rows(domain, lambda score: route("vote", item, score)),
+            pieces.mark_row(domain, lambda mark: route("mark", item, mark)),
+            more,
+        ],
+        footer=how if reactions else "Buttons are private; Ringo stores yours as your rating.",
+        thumbnail=pieces.cover(item),
+        public=True,
+        when_sent=keep if reactions else None,
+    )
+
+
+async def _post(visit: Visit, item: Item) -> Card:
+    visit.ringo.posts.allow(visit.viewer)
+    item = await visit.ringo.names.get(visit.in_public().viewer, item.id)
+    return public_card(visit.desk, visit.viewer.server, item, reactions=visit.resident)
+
+
+@action("vote")
+async def vote(visit: Visit, item: Item, score: int) -> Card:
+    """A brief private receipt, since a whole channel may be pressing at once."""
+    await visit.ringo.ratings.rate(visit.viewer, item, score)
+    mine = await visit.ringo.ratings.opinion(visit.viewer, item)
+    buttons = [
+        review_button(visit.domain_of(item), item, mine),
+        Button("Open", route("item", item)),
+    ]
+    return Card(title(item, 250), await standing(visit, item, mine), rows=[buttons])
+
+
+def _score(emoji: object) -> int | None:
+    return _SCORES.get(str(emoji).replace("\ufe0f", ""))

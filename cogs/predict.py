@@ -1,0 +1,80 @@
+"""/predict: how you would score one thing, and why Ringo thinks so."""
+
+import discord
+
+from cogs.base import RingoCog, command
+from cogs.choose import about
+from cogs.routes import action, route
+from cogs.ui import pieces
+from cogs.ui.card import Button, Card
+from cogs.ui.text import counted, lines, plain, title
+from cogs.visit import Visit
+from engine.catalogue.item import Item
+from engine.domains import Domain
+from engine.service.advice import Prediction
+
+
+class Predict(RingoCog):
+    @command("How would you score this? With how sure Ringo is, and why")
+    async def predict(
+        self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
+    ) -> None:
+        await self.desk.serve(interaction, about(name, album, prediction_card), domain)
+
+
+@action("predict")
+async def prediction_card(visit: Visit, item: Item) -> Card:
+    domain = visit.domain_of(item)
+    prediction = await visit.ringo.advice.predict(visit.viewer, item)
+    weighed = (f"{title(other)}: {score:g}" for other, score in prediction.because)
+    buttons = [Button("Rate it", route("item", item)), Button("Dossier", route("dossier", item))]
+    if prediction.reviews:
+        buttons.append(Button("All reviews", route("reviews", item)))
+    if not prediction.forecast.personal:
+        buttons.insert(0, pieces.rate_more(domain))
+    whom = plain(visit.name, 60) if visit.viewer.public else "you"
+    return Card(
+        title(item, 250),
+        _headline(prediction, domain, whom),
+        fields=[
+            ("Neighbours", _neighbors(prediction)),
+            ("Your ratings that weigh most", lines(*weighed)),
+            *pieces.review_fields(prediction.reviews, item, 700),
+        ],
+        rows=[buttons],
+        thumbnail=pieces.cover(item),
+        # Once it is rated, a prediction would give the member's score away.
+        share="" if prediction.own_score else route("predict", item),
+    )
+
+
+def _headline(prediction: Prediction, domain: Domain, whom: str) -> str:
+    forecast, own = prediction.forecast, prediction.own_score
+    yours = f"You gave it **{own:g}**." if own else ""
+    if forecast.score is None:
+        return lines("No prediction: nobody with taste like yours has rated this yet.", yours)
+    if forecast.personal:
+        basis = f"Based on {counted(prediction.rated, 'rating')}, and everyone else's."
+    elif prediction.rated < 5:
+        basis = "This is not personal yet: Ringo needs a few more of your ratings."
+    else:
+        basis = "This is not personal yet: too few people here have rated the same things."
+    return lines(
+        f"Prediction for {whom}: {pieces.scored(domain, round(forecast.score, 1))}",
+        f"Four times in five, between {forecast.low:.1f} and {forecast.high:.1f}"
+        f" · **{forecast.confidence}** confidence",
+        basis,
+        yours,
+    )
+
+
+def _neighbors(prediction: Prediction) -> str:
+    if not prediction.neighbors:
+        return "None yet. A neighbour is someone who agrees on at least three ratings."
+    among = counted(prediction.neighbors, "neighbour")
+    if prediction.figure is None:
+        return f"Too few of {among} have rated it to give a figure without revealing theirs."
+    return (
+        f"{prediction.witnesses:,} of {among} rated it. Weighted by how closely each agrees "
+        f"(constrained Pearson), they give it **{prediction.figure:.1f}**."
+    )

@@ -1,0 +1,109 @@
+"""/profile: your ratings and reviews, and what they say about you."""
+
+import discord
+
+from cogs.base import RingoCog, command
+from cogs.routes import action, in_place, route
+from cogs.ui import pictures, pieces
+from cogs.ui.card import Button, Card
+from cogs.ui.text import counted, lines, plain, title
+from cogs.visit import Visit
+from engine.domains import Domain
+
+# Each wording holds from that correlation upward.
+PREDICTABLE = (
+    (0.75, "Very well"),
+    (0.55, "Well"),
+    (0.35, "Fairly well"),
+    (0.15, "Only a little so far"),
+    (-1.0, "Hardly at all so far"),
+)
+MAINSTREAM = (
+    (0.6, "Very: the crowd's favourites are yours too"),
+    (0.3, "Fairly: you often side with the crowd"),
+    (0.0, "Not very: you go your own way"),
+    (-1.0, "Not at all: you tend to like what others do not"),
+)
+
+
+class Profiles(RingoCog):
+    @command("Your ratings, your genres, and how well Ringo knows you")
+    async def profile(self, interaction: discord.Interaction, domain: str = "") -> None:
+        await self.desk.serve(interaction, lambda visit: profile_card(visit, visit.domain), domain)
+
+
+@action("profile")
+async def profile_card(visit: Visit, domain: Domain) -> Card:
+    profile = await visit.ringo.profiles.profile(visit.viewer, domain)
+    whose = f"{plain(visit.name, 60)}'s" if visit.viewer.public else "Your"
+    buttons = [pieces.rate_more(domain)]
+    if profile.reviewed:
+        buttons.append(Button("My reviews", route("my reviews", domain)))
+    totals = f"{counted(profile.rated, 'rating')} and {counted(profile.reviewed, 'review')}."
+    card = Card(f"{whose} taste in {domain.name}", totals, rows=[buttons])
+    if not profile.rated:
+        card.body += " Rate a few things, or `/import` them from another site."
+        return card
+    buttons.insert(1, Button("My ratings", route("my ratings", domain)))
+    buttons.append(Button("Neighbours", route("neighbors", domain)))
+    held_out = "between real scores and what Ringo predicts with each one hidden"
+    card.fields = [
+        ("Highest scores", lines(*(f"**{s:g}** {title(item)}" for item, s in profile.highest))),
+        (
+            "How mainstream?",
+            _in_words(profile.mainstream, MAINSTREAM, "with everyone else's averages"),
+        ),
+        ("How well does Ringo predict?", _in_words(profile.predictable, PREDICTABLE, held_out)),
+    ]
+    if profile.genres:
+        card.attachments = [await pictures.genre_averages(profile.genres, domain.scale)]
+    card.share = route("profile", domain)
+    return card
+
+
+@action("my ratings")
+async def ratings_card(visit: Visit, domain: Domain, page: int = 0) -> Card:
+    ratings = await visit.ringo.profiles.ratings(visit.viewer, domain)
+    shown = pieces.paged(ratings, page, 25, lambda p: in_place("my ratings", domain, p))
+    return Card(
+        "Your ratings",
+        lines(*(f"**{score:g}** {title(item)}" for item, score in shown.entries)) or "None yet.",
+        rows=[
+            pieces.opener((item for item, _ in shown.entries), "Open one to change it"),
+            [*shown.buttons, pieces.rate_more(domain)],
+        ],
+        footer=shown.footer,
+    )
+
+
+@action("my reviews")
+async def reviews_card(visit: Visit, domain: Domain, page: int = 0) -> Card:
+    reviews = [
+        r for r in await visit.ringo.reviews.own(visit.viewer) if r.item.domain == domain.name
+    ]
+    shown = pieces.paged(reviews, page, 8, lambda p: in_place("my reviews", domain, p))
+    fields = [
+        (
+            f"{title(own.item)} · "
+            + ("private" if not own.shared else "signed" if own.signed else "unsigned"),
+            f"> {plain(own.text, 400)}",
+        )
+        for own in shown.entries
+    ]
+    return Card(
+        "Your reviews",
+        "" if reviews else "None yet. Any card has a button for writing one.",
+        fields=fields,
+        rows=[
+            pieces.opener((own.item for own in shown.entries), "Open one to edit it"),
+            [*shown.buttons, pieces.rate_more(domain)],
+        ],
+        footer=shown.footer,
+    )
+
+
+def _in_words(correlation: float | None, wordings: tuple[tuple[float, str], ...], of: str) -> str:
+    if correlation is None:
+        return "Too early to say: it takes more, and more varied, ratings that others share."
+    words = next((words for floor, words in wordings if correlation >= floor), wordings[-1][1])
+    return f"{words}. The correlation {of} is {correlation:.2f}."

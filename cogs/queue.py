@@ -1,0 +1,38 @@
+"""/queue: what you have marked as a must."""
+
+import discord
+
+from cogs.base import RingoCog, command
+from cogs.routes import action, in_place, route
+from cogs.ui import pieces
+from cogs.ui.card import Card, main_button
+from cogs.ui.text import lines, plain, title
+from cogs.visit import Visit
+from engine.domains import Domain
+from engine.service.advice import Wish
+
+
+class Queue(RingoCog):
+    @command("Your must-hear list, the most promising first")
+    async def queue(self, interaction: discord.Interaction, domain: str = "") -> None:
+        await self.desk.serve(interaction, lambda visit: queue_card(visit, visit.domain), domain)
+
+
+@action("queue")
+async def queue_card(visit: Visit, domain: Domain, page: int = 0) -> Card:
+    queue = await visit.ringo.advice.queue(visit.viewer, domain)
+    whose = f"{plain(visit.name, 60)}'s" if visit.viewer.public else "Your"
+    heading = f"{whose} must-{domain.verb} list"
+    if not queue:
+        how = f"Nothing here yet. Press **Must {domain.verb}** on any card to keep it for later."
+        return Card(
+            heading, how, rows=[[main_button("See my picks", route("picks", Wish(domain)))]]
+        )
+    shown = pieces.paged(queue, page, 15, lambda p: in_place("queue", domain, p))
+    return Card(
+        heading,
+        lines(*(f"{title(item)} · {pieces.outlook(forecast)}" for item, forecast in shown.entries)),
+        rows=[pieces.opener(item for item, _ in shown.entries), shown.buttons],
+        footer=shown.footer or "Rating something takes it off the list.",
+        share=route("queue", domain, page),
+    )

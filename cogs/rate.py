@@ -1,0 +1,64 @@
+"""/rate: give a score at once, open an item's card, or be interviewed."""
+
+import discord
+
+from cogs.base import RingoCog, command
+from cogs.choose import about
+from cogs.interview import interview
+from cogs.item import item_card
+from cogs.ui.card import Card
+from cogs.ui.text import title
+from cogs.visit import Screen, Visit
+from engine.catalogue.item import Item
+from engine.errors import RingoError
+from engine.service.reviews import checked_text
+
+
+class Rate(RingoCog):
+    @command(
+        "Rate something, or leave the name out and Ringo will ask you about things",
+        score="For music 1 to 7, with one decimal if you like; 0 clears it",
+        review="A few words on why, shown without your name",
+    )
+    async def rate(
+        self,
+        interaction: discord.Interaction,
+        name: str = "",
+        score: str = "",
+        album: str = "",
+        review: str = "",
+        domain: str = "",
+    ) -> None:
+        await self.desk.serve(interaction, rating(name, album, score, review), domain)
+
+
+def rating(name: str, album: str, score: str, review: str) -> Screen:
+    """Save a score, a review or both, and show the item."""
+
+    async def save(visit: Visit, item: Item) -> Card:
+        value = visit.domain_of(item).scale.parse(score) if score else None
+        # The review may be refused, and then nothing must have changed.
+        if review.strip():
+            await visit.ringo.reviews.write(visit.viewer, item, review)
+        if score:
+            await visit.ringo.ratings.rate(visit.viewer, item, value)
+        card = await item_card(visit, item)
+        if score:
+            card.receipt = f"{title(item)}: {f'**{value:g}**' if value else 'cleared'}"
+        if review.strip():
+            card.lead = "Your review is saved, without your name."
+            card.receipt = f"{card.receipt or title(item)}, reviewed"
+        return card
+
+    async def screen(visit: Visit) -> Card:
+        if not name:
+            if album or score or review:
+                raise RingoError(f"Say which {visit.domain.noun} that is for, in the name option.")
+            return await interview(visit, visit.domain)
+        # Mistakes are pointed out before the member is asked to choose between names.
+        checked_text(review)
+        if score:
+            visit.domain.scale.parse(score)
+        return await about(name, album, save, contributing=bool(score or review))(visit)
+
+    return screen

@@ -1,0 +1,99 @@
+"""/review: write, edit, sign or delete your own; and reading other people's in full."""
+
+import discord
+from discord import ButtonStyle
+
+from cogs.base import RingoCog, command
+from cogs.choose import about
+from cogs.routes import action, in_place, route
+from cogs.ui import pieces
+from cogs.ui.card import RED, Blank, Button, Card, Form, Tick, main_button
+from cogs.ui.text import escape, plain, quoted, size, title
+from cogs.visit import Visit, showing
+from engine.catalogue.item import Item
+from engine.errors import RingoError
+from engine.service.reviews import LONGEST_REVIEW
+
+SIGNING = "People who share a server with you will see your name on it, but never your score."
+
+
+class Reviews(RingoCog):
+    @command("Write, edit, sign or delete your review")
+    async def review(
+        self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
+    ) -> None:
+        await self.desk.serve(
+            interaction, about(name, album, review_form, contributing=True), domain
+        )
+
+
+@action("review")
+async def review_form(visit: Visit, item: Item) -> Card:
+    own = next(iter(await visit.ringo.reviews.own(visit.viewer, item)), None)
+    return _form(item, own.text if own else "", bool(own and own.signed))
+
+
+def _form(item: Item, text: str, signed: bool) -> Card:
+    hint = "Shown to people who share a server with you. Leave it empty to delete it."
+    fields = (
+        Blank("text", "Your review", LONGEST_REVIEW, text, hint, required=False),
+        Tick("signed", "Sign it", SIGNING, signed),
+    )
+    return Card(item.name, form=Form(route("save review", item), fields))
+
+
+@action("save review")
+async def save_review(visit: Visit, item: Item) -> Card:
+    text, signed = visit.answers.get("text") or "", bool(visit.answers.get("signed"))
+    if not text.strip():
+        return await delete_review(visit, item)
+    try:
+        await visit.ringo.reviews.write(visit.viewer, item, text, signed)
+    except RingoError as error:
+        # Discord has closed the form, and the member's words would go with it.
+        again = main_button("Reopen my draft", visit.later(showing(_form(item, text, signed))))
+        return Card(body=plain(str(error), 500), colour=RED, rows=[[again]])
+    buttons = [
+        Button("Edit", route("review", item)),
+        Button("Delete", in_place("delete review", item), ButtonStyle.danger),
+        Button("Open its card", route("item", item)),
+    ]
+    return Card(
+        f"Your review of {title(item, 200)}",
+        quoted(text, 4000),
+        rows=[buttons],
+        footer="Saved, with your name." if signed else "Saved, without your name.",
+    )
+
+
+@action("delete review")
+async def delete_review(visit: Visit, item: Item) -> Card:
+    await visit.ringo.reviews.delete(visit.viewer, item)
+    gone = f"You now have no review of {title(item)}."
+    return Card(body=gone, rows=[[Button("Write one", route("review", item))]])
+
+
+@action("reviews")
+async def read_reviews(visit: Visit, item: Item, page: int = 0) -> Card:
+    """One review to a page, in full; a very long one runs on to the next."""
+    reviews = await visit.ringo.reviews.of(visit.viewer, item, page + 2)
+    sheets = [(review, part) for review in reviews for part in _parts(review.text)]
+    if not sheets:
+        first = main_button("Write one", route("review", item))
+        return Card(title(item, 250), "Nobody in your servers has reviewed it yet.", rows=[[first]])
+    page = min(page, len(sheets) - 1)
+    review, part = sheets[page]
+    buttons = pieces.turners(page, page + 1 < len(sheets), lambda p: in_place("reviews", item, p))
+    buttons.append(Button("Report", route("report review", review.id)))
+    if visit.viewer.moderator and visit.viewer.server:
+        buttons.append(Button("Hide here", route("hide review", review.id), ButtonStyle.danger))
+    return Card(title(item, 250), f"**{pieces.byline(review, item)}**\n{part}", rows=[buttons])
+
+
+def _parts(text: str) -> list[str]:
+    """Escaping lengthens a text, so one that is nearly all markup may not fit a single card."""
+    if size(shown := escape(text)) <= 3_850:
+        return [shown]
+    middle = len(text) // 2
+    cut = middle + 1 + text[middle : middle + 40].find(" ")
+    return _parts(text[:cut]) + _parts(text[cut:])

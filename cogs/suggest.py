@@ -1,0 +1,165 @@
+"""/suggest and /avoid: eight picks, each with its reason."""
+
+from dataclasses import replace
+from typing import Literal
+
+import discord
+
+from cogs.base import RingoCog, command
+from cogs.choose import about
+from cogs.desk import ClosedDM
+from cogs.routes import action, in_place, route
+from cogs.ui import pieces
+from cogs.ui.card import Button, Card
+from cogs.ui.text import counted, lines, plain, title
+from cogs.visit import Screen, Visit
+from engine.catalogue.item import Item
+from engine.service.advice import PICKS, Suggestion, Suggestions, Wish
+from engine.service.interview import MILESTONES
+from engine.taste.results import Reason
+
+Kind = Literal["artists", "albums"]
+
+LAST_PAGE = 9
+_OPTIONS = {
+    "dm": "Send the list to your DMs",
+    "like": "Only things like this one",
+    "adventurous": "Only things unlike anything you have rated",
+}
+
+
+class Suggest(RingoCog):
+    @command("Eight things you should love", **_OPTIONS)
+    async def suggest(
+        self,
+        interaction: discord.Interaction,
+        dm: bool = False,
+        kind: Kind = "artists",
+        genre: str = "",
+        like: str = "",
+        adventurous: bool = False,
+        domain: str = "",
+    ) -> None:
+        screen = _asking(dm, kind, genre, like, adventurous, avoid=False)
+        await self.desk.serve(interaction, screen, domain)
+
+    @command("Eight things you should steer clear of", **_OPTIONS)
+    async def avoid(
+        self,
+        interaction: discord.Interaction,
+        dm: bool = False,
+        kind: Kind = "artists",
+        genre: str = "",
+        like: str = "",
+        adventurous: bool = False,
+        domain: str = "",
+    ) -> None:
+        screen = _asking(dm, kind, genre, like, adventurous, avoid=True)
+        await self.desk.serve(interaction, screen, domain)
+
+
+def wish_of(visit: Visit, kind: Kind, genre: str) -> Wish:
+    return Wish(visit.domain, kind == "albums", visit.ringo.names.genre(visit.domain, genre))
+
+
+def subject(wish: Wish) -> str:
+    """What a list is of, as in "jazz albums"."""
+    return plain(f"{wish.genre} {'albums' if wish.albums else wish.domain.plural}")
+
+
+def _asking(dm: bool, kind: Kind, genre: str, like: str, adventurous: bool, avoid: bool) -> Screen:
+    async def answer(visit: Visit, liked: Item | None = None) -> Card:
+        wish = replace(
+            wish_of(visit, kind, genre), like=liked, adventurous=adventurous, avoid=avoid
+        )
+        return await (picks_by_dm if dm else picks_card)(visit, wish)
+
+    return about(like, "", answer) if like else answer
+
+
+@action("picks")
+async def picks_card(visit: Visit, wish: Wish, page: int = 0) -> Card:
+    found = await visit.ringo.advice.suggest(visit.viewer, wish, page)
+    buttons = pieces.turners(
+        page, found.more and page < LAST_PAGE, lambda p: in_place("picks", wish, p)
+    )
+    if not found.personal:
+        buttons.append(pieces.rate_more(wish.domain))
+    if wish.domain.albums:
+        other = replace(wish, albums=not wish.albums)
+        buttons.append(Button("Albums" if other.albums else "Artists", in_place("picks", other, 0)))
+    heading = subject(wish) + (f" like {title(wish.like)}" if wish.like else "")
+    whom = plain(visit.name, 60) if visit.viewer.public else "you"
+    return Card(
+        f"{heading[0].upper()}{heading[1:]} for {whom}{' to avoid' * wish.avoid}",
+        basis(found, wish),
+        fields=pick_fields(found, wish, page * PICKS),
+        rows=[pieces.opener(pick.item for pick in found.picks), buttons],
+        share=route("picks", wish, page) if found.picks else "",
+    )
+
+
+async def picks_by_dm(visit: Visit, wish: Wish) -> Card:
+    card = await picks_card(visit, wish)
+    if visit.viewer.server is None and visit.resident:
+        return card
+    try:
+        await visit.progress(Card(body="Sending…"))
+        await visit.desk.dm(visit.viewer.member, visit.account, card)
+    except ClosedDM as closed:
+        return replace(card, lead=f"{closed} Here is the list instead, for your eyes only.")
+    return Card(body="Sent. The list is in your DMs, and you can rate from it there.")
+
+
+def basis(found: Suggestions, wish: Wish) -> str:
+    if not found.picks:
+        narrowed = wish.genre or wish.like or wish.adventurous
+        advice = (
+            "Try with fewer options, or rate more." if narrowed else "Rate more, or `/add` some."
+        )
+        return f"Ringo has nothing it would honestly put on this list yet. {advice}"
+    if found.personal:
+        neighbors = f" and {counted(found.neighbors, 'neighbour')}" if found.neighbors else ""
+        return f"Predicted from {counted(found.rated, 'rating')}{neighbors}."
+    if found.rated < MILESTONES[0]:
+        return "These are not personal yet. Rate about ten things, and they will be."
+    return (
+        "These are not personal yet: too few people here have rated the same things. "
+        "`/post` a few favourites, so that friends rate them too."
+    )
+
+
+def pick_fields(found: Suggestions, wish: Wish, before: int = 0) -> list[tuple[str, str]]:
+    def excerpt(pick: Suggestion) -> str:
+        return lines(
+            *(f"> {plain(r.text, 160)} — *{pieces.byline(r, pick.item)}*" for r in pick.reviews)
+        )
+
+    return [
+        (
+            f"{number}. {title(pick.item)}",
+            lines(f"{pieces.outlook(pick.forecast)} · {_reason(pick, wish.avoid)}", excerpt(pick)),
+        )
+        for number, pick in enumerate(found.picks, start=before + 1)
+    ]
+
+
+def _reason(pick: Suggestion, avoid: bool) -> str:
+    yours = title(pick.because, 70) if pick.because else ""
+    match pick.reason:
+        case Reason.SIMILAR_TO if yours:
+            return f"goes with {yours}, which you {'disliked' if avoid else 'liked'}"
+        case Reason.SAME_ARTIST if yours:
+            return f"you {'disliked' if avoid else 'liked'} {yours}"
+        case Reason.NEIGHBORS:
+            return f"people with similar taste {'dislike' if avoid else 'love'} it"
+        case Reason.GENRE:
+            return f"a pick from {plain(pick.genre)}"
+        case Reason.POPULAR:
+            return "poorly rated here" if avoid else "well liked here"
+        case Reason.FAMOUS:
+            return "widely known"
+        case Reason.ADVENTURE:
+            return "unlike anything rated so far"
+        case _:
+            return "follows from earlier ratings"

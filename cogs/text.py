@@ -1,0 +1,150 @@
+"""Ringo's text language, in DMs and after a mention. Each line runs a slash command's screen."""
+
+import logging
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+import discord
+from discord.ext import commands
+
+from cogs.add import addition
+from cogs.base import RingoCog
+from cogs.buttons import for_everyone
+from cogs.choose import about
+from cogs.desk import ClosedDM, explain
+from cogs.dossier import albums_card, dossier_card
+from cogs.predict import prediction_card
+from cogs.rate import rating
+from cogs.routes import route, screen_at
+from cogs.ui.card import RED, Button, Card, main_button
+from cogs.ui.text import clip, counted, lines, paragraphs
+from cogs.visit import Screen, Visit, showing
+from engine.errors import RingoError
+from engine.language import Line, Verb, parse
+from engine.service.advice import Wish
+from engine.service.viewer import Viewer
+
+log = logging.getLogger(__name__)
+
+# Ratings are not limited; these are the cards that one message may call up.
+MOST_CARDS = 10
+_IMPERSONAL = {Verb.HELP, Verb.CHARTS, Verb.DOSSIER, Verb.DOMAIN, Verb.BAD}
+_ABOUT_AN_ITEM = {
+    Verb.PREDICT: prediction_card,
+    Verb.ALBUMS: albums_card,
+    Verb.DOSSIER: dossier_card,
+}
+
+
+class Text(RingoCog):
+    @commands.Cog.listener()
+    async def on_message(self, message: discord.Message) -> None:
+        me = self.desk.client.user
+        if message.author.bot or message.is_system() or me is None:
+            return
+        mention = re.match(rf"\s*<@!?{me.id}>[,:]?", message.content)
+        if message.guild and not mention:
+            return
+        text = message.content[mention.end() :] if mention else message.content
+        try:
+            await self._answer(message, parse(text if text.strip() else "help"))
+        except (discord.HTTPException, RingoError) as error:
+            log.warning("A reply to a text command could not be delivered: %s", error)
+
+    async def _answer(self, message: discord.Message, request: list[Line]) -> None:
+        desk, author = self.desk, message.author
+        server = message.guild.id if message.guild else None
+        public = bool(server) and all(line.verb in _IMPERSONAL for line in request)
+        try:
+            member = await self.ringo.members.arrive(author.id, server)
+        except RingoError as error:
+            return await desk.post(message.channel.id, explain(error))
+        viewer = Viewer(member.id, server, desk.roll_call, public)
+        domain = desk.domain(message.channel)
+        visit = Visit(desk, viewer, author.id, author.display_name, message.channel.id, domain)
+        cards = await _Batch(visit).run(request)
+        cards[0].lead = lines(cards[0].lead, await desk.notice_for(author.id))
+        if public or not server:
+            for card in cards:
+                await desk.post(
+                    visit.channel, for_everyone(card) if public and card.share else card
+                )
+            return None
+        try:
+            for card in cards:
+                await desk.dm(member.id, author.id, card)
+        except ClosedDM:
+            answer = showing(replace(cards[0], more=cards[1:]))
+            button = main_button("Show me", visit.later(answer, in_place=False))
+            reference = message.to_reference(fail_if_not_exists=False)
+            return await desk.post(visit.channel, Card(rows=[[button]]), reference=reference)
+        with suppress(discord.HTTPException):
+            await message.add_reaction("📬")
+        return None
+
+
+class _Batch:
+    """Runs a message's lines. What was saved or refused is summed up on one card."""
+
+    def __init__(self, visit: Visit) -> None:
+        self._visit = visit
+        self._cards: list[Card] = []
+        self._saved: list[Card] = []
+        self._problems: list[str] = []
+
+    async def run(self, request: list[Line]) -> list[Card]:
+        for line in request:
+            try:
+                await self._run(line)
+            except Exception as error:
+                self._problems.append(f"Line {line.number}: {explain(error).body}")
+        if len(self._saved) == 1 and not self._problems:
+            return [*self._saved, *self._cards]
+        summed_up = self._saved or self._problems or not self._cards
+        return [self._summary(), *self._cards] if summed_up else self._cards
+
+    async def _run(self, line: Line) -> None:
+        if line.verb is Verb.BAD:
+            raise RingoError(line.problem)
+        if line.verb is Verb.DOMAIN:
+            self._visit = replace(self._visit, domain=self._visit.ringo.domains[line.name])
+            return
+        card = await self._screen(line)(self._visit)
+        if card.receipt:
+            self._saved.append(card)
+        elif len(self._cards) < MOST_CARDS:
+            self._cards.append(card)
+        else:
+            raise RingoError(f"This needs a card, and a message gets {MOST_CARDS}; send it again.")
+
+    def _screen(self, line: Line) -> Screen:
+        domain = self._visit.domain
+        match line.verb:
+            case Verb.RATE | Verb.REVIEW:
+                return rating(line.name, line.album, line.score, line.review)
+            case Verb.ADD:
+                return addition(line.name, line.album)
+            case Verb.PREDICT | Verb.ALBUMS | Verb.DOSSIER:
+                return about(line.name, line.album, _ABOUT_AN_ITEM[line.verb])
+            case Verb.SUGGEST | Verb.AVOID:
+                return screen_at(route("picks", Wish(domain, avoid=line.verb is Verb.AVOID)))
+            case Verb.CHARTS:
+                return screen_at(route("charts", Wish(domain)))
+            case Verb.SUBSCRIBE:
+                return screen_at(route("subscribe", domain, line.name or "weekly"))
+            case _:
+                return screen_at(route(line.verb, domain))
+
+    def _summary(self) -> Card:
+        if not (self._saved or self._problems):
+            return Card(body="No line had a score on it, so nothing has changed.")
+        problems = clip(lines(*self._problems), 2500)
+        if not self._saved:
+            helps = Button("Text commands", route("language", self._visit.domain))
+            return Card(body=problems, rows=[[helps]], colour=RED)
+        return Card(
+            f"Saved {counted(len(self._saved), 'line')}",
+            paragraphs(problems, lines(*(card.receipt for card in self._saved))),
+            rows=[[main_button("See my picks", route("picks", Wish(self._visit.domain)))]],
+        )

@@ -1,0 +1,65 @@
+"""/together: picks for a group, with nobody left miserable."""
+
+import discord
+from discord import ButtonStyle
+
+from cogs.base import RingoCog, command
+from cogs.routes import action, in_place, route
+from cogs.suggest import Kind, subject, wish_of
+from cogs.ui import pieces
+from cogs.ui.card import Button, Card
+from cogs.ui.text import counted, lines, paragraphs, title
+from cogs.visit import Visit
+from engine.service.groups import LARGEST_GROUP, Gathering
+
+
+class Together(RingoCog):
+    @command("Picks for everyone who joins: a listening party, or a film night")
+    async def together(
+        self,
+        interaction: discord.Interaction,
+        kind: Kind = "artists",
+        genre: str = "",
+        domain: str = "",
+    ) -> None:
+        async def screen(visit: Visit) -> Card:
+            wish = wish_of(visit, kind, genre)
+            self.ringo.posts.allow(visit.viewer)
+            return _card(await self.ringo.groups.open(visit.viewer, wish))
+
+        await self.desk.serve(interaction, screen, domain, public=True)
+
+
+@action("attend", public=True)
+async def attend(visit: Visit, gathering: int, coming: bool) -> Card:
+    return _card(await visit.ringo.groups.attend(visit.viewer, gathering, coming=coming))
+
+
+def _card(gathering: Gathering) -> Card:
+    wish, guests = gathering.wish, gathering.accounts
+    picks = lines(*(f"`{n}` {title(item)}" for n, item in enumerate(gathering.picks, start=1)))
+    if len(guests) < 2:
+        picks = "Picks appear once two people are in."
+    elif not picks:
+        picks = "Ringo sees nothing that all of you would enjoy. More ratings will help."
+    strangers = ""
+    if gathering.strangers:
+        strangers = (
+            f"{counted(gathering.strangers, 'of you has', 'of you have')} rated no "
+            f"{wish.domain.plural} yet. Rate a few, then press **I'm in** again to have your say."
+        )
+    buttons = [
+        Button("I'm in", in_place("attend", gathering.id, True), ButtonStyle.success),
+        Button("I'm out", in_place("attend", gathering.id, False)),
+        Button(f"Rate some {wish.domain.plural}", route("interview", wish.domain)),
+    ]
+    return Card(
+        f"Picking {subject(wish)} together",
+        paragraphs(picks, strangers),
+        fields=[
+            (f"In: {len(guests)} of up to {LARGEST_GROUP}", " ".join(f"<@{g}>" for g in guests))
+        ],
+        rows=[pieces.opener(gathering.picks), buttons],
+        footer="Joining shows your name here, but never your scores.",
+        public=True,
+    )

@@ -1,0 +1,139 @@
+"""Parts that many cards have in common."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from discord import ButtonStyle
+
+from cogs.routes import route
+from cogs.ui.card import Button, Menu, Option, Row, main_button
+from cogs.ui.text import counted, plain, quoted
+from engine.catalogue.item import Item
+from engine.domains import Domain
+from engine.lookups.musicbrainz import cover_url
+from engine.service.ratings import Mark
+from engine.service.reviews import Review
+from engine.service.verdicts import FEWEST_RATERS, Verdict
+from engine.taste.results import Forecast
+
+Entry = TypeVar("Entry")
+
+TOO_FEW = f"No average yet: that takes {FEWEST_RATERS} other people's ratings."
+
+
+def legend(domain: Domain) -> str:
+    """What each score means, the highest first."""
+    points = reversed(list(enumerate(domain.scores, start=1)))
+    return "\n".join(f"`{score}` {plain(meaning)}" for score, meaning in points)
+
+
+def score_rows(
+    domain: Domain, route_for: Callable[[int], str], current: float | None = None
+) -> list[list[Button]]:
+    """A button for each score; a row holds five, so a longer scale takes two."""
+    buttons = [
+        Button(
+            str(score),
+            route_for(score),
+            ButtonStyle.success if score == current else ButtonStyle.primary,
+        )
+        for score in range(1, len(domain.scores) + 1)
+    ]
+    half = (len(buttons) + 1) // 2
+    return [buttons] if len(buttons) <= 5 else [buttons[:half], buttons[half:]]
+
+
+def mark_name(domain: Domain, mark: Mark) -> str:
+    names = {Mark.UNKNOWN: "Don't know", Mark.NEVER: "Not interested"}
+    return names.get(mark, f"Must {domain.verb}")
+
+
+def mark_row(domain: Domain, route_for: Callable[[Mark], str], current: Mark | None = None) -> Row:
+    return [
+        Button(
+            mark_name(domain, mark),
+            route_for(mark),
+            ButtonStyle.success if mark == current else ButtonStyle.secondary,
+        )
+        for mark in (Mark.UNKNOWN, Mark.MUST, Mark.NEVER)
+    ]
+
+
+def scored(domain: Domain, score: float) -> str:
+    return f"**{score:g}** · {plain(domain.describe(score))}"
+
+
+def genres(item: Item) -> str:
+    return f"*{plain(' · '.join(item.styles))}*" if item.styles else ""
+
+
+def cover(item: Item) -> str | None:
+    return cover_url(item.mbid) if item.artist and item.mbid else None
+
+
+def average(verdict: Verdict | None) -> str:
+    if verdict is None:
+        return TOO_FEW
+    return f"Average **{verdict.mean:.1f}** from {counted(verdict.raters, 'rating')}"
+
+
+def outlook(forecast: Forecast) -> str:
+    """A forecast in a few words, never without its confidence."""
+    if forecast.score is None:
+        return "no prediction yet"
+    sureness = f"{forecast.confidence} confidence" if forecast.personal else "not personal yet"
+    return f"**{forecast.score:.1f}** · {sureness}"
+
+
+def byline(review: Review, subject: Item) -> str:
+    """Who is speaking, as far as the reader may know."""
+    if review.signature:
+        who = plain(review.signature, 60) + (", whose taste is like yours" * review.by_neighbor)
+    else:
+        who = "Someone with taste like yours" if review.by_neighbor else "A member"
+    return who if review.item.id == subject.id else f"{who}, on {plain(review.item.name, 80)}"
+
+
+def review_fields(reviews: Iterable[Review], subject: Item, limit: int) -> list[tuple[str, str]]:
+    return [(byline(review, subject), quoted(review.text, limit)) for review in reviews]
+
+
+def opener(items: Iterable[Item], placeholder: str = "Open one to rate it or read more") -> Menu:
+    """A list cannot hold buttons for every item, so a menu opens each one's own card."""
+    options = [
+        Option(item.title, route("item", item), ", ".join(item.styles))
+        for item in dict.fromkeys(items)
+    ]
+    return Menu(placeholder, options)
+
+
+def rate_more(domain: Domain) -> Button:
+    return main_button(f"Rate some {domain.plural}", route("interview", domain))
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[Entry]):
+    entries: Sequence[Entry]
+    # How many entries come before this page.
+    start: int
+    buttons: list[Button]
+    footer: str
+
+
+def paged(
+    entries: Sequence[Entry], page: int, size: int, route_for: Callable[[int], str]
+) -> Page[Entry]:
+    last = max(len(entries) - 1, 0) // size
+    page = min(page, last)
+    return Page(
+        entries[page * size : (page + 1) * size],
+        page * size,
+        turners(page, page < last, route_for),
+        f"Page {page + 1} of {last + 1}" if last else "",
+    )
+
+
+def turners(page: int, more: bool, route_for: Callable[[int], str]) -> list[Button]:
+    back = [Button("Back", route_for(page - 1))] if page else []
+    return [*back, Button("More", route_for(page + 1))] if more else back

@@ -1,0 +1,117 @@
+"""Turns a card into what discord.py sends, within Discord's limits whatever it holds."""
+
+import io
+from typing import Any
+
+import discord
+from discord import ui
+
+from cogs.ui.card import Blank, Button, Card, Form, Menu
+from cogs.ui.text import clip, size
+
+EMBED_TOTAL = 6_000
+# The custom id of a menu whose options are routes.
+GO = "go"
+
+
+def message(card: Card) -> dict[str, Any]:
+    """Keyword arguments for sending the card."""
+    files = [
+        discord.File(io.BytesIO(file.data), file.name, description=clip(file.alt, 1024) or None)
+        for file in card.attachments
+    ]
+    return {
+        "content": card.lead or None,
+        "embeds": [_embed(card)] if card.title or card.body else [],
+        "view": _view(card),
+        "files": files,
+        "allowed_mentions": discord.AllowedMentions.none(),
+    }
+
+
+def edit(card: Card) -> dict[str, Any]:
+    """Keyword arguments for replacing a message with the card."""
+    parts = message(card)
+    parts["attachments"] = parts.pop("files")
+    return parts
+
+
+def modal(title: str, form: Form) -> ui.Modal:
+    shown = ui.Modal(title=clip(title, 45), custom_id=form.route)
+    for field in form.fields:
+        box: ui.Item[Any]
+        if isinstance(field, Blank):
+            box = ui.TextInput(
+                custom_id=field.name,
+                style=discord.TextStyle.long if field.longest > 100 else discord.TextStyle.short,
+                default=field.text or None,
+                max_length=field.longest,
+                required=field.required,
+            )
+        else:
+            box = ui.Checkbox(custom_id=field.name, default=field.ticked)
+        shown.add_item(ui.Label(text=field.label, description=field.hint or None, component=box))
+    shown.stop()
+    return shown
+
+
+def _embed(card: Card) -> discord.Embed:
+    title, body, footer = clip(card.title, 256), clip(card.body, 4096), clip(card.footer, 500)
+    embed = discord.Embed(title=title or None, description=body or None, colour=card.colour)
+    room = EMBED_TOTAL - size(title) - size(body) - size(footer)
+    for name, value in card.fields[:25]:
+        name = clip(name, 256)
+        room -= size(name)
+        if value and room > 20:
+            value = clip(value, min(1024, room))
+            room -= size(value)
+            embed.add_field(name=name, value=value, inline=False)
+    if footer:
+        embed.set_footer(text=footer)
+    if card.thumbnail:
+        embed.set_thumbnail(url=card.thumbnail)
+    for picture in card.attachments:
+        if picture.alt:
+            embed.set_image(url=f"attachment://{picture.name}")
+    return embed
+
+
+def _view(card: Card) -> ui.View:
+    view = ui.View(timeout=None)
+    rows = [row for row in card.rows if (row.options if isinstance(row, Menu) else row)]
+    for number, row in enumerate(rows):
+        if isinstance(row, Menu):
+            view.add_item(_select(row, number))
+        else:
+            for button in row:
+                view.add_item(_button(button, number))
+    # discord.py never stores a stopped view. Presses go by custom id, and so outlive a restart.
+    view.stop()
+    return view
+
+
+def _button(button: Button, row: int) -> ui.Button[ui.View]:
+    label = clip(button.label, 80)
+    if button.style is discord.ButtonStyle.link:
+        return ui.Button(label=label, url=button.route, row=row)
+    return ui.Button(label=label, custom_id=button.route, style=button.style, row=row)
+
+
+def _select(menu: Menu, row: int) -> ui.Select[ui.View]:
+    options = [
+        discord.SelectOption(
+            label=clip(option.label, 100),
+            value=option.value,
+            description=clip(option.description, 100) or None,
+            default=option.chosen,
+        )
+        for option in menu.options[:25]
+    ]
+    return ui.Select(
+        custom_id=menu.route or f"{GO}|{row}",
+        placeholder=clip(menu.placeholder, 150),
+        options=options,
+        min_values=0 if menu.route else 1,
+        max_values=len(options) if menu.route else 1,
+        row=row,
+    )

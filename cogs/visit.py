@@ -1,0 +1,69 @@
+"""One request, whether it came as a command, a button or a line of text."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Self
+
+from cogs.ui.card import Card
+from engine.catalogue.item import Item
+from engine.domains import Domain
+from engine.service import Ringo
+from engine.service.viewer import Viewer
+
+if TYPE_CHECKING:
+    from cogs.desk import Desk
+
+
+async def _unheard(_: Card) -> None:
+    """Progress is dropped where there is no message to show it in."""
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    desk: "Desk"
+    viewer: Viewer
+    account: int
+    name: str
+    channel: int
+    domain: Domain
+    # False where only the member has installed Ringo, so it cannot see reactions or send messages.
+    resident: bool = True
+    # What was ticked in a menu, and what was filled in on a form.
+    chosen: Sequence[str] = ()
+    answers: Mapping[str, Any] = field(default_factory=dict)
+    progress: Callable[[Card], Awaitable[None]] = _unheard
+
+    @property
+    def ringo(self) -> Ringo:
+        return self.desk.ringo
+
+    def domain_of(self, item: Item) -> Domain:
+        return self.ringo.domains[item.domain]
+
+    def in_public(self) -> Self:
+        """The same request, to be answered in front of the channel."""
+        return replace(self, viewer=replace(self.viewer, public=True))
+
+    def curating(self) -> Self:
+        return replace(self, viewer=replace(self.viewer, curating=self.viewer.operator))
+
+    def later(self, screen: "Screen", *, in_place: bool = True) -> str:
+        """A route to a next step that holds more than a custom id can, such as a review."""
+        domain, curating = self.domain, self.viewer.curating
+
+        def resumed(visit: Visit) -> Awaitable[Card]:
+            return screen(replace(visit.curating() if curating else visit, domain=domain))
+
+        token = self.desk.held.keep(self.account, resumed)
+        return f"{'=' if in_place else ''}held|{token}"
+
+
+# Builds the answer to a visit.
+Screen = Callable[[Visit], Awaitable[Card]]
+
+
+def showing(card: Card) -> Screen:
+    async def screen(_: Visit) -> Card:
+        return card
+
+    return screen

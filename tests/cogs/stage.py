@@ -1,0 +1,195 @@
+"""The real bot on SimCord's Discord, with what tests need to read its replies."""
+
+import time
+from contextlib import asynccontextmanager
+
+import discord
+import simcord
+
+from bot.client import RingoBot
+from engine.service import Ringo
+from engine.service.viewer import Viewer
+
+
+class Shown:
+    """A message as a member sees it."""
+
+    def __init__(self, message):
+        self.message = getattr(message, "message", message)
+        self.ephemeral = self.message.flags.ephemeral
+        self.embed = self.message.embeds[0] if self.message.embeds else discord.Embed()
+        self.title = self.embed.title or ""
+        fields = [f"{field.name}\n{field.value}" for field in self.embed.fields]
+        parts = [self.message.content, self.title, self.embed.description, *fields]
+        self.text = "\n".join(filter(None, [*parts, self.embed.footer.text]))
+        controls = [child for row in self.message.components for child in row.children]
+        self.buttons = [c.label for c in controls if isinstance(c, discord.Button)]
+        self.menus = [c for c in controls if isinstance(c, discord.SelectMenu)]
+        self.options = [option.label for menu in self.menus for option in menu.options]
+
+    def __contains__(self, words):
+        return words in self.text
+
+    def __repr__(self):
+        return f"<{self.text}\n{self.buttons} {self.options}>"
+
+
+def answer(result):
+    """What an interaction was answered with: a message, or the result itself if a form opened."""
+    assert result.acknowledged, "the interaction was never answered"
+    if result.modal:
+        return result
+    messages = [result.response, *result.followups]
+    return Shown(next((m for m in reversed(messages) if m and m.embeds), None) or messages[0])
+
+
+class Person:
+    """A member of a server, or with no channel someone in their DM with the bot."""
+
+    def __init__(self, stage, actor, channel=None):
+        self.stage, self.actor, self.channel, self.id = stage, actor, channel, actor.id
+        self.user = stage.users[actor.id]
+        self._where = (channel,) if channel else ()
+
+    @property
+    def in_dm(self):
+        return Person(self.stage, self.user)
+
+    @property
+    def dms(self):
+        """What the bot has sent them directly, oldest first."""
+        return [Shown(m) for m in self.user.dm_channel.history() if m.author.bot]
+
+    async def run(self, command, **options):
+        return answer(await self.actor.slash(*self._where, command, **options))
+
+    async def press(self, shown, label):
+        return answer(await self.actor.click(shown.message, label=label))
+
+    async def choose(self, shown, *labels):
+        """Pick from the menu that offers these; a label may be just the start of one."""
+        for menu in shown.menus:
+            found = [
+                next((o.value for o in menu.options if o.label.startswith(label)), None)
+                for label in labels
+            ]
+            if all(found):
+                return answer(
+                    await self.actor.select(shown.message, found, custom_id=menu.custom_id)
+                )
+        raise AssertionError(f"{labels} not among {shown.options}")
+
+    async def fill(self, form, **values):
+        return answer(await self.actor.submit_modal(form, values))
+
+    async def right_click(self, command, target):
+        return answer(await self.actor.context_menu(self.channel, command, target))
+
+    async def complete(self, command, option, typed, **given):
+        return await self.actor.autocomplete(*self._where, command, option, typed, **given)
+
+    async def write(self, text):
+        """DM the bot; returns its replies."""
+        before = len(self.dms)
+        await self.user.send_dm(text)
+        return self.dms[before:]
+
+    async def has_rated(self, scores, domain="music"):
+        """Set the scene quickly, through the service. A key is a name or (artist, album)."""
+        ringo, viewer = self.stage.ringo, await self.viewer()
+        for name, score in scores.items():
+            await ringo.ratings.rate(viewer, await self.item(name, domain), score)
+
+    async def score(self, name, domain="music"):
+        """The score that is on disk."""
+        tenths = await self.stage.ringo.core.db.value(
+            "SELECT tenths FROM ratings JOIN members ON id = member WHERE account = ? AND item = ?",
+            *(self.id, (await self.item(name, domain)).id),
+        )
+        return tenths and tenths / 10
+
+    async def item(self, name, domain="music"):
+        ringo, viewer = self.stage.ringo, await self.viewer()
+        artist, album = name if isinstance(name, tuple) else (name, None)
+        item = await ringo.names.find(viewer, ringo.domains[domain], artist)
+        return await ringo.names.find_album(viewer, item, album) if album else item
+
+    async def viewer(self):
+        server = self.actor.guild.id if self.channel else None
+        member = await self.stage.ringo.members.arrive(self.id, server)
+        return Viewer(member.id, server, self.stage.bot.desk.roll_call)
+
+    def close_dms(self, code=50007):
+        path = f"/channels/{self.user.dm_channel.id}/messages"
+        self.stage.env.inject_error("POST", path, status=403, code=code, times=None)
+
+
+class Server:
+    def __init__(self, stage, name):
+        self.stage = stage
+        self.guild = stage.env.create_guild(name)
+        self.channel = self.guild.create_text_channel("general")
+
+    def member(self, who, *, moderator=False):
+        """Add a new user by name, or a person from another server."""
+        user = self.stage.env.create_user(who) if isinstance(who, str) else who.user
+        self.stage.users[user.id] = user
+        powers = discord.Permissions(manage_guild=True)
+        roles = [self.guild.create_role("mods", permissions=powers)] if moderator else []
+        return Person(self.stage, self.guild.add_member(user, roles=roles), self.channel)
+
+    @property
+    def posts(self):
+        """What the bot has shown the whole channel, oldest first."""
+        history = self.channel.history()
+        return [Shown(m) for m in history if m.author.bot and not m.flags.ephemeral]
+
+
+class Stage:
+    def __init__(self, folder, options):
+        self.folder, self._options = folder, options
+        self.users = {}
+        self.operators = {0}
+        # Seconds added to the service's clock, since SimCord takes long to play out a week.
+        self.skipped = 0.0
+
+    def server(self, name="Listening Room"):
+        return Server(self, name)
+
+    async def pass_time(self, *, days=0, seconds=0):
+        """Move the clock on, and let every chore have its turn."""
+        self.skipped += days * 86_400 + seconds
+        await self.env.advance_time(70)
+
+    async def refit(self, domain="music"):
+        await self.ringo.core.tastes.refit(domain)
+
+    async def restart(self, while_down=None):
+        await self.stop()
+        if while_down:
+            while_down()
+        await self.env.restart_bot(await self.start())
+        await self.env.settle()
+
+    async def start(self):
+        self.ringo = await Ringo.open(
+            self.folder, now=lambda: time.time() + self.skipped, **self._options
+        )
+        self.bot = RingoBot(self.ringo, self.operators, shard_count=1)
+        return self.bot
+
+    async def stop(self):
+        for name in list(self.bot.cogs):
+            await self.bot.remove_cog(name)
+        await self.ringo.close()
+
+
+@asynccontextmanager
+async def staged(folder, **options):
+    """`options` go to `Ringo.open`."""
+    stage = Stage(folder, options)
+    try:
+        async with simcord.run(await stage.start()) as stage.env:
+            yield stage
+    finally:
+        await stage.stop()
