@@ -1,0 +1,1 @@
+"""Optional look-ups on the web. Ringo works without any of them."""
