@@ -56,7 +56,7 @@ def _protect(text: str) -> str:
 def _restore(row: Row, heading: str) -> str:
     # Some spreadsheets drop the apostrophe on saving, and 'Til Tuesday must keep its own.
     cell = row.raw(heading)
-    return cell[1:] if cell.startswith("'") and _at_risk(cell[1:]) else row.text(heading)
+    return cell[1:] if cell.startswith("'") and _at_risk(cell[1:]) else row.prose(heading)
 
 
 def _read(row: Row, scale: Scale | None) -> Entry:

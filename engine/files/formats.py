@@ -27,6 +27,9 @@ def _aliases(name: str, other: str) -> tuple[str, ...]:
 def _rate_your_music(row: Row, scale: Scale | None) -> Entry:
     name = unescape(f"{row.text('First Name')} {row.text('Last Name')}")
     localised = unescape(f"{row.text('First Name localized')} {row.text('Last Name localized')}")
+    review = row.prose("Review")
+    if row.raw("Review").startswith('  "'):  # a spreadsheet took the padded quotes for text
+        review = review.removeprefix('"').removesuffix('"')
     score = row.score("Rating", scale)
     return Entry(
         row.number,
@@ -35,7 +38,7 @@ def _rate_your_music(row: Row, scale: Scale | None) -> Entry:
         row.year("Release_Date"),
         aliases=_aliases(name, localised),
         score=score,
-        review=from_bbcode(row.text("Review")),
+        review=from_bbcode(review),
         mark=_wish(row.text("Ownership").lower() == "w", score),
     )
 
@@ -67,7 +70,7 @@ def _letterboxd(row: Row, scale: Scale | None) -> Entry:
         row.text("Name"),
         year=row.year("Year"),
         score=score,
-        review=from_html(row.text("Review")),
+        review=from_html(row.prose("Review")),
         mark=_wish("watchlist" in row.file, score),
     )
 
@@ -96,10 +99,10 @@ def _goodreads(row: Row, scale: Scale | None) -> Entry:
         row.number,
         name,
         year=row.year("Original Publication Year"),
-        note=" ".join(row.text("Author").split()),
+        note=row.text("Author"),
         aliases=_aliases(name, row.text("Title")),
         score=score,
-        review=from_html(row.text("My Review")),
+        review=from_html(row.prose("My Review")),
         mark=_wish(row.text("Exclusive Shelf").lower() == "to-read", score),
     )
 

@@ -1,19 +1,32 @@
 """Many people's ratings in one file, as an operator loads or evaluates them."""
 
+import re
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import RingoError
 from engine.files.limits import OPERATOR
-from engine.files.table import Problem, Table, column_key, number, only, read_score, read_tables
+from engine.files.table import (
+    Problem,
+    Table,
+    column_key,
+    number,
+    one_line,
+    only,
+    read_score,
+    read_tables,
+)
 from engine.files.unpack import read_file
 from engine.scale import Scale
+
+Label = TypeVar("Label")
 
 
 def _or_its_id(*nouns: str) -> tuple[str, ...]:
@@ -25,8 +38,10 @@ _USER = ("userid", "uid", *_or_its_id("user", "member", "person", "listener", "r
 _ARTIST = _or_its_id("artist", "band")
 _ITEM = ("item", "title", "name", *_or_its_id("item", "movie", "film", "book"), "link", "url")
 _ALBUM = (*_or_its_id("album"), "albumtitle", "release")
+_IDS = ("item", "itemid", "artistid", "albumid", "movieid", "filmid", "bookid")
 _SCORE = ("rating", "score", "stars")
-_EARLIEST_TIMESTAMP = 10**8
+_TIMESTAMP = re.compile(r"\d{3,4}(?:[,.\s]?\d{3}){2}.*|\d[,.\s]\d{3}[,.\s]\d.*|[\d.]+[eE]\+?0?[89]")
+_WHOLE_NUMBER = re.compile(r"\A([0-9]+)[.,]0+\Z")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,14 +95,23 @@ def panel_from(table: Table, scale: Scale | None) -> Panel:
         item = name, "" if album_at is None else cells[album_at].strip()
         user_index.append(users.setdefault(user, len(users)))
         item_index.append(items.setdefault(item, len(items)))
-    return Panel(
-        list(users),
-        list(items),
-        np.asarray(user_index, dtype=np.int32),
-        np.asarray(item_index, dtype=np.int32),
-        np.asarray(scores, dtype=np.float64),
-        table.problems,
-    )
+    # Tidying each distinct label once is far quicker than tidying every row.
+    labels, user_at_row = _merge([_as_id(user) for user in users], user_index)
+    name_of = _as_id if table.keys[name_at] in _IDS else one_line
+    names, item_at_row = _merge([(name_of(n), one_line(album)) for n, album in items], item_index)
+    return Panel(labels, names, user_at_row, item_at_row, np.asarray(scores), table.problems)
+
+
+def _as_id(label: str) -> str:
+    """Spreadsheets and data frames turn the id 7 into 7.0."""
+    return _WHOLE_NUMBER.sub(r"\1", one_line(label))
+
+
+def _merge(labels: list[Label], index: "array[int]") -> tuple[list[Label], NDArray[np.int32]]:
+    """Make one of labels that have become equal."""
+    distinct: dict[Label, int] = {}
+    moved = np.array([distinct.setdefault(label, len(distinct)) for label in labels], np.int32)
+    return list(distinct), moved[np.asarray(index)]
 
 
 def _is_header(keys: Sequence[str]) -> bool:
@@ -96,10 +120,10 @@ def _is_header(keys: Sequence[str]) -> bool:
 
 def _implied(cells: Sequence[str]) -> list[str] | None:
     """MovieLens's headerless layout: user, item, rating and perhaps a timestamp."""
-    if len(cells) not in (3, 4) or number(cells[2]) is None or column_key(cells[0]) in _USER:
+    user, _, score, *rest = cells
+    stamp, *extra = [cell.strip() for cell in rest] or [""]
+    if number(score) is None or column_key(user) in _USER or any(extra):
         return None
-    if len(cells) == 4:
-        stamp = cells[3].strip()
-        if not (stamp.isdecimal() and float(stamp) >= _EARLIEST_TIMESTAMP):
-            return None
-    return ["user", "item", "rating", "timestamp"][: len(cells)]
+    if not stamp:
+        return ["user", "item", "rating"]
+    return ["user", "item", "rating", "timestamp"] if _TIMESTAMP.fullmatch(stamp) else None

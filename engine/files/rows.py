@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import PurePosixPath
 
 from engine.files.entries import Entry
-from engine.files.table import Table, column_key, read_score
+from engine.files.table import Table, column_key, number, one_line, read_score
 from engine.scale import Scale
 
 _ENTITY = re.compile(r"&#?\w{1,10};")  # with its semicolon, or "Rock&reggae" would gain a ®
@@ -17,13 +17,13 @@ _TAGS = "a|b|i|u|s|p|em|strong|del|strike|sub|sup|ul|ol|li|img|span|div|blockquo
 _HTML = re.compile(rf"</?(?:{_TAGS})(?: [\w-]+=[^<>]*)?/?>", re.I)
 _BBCODE = re.compile(
     r"\[/?(?:[bius]|tt|sub|sup|center|blockquote|quote|spoiler|color|size|url)"
-    r"(?:=[^\[\]]*| #?\w+(?<=[0-9a-f]{6}))?\]",
+    r"(?:=[^\[\]]*|(?<=color) #?\w+)?\]",
     re.I,
 )
 _RYM_LINK = re.compile(
     r"\[(?:(?:Artist|Album|Film|Genre|Label)\d+|https?://[^\[\],]*),([^\[\]]*)\]"
 )
-_YEAR = re.compile(r"(?<![0-9])[0-9]{4}(?![0-9])|^-?[1-9][0-9]{0,3}$")
+_YEAR = re.compile(r"(?<!\d)\d[,. ]?\d{3}(?!\d)")  # in a date, or with a spreadsheet's grouping
 
 
 class Skip(Exception):
@@ -43,11 +43,18 @@ class Row:
         return "" if at is None else self.cells[at]
 
     def text(self, *headings: str) -> str:
+        return one_line(self.raw(*headings))
+
+    def prose(self, *headings: str) -> str:
         return self.raw(*headings).strip().replace("\r\n", "\n").replace("\r", "\n")
 
     def year(self, *headings: str) -> int | None:
-        found = _YEAR.search(self.text(*headings))
-        return (int(found[0]) or None) if found else None
+        cell = self.text(*headings)
+        year = number(cell)
+        if year is not None and year.is_integer() and abs(year) < 10_000:
+            return int(year) or None
+        found = _YEAR.search(cell)
+        return int(found[0][0] + found[0][-3:]) if found else None
 
     def score(self, heading: str, scale: Scale | None) -> float | None:
         """None if unrated: an empty cell, or a 0 on a scale that begins above it."""
@@ -59,7 +66,7 @@ class Row:
 
 def rows_of(table: Table) -> Iterator[Row]:
     file, column = PurePosixPath(table.name).name.lower(), cache(table.column)
-    return (Row(number, file, cells, column) for number, cells in table)
+    return (Row(row, file, cells, column) for row, cells in table)
 
 
 @dataclass(frozen=True, slots=True)

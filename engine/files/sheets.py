@@ -7,7 +7,7 @@ from engine.errors import RingoError
 from engine.files.entries import Entry, Upload
 from engine.files.listening import TRACK
 from engine.files.rows import Format, Row
-from engine.files.table import Table, read_score
+from engine.files.table import Problem, Table, column_key, read_score
 from engine.scale import Scale
 
 _ARTIST = ("artist", "artistname", "artists", "albumartist", "band", "bandname", "musician")
@@ -18,6 +18,7 @@ _SCORE = re.compile(r"(my|your)?(?:score|rating|stars)(?:(?:outof|of)?[0-9]+(?:t
 _POINT = r"([0-9]{1,3}(?:\.[0-9])?)"
 _RANGE = re.compile(rf"{_POINT} ?(?:-|–|to) ?{_POINT}")
 _OUT_OF = re.compile(rf"(?:/|of) ?{_POINT}\)?$")
+_SUMMARIES = ("total", "totals", "grandtotal", "sum", "average", "avg", "mean", "median")
 _COMMON_TOPS = (5, 7, 10, 20, 100)
 
 
@@ -43,7 +44,7 @@ def sheet_format(table: Table) -> Format:
             row.year("year", "releaseyear") if row.text(*album) or not by_artist else None,
             note=row.text("author", "director"),
             score=_score(row, heading, scale),
-            review=row.text("review", "myreview", "comment", "comments"),
+            review=row.prose("review", "myreview", "comment", "comments"),
         )
 
     return Format("Spreadsheet", None, _stated_scale(table, heading), (), read)
@@ -59,6 +60,14 @@ def scale_is_clear(upload: Upload, scale: Scale) -> bool:
         all(score in scale for score in scores)
         and not any(max(scores) <= top < scale.high for top in _COMMON_TOPS)
     )
+
+
+def drop_summary(upload: Upload) -> None:
+    """A last row called "Average" is the sheet's own sum, though it reads like a rating."""
+    last = upload.entries[-1] if upload.entries else None
+    if last and column_key(last.name) in _SUMMARIES and not (last.album or last.year):
+        reason = f"“{last.name}” looks like a summary; if it is a name, move it up a row."
+        upload.problems.append(Problem(upload.entries.pop().row, reason))
 
 
 def _score_heading(table: Table) -> str:

@@ -3,22 +3,26 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import NamedTuple
 
 from engine.errors import RingoError
 from engine.files.limits import LONGEST_ROW, MOST_COLUMNS, Limits
 from engine.files.unpack import texts
 from engine.scale import Scale
 
-_SEPARATORS = ",;\t|"
+_SEPARATORS = "\t;|,"  # the comma last, since it also turns up inside cells
 _HEADER_WITHIN = 50  # rows
+_WIDEST_TITLE = 2  # cells, above a table with no header
 _MOST_STRAY_QUOTES = 100
 # "1,234" is left out: it may be a little over one, or over a thousand.
 _NUMBER = re.compile(
     r"(?![1-9][0-9]*,[0-9]{3}$)[-+]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
 )
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +36,14 @@ def column_key(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading.casefold())
 
 
+def one_line(cell: str) -> str:
+    """A name without the line breaks, odd spaces and control codes that pasting leaves."""
+    return " ".join((cell if cell.isprintable() else _INVISIBLE.sub("", cell)).split())
+
+
 def number(cell: str) -> float | None:
     """A number written with a decimal point or a decimal comma, or None."""
-    cell = cell.strip().removeprefix("'").replace("−", "-")
+    cell = unicodedata.normalize("NFKC", cell).strip().removeprefix("'").replace("−", "-")
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 
@@ -89,7 +98,7 @@ class Table:
                 raise RingoError(f"The file has more than the limit of {most:,} rows.")
             if cells is None:
                 self.report(row, "A quote is opened and never closed.")
-            elif cells == header or not "".join(cells).strip():
+            elif cells == header or "".join(cells).strip() in ("", "```"):
                 continue
             elif len(cells) == width:
                 yield row, cells
@@ -116,16 +125,13 @@ def read_tables(
     for name, content in texts(data, filename, limits):
         empty = empty and (not content or content.isspace())
         text = content.encode()  # a quarter of the size that StringIO would hold
-        opening = sorted(_opening_rows(text), key=lambda found: (found[0], -len(found[2])))
-        for row, separator, cells in opening:
-            if is_header([column_key(cell) for cell in cells]):
-                tables.append(Table(name, text, separator, cells, row, limits))
-                break
-        else:
-            for row, separator, cells in opening:
-                if row == opening[0][0] and (header := implied_header(cells)):
-                    tables.append(Table(name, text, separator, header, row - 1, limits))
-                    break
+        opening = sorted(_opening_rows(text), key=lambda found: found.row)
+        if head := next((o for o in opening if is_header([*map(column_key, o.cells)])), None):
+            tables.append(Table(name, text, head.separator, head.cells, head.row, limits))
+        elif first := next((o for o in opening if any(o.cells[_WIDEST_TITLE:])), None):
+            header = implied_header(first.cells)
+            if header:
+                tables.append(Table(name, text, first.separator, header, first.row - 1, limits))
     if any(len(table.header) > MOST_COLUMNS for table in tables):
         raise RingoError(f"The file has more than the limit of {MOST_COLUMNS} columns.")
     if empty:
@@ -140,11 +146,19 @@ def only(tables: Sequence[Table]) -> Table:
     return tables[0]
 
 
-def _opening_rows(text: bytes) -> Iterator[tuple[int, str, list[str]]]:
+class _Opening(NamedTuple):
+    """One of a file's first rows, as one of the separators would split it."""
+
+    row: int
+    separator: str
+    cells: list[str]
+
+
+def _opening_rows(text: bytes) -> Iterator[_Opening]:
     for separator in _SEPARATORS:
         for row, cells in enumerate(islice(_records(text, separator), _HEADER_WITHIN), 1):
             if cells and "".join(cells).strip():
-                yield row, separator, cells[: MOST_COLUMNS + 1]
+                yield _Opening(row, separator, cells[: MOST_COLUMNS + 1])
 
 
 def _records(text: bytes, separator: str) -> Iterator[list[str] | None]:

@@ -11,7 +11,7 @@ from engine.files.formats import FORMATS, LETTERBOXD
 from engine.files.limits import MEMBER
 from engine.files.listening import implied_scrobbles, is_listening, read_listening
 from engine.files.rows import Format, Skip, rows_of
-from engine.files.sheets import is_sheet, scale_is_clear, sheet_format
+from engine.files.sheets import drop_summary, is_sheet, scale_is_clear, sheet_format
 from engine.files.table import Problem, Table, only, read_tables
 
 __all__ = ["Entry", "Upload", "read_upload", "scale_is_clear"]
@@ -38,6 +38,8 @@ def read_upload(data: bytes, filename: str) -> Upload:
     upload = Upload(form.source, form.domain, form.scale, native=form is RINGO)
     _keep(upload, _distinct(_entries(table, form, upload), table, upload))
     upload.problems.extend(table.problems)
+    if not upload.native:
+        drop_summary(upload)
     return upload
 
 

@@ -43,6 +43,7 @@ def test_rows_keep_their_order_and_share_labels(read):
         "Survey of 2024\n\nSCORE;User ID;Item\n3,5;1;20\n;;\n",
         "1\t20\t3.5\t874965758\n",
         "1,20,3.5",
+        "Survey\n\n1.0\t20.0\t3.5\t874,965,758\t\n",
         gzip.compress(b"user|item|rating\r\n1|20|3.5\r\n"),
     ],
 )

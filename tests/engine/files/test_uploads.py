@@ -1,0 +1,224 @@
+import gzip
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.errors import RingoError
+from engine.files.uploads import Entry, read_upload, scale_is_clear
+from engine.scale import Scale
+from tests.engine.files.builders import zipped
+
+RYM = """\
+RYM Album, First Name,Last Name,First Name localized, Last Name localized,Title,Release_Date,\
+Rating,Ownership,Review
+"1","","Belle &amp; Sebastian","","","Tigermilk","1996","8","o",  "[i]Shy[/i] [sic],
+like [Artist7,Felt]."
+"2","","Faust","","","IV","1973","superb","n",  ""
+"3","坂本","龍一","Ryuichi","Sakamoto","Rock&reggae","","0","w",  ""
+"4","The","Fall","","","Dragnet","1979","0","o",  ""
+"""
+IMDB = """\
+Const,Your Rating,Title,Original Title,Title Type,Year,Directors
+tt1,9,Les Sept Samouraïs,Shichinin no samurai,Film,1954,Akira Kurosawa
+tt2,7,Pilote,Pilot,Épisode télévisé,1990,
+tt3,7,Twin Peaks,Twin Peaks,TV Mini Series,1990,
+"""
+GOODREADS = """\
+Book Id,Title,Author,My Rating,Original Publication Year,Exclusive Shelf,My Review,Private Notes
+1,"Saga (Saga, #1)",Brian  Vaughan,4,2012,read,Loud.<br/>2 <a lot> 3,secret
+2,"Saga (Saga, #2)",Brian Vaughan,3,2012,read,,
+3,The Odyssey (Abridged),Homer,0,-700,to-read,,
+"""
+FILMS = "Date,Name,Year,Letterboxd URI"
+LETTERBOXD = {
+    "watchlist.csv": f"{FILMS}\n,Ran,1985,a\n,Dune,1984,b\n",
+    "watched.csv": f"{FILMS}\n,Heat,1995,c\n,Dune,1984,b\n",
+    "ratings.csv": f"{FILMS},Rating\n,Dune,1984,b,2\n,Dune,2021,d,4.5\n,Up,2009,e,9\n",
+    "diary.csv": f"{FILMS},Rating,Rewatch\n,Dune,1984,f,1,\n,Jaws,1975,g,3,\n,Jaws,1975,h,4,Yes\n",
+    "reviews.csv": f"{FILMS},Rating,Rewatch,Review\n,Dune,1984,f,1,,<b>Sand</b> &amp; more\n",
+    "deleted/reviews.csv": f"{FILMS},Rating,Rewatch,Review\n,Dune,2021,i,1,,Regretted\n",
+    "profile.csv": "Date Joined,Username\n2020,someone\n",
+}
+
+
+def read(text, filename="mine.csv"):
+    return read_upload(text.encode(), filename)
+
+
+def test_rate_your_music():
+    upload = read(RYM, "export.txt")
+    assert (upload.source, upload.domain, upload.scale) == ("RateYourMusic", "music", Scale(1, 10))
+    assert upload.entries == [
+        Entry(2, "Belle & Sebastian", "Tigermilk", 1996, score=8, review="Shy [sic],\nlike Felt."),
+        Entry(4, "坂本 龍一", "Rock&reggae", aliases=("Ryuichi Sakamoto",), mark="must"),
+    ]
+    assert [problem.row for problem in upload.problems] == [3]
+    assert upload.skipped == {"unrated": 1}
+
+
+def test_zero_is_a_score_at_album_of_the_year():
+    upload = read("Artist,Album,Year,Type,Rating,Date Rated\nLow,Trust,2002,LP,0,1/1/25\n")
+    assert (upload.scale, upload.entries) == (
+        Scale(0, 100),
+        [Entry(2, "Low", "Trust", 2002, score=0)],
+    )
+
+
+def test_discogs_namesakes_and_second_pressings():
+    upload = read(
+        "Artist,Title,Rating,Released,release_id\n"
+        "Bush (3),Bush,4,2019,1\nBush (3),Bush,4,1970,2\nBush (3),Bush,2,1999,3\n"
+    )
+    assert upload.entries == [Entry(2, "Bush", "Bush", note="Discogs 3", score=4)]
+    assert upload.skipped == {"repeated": 1}
+    assert [(p.row, p.reason[:5]) for p in upload.problems] == [(4, "Row 2")]
+
+
+def test_imdb_in_another_language():
+    upload = read(IMDB)
+    (film,) = upload.entries
+    assert (film.name, film.aliases) == ("Shichinin no samurai", ("Les Sept Samouraïs",))
+    assert (film.year, film.note, film.score) == (1954, "Akira Kurosawa", 9)
+    assert upload.skipped == {"TV episodes": 1, "TV series": 1}
+
+
+def test_goodreads_drops_the_series_unless_it_tells_books_apart():
+    assert [(e.name, e.note, e.year, *e.opinion) for e in read(GOODREADS).entries] == [
+        ("Saga", "Brian Vaughan", 2012, 4, "Loud.\n2 <a lot> 3", ""),
+        ("Saga (Saga, #2)", "Brian Vaughan", 2012, 3, "", ""),
+        ("The Odyssey (Abridged)", "Homer", -700, None, "", "must"),
+    ]
+
+
+def test_letterboxd_files_are_joined_on_name_and_year():
+    upload = read_upload(zipped(LETTERBOXD), "letterboxd.zip")
+    assert {(e.name, e.year): e.opinion for e in upload.entries} == {
+        ("Dune", 1984): (2, "Sand & more", ""),
+        ("Dune", 2021): (4.5, "", ""),
+        ("Jaws", 1975): (4, "", ""),
+        ("Ran", 1985): (None, "", "must"),
+    }
+    assert upload.skipped == {"unrated": 1}
+    assert [(p.row, "ratings.csv" in p.reason) for p in upload.problems] == [(4, True)]
+
+
+@pytest.mark.parametrize(
+    ("text", "listened"),
+    [
+        ('Track Name,Artist Name(s)\na,"Can;Now, Now"\nb,"Now, Now"', ["Now, Now", "Can"]),
+        ('Artist Name(s)\n"Can,10,000 Maniacs,Now\\, Now"', ["Can", "10,000 Maniacs", "Now, Now"]),
+        ('Artist URI(s),Artist Name(s)\n"1, 2","Can, Low"', ["Can", "Low"]),
+        ("utc_time,artist,album,track\n,Can,a,b\n,Low,a,b\n,Low,a,c", ["Low", "Can"]),
+        ("Low,Trust,Canada,03 Feb 2024 10:00", ["Low"]),
+    ],
+)
+def test_listening_gives_artists_and_no_scores(text, listened):
+    upload = read(text)
+    assert (upload.listened, upload.entries) == (listened, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "entry"),
+    [
+        (
+            "Band;Title;Rating\nSun\xa0Ra\x00;Lanquidity;6,5",
+            Entry(2, "Sun Ra", "Lanquidity", score=6.5),
+        ),
+        ("Book,Author,Stars\nEmma,Jane Austen,4", Entry(2, "Emma", note="Jane Austen", score=4)),
+        ('Film,Year,Rating,My score\nRan,"1,985",8.2,9', Entry(2, "Ran", year=1985, score=9)),
+        ("URL,Score,Comment\nhttps://a.example,,Ok", Entry(2, "https://a.example", review="Ok")),
+        ("Artist,Score\nLow,6\nAverage:,6", Entry(2, "Low", score=6)),
+    ],
+)
+def test_plain_sheets(text, entry):
+    upload = read(text)
+    assert (upload.entries, upload.domain, upload.scale) == ([entry], None, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "scale"),
+    [
+        ("Artist,Score (0–10)\nLow,4", Scale(0, 10)),
+        ("Artist,Rating out of 5\nLow,4", Scale(1, 5)),
+        ("Artist,Score\nLow,4/100", Scale(0, 100)),
+    ],
+)
+def test_a_sheet_may_state_its_scale(text, scale):
+    upload = read(text)
+    assert (upload.scale, upload.entries[0].score) == (scale, 4)
+
+
+@pytest.mark.parametrize(
+    ("scores", "top", "clear"),
+    [
+        ([5, 6.5], 7, True),
+        ([2, 5], 7, False),
+        ([6, 8], 7, False),
+        ([0, 7], 7, False),
+        ([7], 10, False),
+    ],
+)
+def test_whether_the_domains_scale_is_the_clear_reading(scores, top, clear):
+    upload = read("name,score\n" + "\n".join(f"n{score},{score}" for score in scores))
+    assert scale_is_clear(upload, Scale(1, top)) is clear
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"Artist,Album\nLow,Trust", "no header"),
+        (b"Artist,Score,Rating\nLow,1,2", "could hold your scores"),
+        (b"Artist,Score,Score\nLow,1,2", "Two columns"),
+        (b"Artist,Track,Score\nLow,Canada,2", "rates tracks"),
+        (b"user,item,rating\n1,2,3", "other people"),
+        (LETTERBOXD["watched.csv"].encode(), "whole zip"),
+        (zipped({"a.csv": RYM, "b.csv": IMDB}), "one at a time"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_ambiguous_file_is_refused_with_its_cause(data, cause):
+    with pytest.raises(RingoError, match=cause):
+        read_upload(data, "watched.csv")
+
+
+@pytest.mark.parametrize(
+    ("sample", "top", "scores"),
+    [
+        ("rym", 7, [7, 5, 3, 6.3, 1, None]),
+        ("aoty", 7, [7, 4, 1]),
+        ("discogs", 7, [4, 7]),
+        ("letterboxd-ratings", 10, [10, 5, 1]),
+        ("letterboxd-reviews", 10, [10, None]),
+        ("imdb", 10, [9, 6]),
+        ("imdb-localised", 10, [8]),
+        ("goodreads", 5, [5, None]),
+        ("spreadsheet", 7, [6.5, 5, 7]),
+    ],
+)
+def test_sample_exports(shared, sample, top, scores):
+    upload = read_upload((shared / "exports" / f"{sample}.csv").read_bytes(), sample)
+    scale = Scale(1, top)
+    assert scores == [
+        None if entry.score is None else scale.convert(entry.score, upload.scale or scale)
+        for entry in upload.entries
+    ]
+
+
+SOUND_FILES = [text.encode() for text in (RYM, IMDB, GOODREADS, "Artist;Score /10\nLow;8/10\n")]
+SOUND_FILES += [zipped(LETTERBOXD), gzip.compress(RYM.encode(), mtime=0)]
+damage = st.one_of(st.binary(max_size=4), st.sampled_from([b'"', b",", b"\n", b"\r", b"&#0;"]))
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(SOUND_FILES), st.lists(st.tuples(st.integers(0, 2000), damage), max_size=4))
+def test_a_damaged_file_is_read_or_refused(sound, changes):
+    data = bytearray(sound)
+    for position, replacement in changes:
+        position %= len(data)
+        data[position : position + 1] = replacement
+    with suppress(RingoError):
+        upload = read_upload(bytes(data), "file")
+        assert all(entry.name and not entry.is_blank for entry in upload.entries)
+        assert len({entry.item for entry in upload.entries}) == len(upload.entries)
