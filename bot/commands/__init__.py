@@ -1,0 +1,1 @@
+"""The operator's commands, one to a module."""

@@ -1,0 +1,1 @@
+"""Judging predictions against ratings that were held out."""
