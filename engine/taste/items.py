@@ -79,3 +79,29 @@ class Items:
         totals = np.bincount(genres.ravel(), values.repeat(genres.shape[1]), self.genre_count)
         totals[0] = 0
         return totals.astype(np.float64, copy=False)
+
+    def genre_overlap(self, left: Ints, right: Ints) -> Floats:
+        """The cosine between the genres of each left item and each right one."""
+        present = np.unique(self.genres[left])
+        genres = present[present > 0]
+        overlap: Floats = self.genre_shares(left, genres) @ self.genre_shares(right, genres).T
+        return overlap
+
+    def genre_shares(self, ids: Ints, genres: Ints) -> Floats:
+        """Items by the given genres; over all genres each item's row would have length 1."""
+        own = self.genres[ids]
+        places = np.full(self.genre_count, len(genres))
+        places[genres] = np.arange(len(genres))
+        shares = np.zeros((len(ids), len(genres) + 1), np.float32)
+        sizes = np.maximum(np.count_nonzero(own, axis=1), 1)
+        shares[np.arange(len(ids))[:, None], places[own]] = sizes[:, None] ** -0.5
+        return shares[:, :-1]
+
+    def genre_sums(self, by_genre: Floats) -> Floats:
+        """By item id, the sum of its genres' values over the root of their number."""
+        sums, sizes = np.zeros(len(self), np.float32), np.zeros(len(self), np.float32)
+        values = by_genre.astype(np.float32)
+        for genres in self.genres.T:
+            sums += values.take(genres)
+            sizes += genres > 0
+        return sums / np.sqrt(np.maximum(sizes, 1))

@@ -98,6 +98,9 @@ class RatingMatrix:
         self._columns = grown(self._columns, len(self.items), -1)
         return self._columns[ids]
 
+    def rater_counts(self, columns: Ints) -> Ints:
+        return self.counts.take(columns) * (columns >= 0) if self.width else np.zeros_like(columns)
+
     def profile(self, row: int) -> Profile:
         if row in self._drafts:
             return self._drafts[row].profile()
@@ -135,6 +138,16 @@ class RatingMatrix:
             return Raters(rows[kept], places[kept], scores[kept])
         return Raters(rows, places, scores)
 
+    def are_stated(self, rows: Ints, columns: Ints) -> Bools:
+        """For cells that hold a score, whether it is stated rather than a stand-in."""
+        cells = rows << 32 | columns
+        places = self._stand_in_cells.searchsorted(cells)
+        stated: Bools = self._stand_in_cells[places] != cells
+        if self.items.has_albums:
+            for place in np.flatnonzero(np.isin(rows, list(self._drafts))).tolist():
+                stated[place] = columns[place] in self._drafts[rows[place]].stated
+        return stated
+
     def table(self, *, stand_ins: bool = False) -> sparse.csr_array:
         """The scores of trusted members, rows by columns. It may share memory: only read it."""
         if self._drafts:
@@ -153,8 +166,8 @@ class RatingMatrix:
             self.trusted[: len(suspects)] &= ~suspects
             self._index_by_item()
 
-    def rate(self, member: int, item: int, score: float | None) -> list[tuple[int, bool]]:
-        """Set or clear a score. Gives each column that it touched, and whether a score is there."""
+    def rate(self, member: int, item: int, score: float | None) -> dict[int, float | None]:
+        """Set or clear a score. Gives the columns in which others see a change, with the score."""
         row, column = self._ensure_row(member), self._ensure_column(item)
         if row not in self._drafts:
             self._drafts[row] = _Draft(self.profile(row), self.artist_columns)
@@ -172,7 +185,7 @@ class RatingMatrix:
         self._edits += 1
         if self._edits > _MOST_EDITS + self.size // 50:
             self._repack()
-        return [(changed, new is not None) for changed, new in touched.items()]
+        return touched
 
     def release(self, member: int) -> None:
         """Unlink a member from their row, which must be empty by now."""
@@ -251,6 +264,10 @@ class RatingMatrix:
         self._packed = Profile(
             order.indices, entries.scores[order.data], entries.stated[order.data]
         )
+        stand_ins = np.flatnonzero(~self._packed.stated)
+        rows = self._starts.searchsorted(stand_ins, side="right") - 1
+        # In order, and closed by a cell beyond all others.
+        self._stand_in_cells = np.append(rows << 32 | self._packed.columns[stand_ins], 1 << 62)
         self._drafts: dict[int, _Draft] = {}
         self._edits = 0
         self._index_by_item()

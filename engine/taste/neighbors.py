@@ -11,7 +11,7 @@ from engine.taste.results import CROWD
 THRESHOLD = 0.6
 _RELAXED_THRESHOLDS = (THRESHOLD, 0.45, 0.3, 0.15)
 _ENOUGH_NEIGHBORS = 10
-_LEAST_COMMON = 3
+LEAST_COMMON = 3
 _DISCOUNT = 25
 
 
@@ -85,7 +85,7 @@ def weights_above(similarity: Floats, threshold: float) -> Floats:
 def circle_of(matrix: RatingMatrix, row: int) -> Circle:
     """Those who pass the thesis's threshold, which is relaxed when too few do."""
     likeness = likeness_to(matrix, row, matrix.profile(row))
-    similarity = np.where(likeness.common >= _LEAST_COMMON, likeness.similarity, 0)
+    similarity = np.where(likeness.common >= LEAST_COMMON, likeness.similarity, 0)
     for threshold in _RELAXED_THRESHOLDS:
         rows = np.flatnonzero(similarity > threshold)
         if len(rows) >= _ENOUGH_NEIGHBORS:

@@ -1,7 +1,10 @@
 """The answers that a community gives. Members, items and genres appear as their ids."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from enum import StrEnum
+
+import numpy as np
 
 from engine.taste.arrays import Bools, Floats, Ints
 
@@ -48,6 +51,13 @@ class Forecasts:
     highs: Floats
     confidences: Ints  # positions in CONFIDENCES
     personal: Bools
+
+    @classmethod
+    def joined(cls, parts: Sequence["Forecasts"]) -> "Forecasts":
+        return cls(*(np.concatenate([getattr(p, f.name) for p in parts]) for f in fields(cls)))
+
+    def at(self, positions: Ints) -> "Forecasts":
+        return Forecasts(*(getattr(self, field.name)[positions] for field in fields(self)))
 
     def __getitem__(self, position: int) -> Forecast:
         score = float(self.scores[position])

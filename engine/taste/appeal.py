@@ -1,0 +1,153 @@
+"""Which items are a member's kind of thing, whatever score they would give them.
+
+The highest predictions alone make a poor list: they are obscure items that a few people loved.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from engine.taste.arrays import Bools, Floats, Ints
+from engine.taste.inputs import Hints
+from engine.taste.matrix import Profile, RatingMatrix
+from engine.taste.relevance import Relevance
+
+# The starter list's guess at fame counts for as much as this many people's ratings.
+_FAME_PEOPLE = 10
+# With this many people, what they rated together is trusted as much as genres and renown are.
+_TRUSTED_PEOPLE = 10
+_TILT = 0.5
+_LINK_SHARE = 0.5
+_GENRE_SHARE = 0.8
+_ARTIST_SHARE = 0.15
+
+
+@dataclass(frozen=True, slots=True)
+class Leads:
+    """Where to start from: items and genres, each with a weight."""
+
+    ids: Ints
+    weights: Floats  # how strongly each leads to the items that go with it
+    warmth: Floats  # -1 to 1: whether each speaks for or against its genres and its albums
+    genres: Sequence[int] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Appeal:
+    """By item id, the share of attention that each consideration earns an item."""
+
+    company: Floats  # it goes with the leads
+    genre: Floats
+    artist: Floats  # it is an album of one of the leads
+    renown: Floats
+    fondness: Floats  # by genre
+
+    @property
+    def total(self) -> Floats:
+        return self.company + self.genre + self.artist + self.renown
+
+
+class Appeals:
+    def __init__(self, matrix: RatingMatrix, rows: Ints, hints: Hints, *, quick: bool) -> None:
+        self._matrix, items = matrix, matrix.items
+        table = matrix.table(stand_ins=True)
+        table = table[rows] if len(rows) < matrix.height else table
+        ids = matrix.item_ids.astype(np.int32)[table.indices]
+        layout = (np.ones(table.nnz, np.float32), ids, table.indptr)
+        chosen = sparse.csr_array(layout, shape=(len(rows), len(items)))
+        hinted = items.known(hints.items)
+        listeners, places = np.unique(hints.listeners[hinted > 0], return_inverse=True)
+        cells = (np.ones(len(places), bool), (places, hinted[hinted > 0]))
+        favourites = sparse.csr_array(cells, shape=(len(listeners), len(items))).astype(np.float32)
+        if len(listeners):
+            chosen = sparse.vstack([chosen, favourites], format="csr")
+        # However many outsiders there are, they weigh no more than a small server does.
+        self._outsiders = min(len(listeners), 3 * _FAME_PEOPLE)
+        self._outside_renown = favourites.sum(axis=0) * (self._outsiders / max(len(listeners), 1))
+        # Artists and albums are modelled apart, or an artist would be explained by their albums.
+        is_album = items.parents > 0
+        self._artists, self._albums = (
+            Relevance.learn(_only(chosen, kind), quick=quick) for kind in (~is_album, is_album)
+        )
+        pairs = items.known(hints.links.ravel()).reshape(-1, 2)
+        self._similar = Relevance.given(pairs[pairs.all(axis=1)])
+
+    def leads(self, profile: Profile, genres: Sequence[int] = (), side: int = 1) -> Leads:
+        """From a member's ratings, toward what they like if `side` is 1 and dislike if it is -1."""
+        scale = self._matrix.scale
+        warmth = (profile.scores - scale.midpoint) * (2 * side / scale.span)
+        return Leads(self._matrix.item_ids[profile.columns], 1 + _TILT * warmth, warmth, genres)
+
+    def audience(self) -> Floats:
+        """By item id, roughly the share of people who know it."""
+        matrix, items = self._matrix, self._matrix.items
+        known = _FAME_PEOPLE * items.fame
+        known[: len(self._outside_renown)] += self._outside_renown
+        known[matrix.item_ids[: matrix.width]] += matrix.counts[: matrix.width]
+        if items.has_albums:
+            known += 0.05 * known[items.parents]
+        return known / (matrix.height + self._outsiders + _FAME_PEOPLE)
+
+    def of(self, leads: Leads, *, albums: bool) -> Appeal:
+        items = self._matrix.items
+        audience = self.audience()
+        company = self._company(self._artists, leads)
+        linked = self._similar.shares(leads.ids, np.maximum(leads.warmth, 0), len(items))
+        company += _LINK_SHARE * (1 - 0.8 * company.sum()) * linked
+        artist = np.zeros(len(items), np.float32)
+        if items.has_albums:
+            audience *= (items.parents > 0) == albums
+        if albums:
+            by_artist = np.bincount(items.parents, audience + 1e-9)[items.parents]
+            portions = (audience + 1e-9) / by_artist * (items.parents > 0)
+            direct = self._company(self._albums, leads)
+            company = direct + (1 - direct.sum()) * company[items.parents] * portions
+            artist[leads.ids] = np.maximum(leads.warmth, 0)
+            artist = _shares(artist[items.parents] * portions) * (_ARTIST_SHARE + 1 - direct.sum())
+        rest = max(1 - float(company.sum()), 0.01)
+        fondness = self._fondness(leads)
+        genre = np.zeros(len(items), np.float32)
+        if fondness.any():
+            fit = np.maximum(items.genre_sums(fondness), 0)
+            genre = (
+                rest * _GENRE_SHARE * _shares(fit * fit * (audience + 1e-4 * audience.max() + 1e-9))
+            )
+        renown = (rest - genre.sum()) * _shares(audience * audience)
+        return Appeal(company, genre, artist, renown, fondness)
+
+    def pulls(self, leads: Leads, targets: Ints, *, albums: bool) -> Floats:
+        """Leads by targets: how strongly each liked lead brings each target into its company."""
+        artists = self._matrix.items.families(targets)
+        pulls = self._artists.between(leads.ids, artists)
+        pulls = pulls + 0.02 * self._similar.between(leads.ids, artists)
+        if albums:
+            pulls = 0.1 * pulls + self._albums.between(leads.ids, targets)
+        return pulls * (leads.weights * (leads.warmth > 0))[:, None]
+
+    def _company(self, relevance: Relevance, leads: Leads) -> Floats:
+        others = max(relevance.people - 1, 0)
+        trust = others / (others + _TRUSTED_PEOPLE)
+        return trust * relevance.shares(leads.ids, leads.weights, len(self._matrix.items))
+
+    def _fondness(self, leads: Leads) -> Floats:
+        items = self._matrix.items
+        picked = np.isin(np.arange(items.genre_count), leads.genres)
+        totals = items.genre_totals(leads.ids, leads.warmth) + picked
+        counts = items.genre_totals(leads.ids, np.ones(len(leads.ids))) + picked
+        fondness: Floats = totals / np.sqrt(counts + 1)
+        return fondness
+
+
+def _shares(values: Floats) -> Floats:
+    total = values.sum()
+    return values / total if total > 0 else values
+
+
+def _only(chosen: sparse.csr_array, columns: Bools) -> sparse.csr_array:
+    kept = columns[chosen.indices]
+    if kept.all():
+        return chosen
+    starts = np.append(np.int32(0), kept.cumsum(dtype=np.int32))[chosen.indptr]
+    return sparse.csr_array((chosen.data[kept], chosen.indices[kept], starts), shape=chosen.shape)

@@ -1,0 +1,196 @@
+"""One domain's ratings, and everything that can be worked out from them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Self
+
+import numpy as np
+
+from engine.scale import Scale
+from engine.taste import charts, groups, portraits
+from engine.taste.appeal import Appeals
+from engine.taste.arrays import Bools, Floats, Ints, largest
+from engine.taste.fitting import Progress
+from engine.taste.forecasting import Forecaster
+from engine.taste.inputs import Hints, Ratings, Shelf, Wanted
+from engine.taste.interview import Interview
+from engine.taste.items import Items
+from engine.taste.matrix import RatingMatrix
+from engine.taste.model import Model
+from engine.taste.neighbors import Circle, circle_of, verdict
+from engine.taste.picks import Picker
+from engine.taste.published import METHODS
+from engine.taste.results import (
+    Charts,
+    Comparison,
+    Evidence,
+    Forecast,
+    Forecasts,
+    GroupPick,
+    Neighbor,
+    Neighborhood,
+    Pick,
+    Portrait,
+)
+from engine.taste.shills import suspects
+
+ALGORITHMS = ("ringo", *METHODS)
+
+# A quick fit samples members down to about this many ratings.
+_QUICK_RATINGS = 500_000
+_MOST_NEIGHBORS = 1000
+_LEAST_INFLUENCE = 0.005
+
+
+class Community:
+    """Not for two threads at once. Any member or item may be asked about, known or not."""
+
+    def __init__(
+        self, matrix: RatingMatrix, model: Model, appeals: Appeals, algorithm: str
+    ) -> None:
+        self._matrix, self._items, self._model, self._appeals = matrix, matrix.items, model, appeals
+        self._forecaster = Forecaster(matrix, model, algorithm)
+        self._picker = Picker(matrix, model, self._forecaster, appeals)
+        self._interview = Interview(matrix, model, appeals)
+        # One reply asks about the same member's neighbours several times.
+        self._last_circle: tuple[int, Circle] | None = None
+
+    @classmethod
+    def fit(
+        cls,
+        scale: Scale,
+        ratings: Ratings,
+        shelf: Shelf,
+        hints: Hints,
+        algorithm: str = "ringo",
+        *,
+        quick: bool = False,
+        progress: Progress | None = None,
+    ) -> Self:
+        """Learn from scratch. `quick` gives a rough model of a large community in a few seconds."""
+        matrix = RatingMatrix(scale, ratings, Items(shelf, ratings.items))
+        stride = matrix.size // _QUICK_RATINGS + 1 if quick else 1
+        if stride == 1:
+            matrix.distrust(suspects(matrix))
+        rows = np.flatnonzero(matrix.trusted)[::stride]
+        model = Model(matrix, rows, quick=quick, progress=progress)
+        return cls(matrix, model, Appeals(matrix, rows, hints, quick=quick), algorithm)
+
+    @property
+    def size(self) -> int:
+        return self._matrix.size
+
+    def add_item(self, item: int, parent: int = 0, genres: Sequence[int] = ()) -> None:
+        self._items.add(item, parent, genres)
+
+    def rate(self, member: int, item: int, score: float | None) -> None:
+        """Set a rating, or clear it with None."""
+        if score is None and (self._matrix.row(member) < 0 or item not in self._items):
+            return
+        self._items.add(item)
+        self._last_circle = None
+        for column, now in self._matrix.rate(member, item, score).items():
+            row = self._matrix.row(member)
+            self._model.note(row, column)
+            self._forecaster.kinship.note(row, column, rated=now is not None)
+
+    def rate_many(self, member: int, scores: Mapping[int, float | None]) -> None:
+        for item, score in scores.items():
+            self.rate(member, item, score)
+
+    def forget(self, member: int) -> None:
+        if self._matrix.row(member) >= 0:
+            self.rate_many(member, dict.fromkeys(self.scores(member)))
+            self._matrix.release(member)
+
+    def scores(self, member: int) -> dict[int, float]:
+        """The member's stated ratings."""
+        columns, scores, stated = self._matrix.profile(self._matrix.row(member))
+        ids = self._matrix.item_ids[columns[stated]]
+        return dict(zip(ids.tolist(), _as_typed(scores[stated]).tolist(), strict=True))
+
+    def tally(self, item: int) -> tuple[Ints, Floats]:
+        """Who rated an item and their scores; album means stand in for a missing artist rating."""
+        columns = self._matrix.columns(self._items.known([item]))
+        rows, _, scores = self._matrix.raters(columns[columns >= 0])
+        return self._matrix.member_ids[rows], _as_typed(scores)
+
+    def forecast(self, member: int, items: Ints | Sequence[int]) -> list[Forecast]:
+        return self._forecaster.to_show(self.forecasts(member, items), self._items.known(items))
+
+    def forecasts(self, member: int, items: Ints | Sequence[int]) -> Forecasts:
+        """As arrays, for evaluation: a published method's figure is given however few it rests on."""
+        return self._forecaster.forecasts(self._matrix.row(member), self._items.known(items))
+
+    def neighbors(self, member: int) -> Neighborhood:
+        rows, _, (similarity, common) = self._circle(member)
+        rows = rows[:_MOST_NEIGHBORS]
+        columns = (self._matrix.member_ids[rows], np.minimum(similarity[rows], 1), common[rows])
+        neighbors = tuple(map(Neighbor, *(column.tolist() for column in columns)))
+        return Neighborhood(int(np.count_nonzero(common)), neighbors)
+
+    def evidence(self, member: int, item: int) -> Evidence:
+        ids = self._items.known([item])
+        figure, count = verdict(self._matrix, self._circle(member), self._matrix.columns(ids)[0])
+        taste = self._model.taste(self._matrix.row(member))
+        weights = np.abs(self._forecaster.influences(taste, ids[0])) * (taste.ids != item)
+        most = largest(weights, 3)
+        most = most[weights[most] > _LEAST_INFLUENCE]
+        because = zip(taste.ids[most].tolist(), _as_typed(taste.scores[most]).tolist(), strict=True)
+        return Evidence(figure, count, tuple(because))
+
+    def suggest(self, member: int, wanted: Wanted, count: int = 8) -> list[Pick]:
+        return self._picker.pick(self._matrix.row(member), wanted, count, side=1)
+
+    def avoid(self, member: int, wanted: Wanted, count: int = 8) -> list[Pick]:
+        return self._picker.pick(self._matrix.row(member), wanted, count, side=-1)
+
+    def together(self, members: Collection[int], wanted: Wanted, count: int = 8) -> list[GroupPick]:
+        tastes = [self._model.taste(self._matrix.row(m)) for m in sorted(set(members)) or [0]]
+        return groups.picks_for_all(
+            self._matrix, self._forecaster, self._appeals, tastes, wanted, count
+        )
+
+    def questions(
+        self,
+        member: int,
+        wanted: Wanted,
+        unknown: Collection[int] = (),
+        seeds: Collection[int] = (),
+        count: int = 1,
+    ) -> list[int]:
+        """What to ask next: `seeds` first, and never what they said they do not know."""
+        skipped, first = np.unique(self._items.known(list(unknown))), self._items.known(list(seeds))
+        return self._interview.questions(self._matrix.row(member), wanted, skipped, first, count)
+
+    def related(self, item: int, allowed: Bools | None, count: int = 6) -> list[int]:
+        return self._picker.related(item, allowed, count) if item in self._items else []
+
+    def chart(
+        self,
+        wanted: Wanted,
+        members: Collection[int] | None = None,
+        viewer: int | None = None,
+        least: int = 3,
+        count: int = 30,
+    ) -> Charts:
+        matrix, rows = self._matrix, None
+        if members is not None:
+            ids = np.fromiter(members, np.int64, len(members))
+            rows = np.flatnonzero(np.isin(matrix.member_ids[: matrix.height], ids))
+        return charts.chart(matrix, wanted, rows, matrix.row(viewer or 0), least, count)
+
+    def portrait(self, member: int) -> Portrait:
+        return portraits.portrait(self._matrix, self._forecaster, self._matrix.row(member))
+
+    def compare(self, member: int, other: int) -> Comparison:
+        return portraits.comparison(self._matrix, self._matrix.row(member), self._matrix.row(other))
+
+    def _circle(self, member: int) -> Circle:
+        if self._last_circle is None or self._last_circle[0] != member:
+            self._last_circle = member, circle_of(self._matrix, self._matrix.row(member))
+        return self._last_circle[1]
+
+
+def _as_typed(scores: Floats) -> Floats:
+    """Without the error that single precision adds to 5.3."""
+    return scores.astype(np.float64).round(4)

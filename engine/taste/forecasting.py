@@ -1,0 +1,183 @@
+"""A score, a range and a confidence: the virtual users, corrected by related items and neighbours."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.taste.arrays import Bools, Floats, Ints
+from engine.taste.gaussians import INPUTS, SIZE, paired_scores
+from engine.taste.kinship import Kinship
+from engine.taste.matrix import Profile, RatingMatrix
+from engine.taste.model import Model, Taste
+from engine.taste.neighbors import likeness_to, weights_above
+from engine.taste.published import METHODS
+from engine.taste.results import CROWD, Forecast, Forecasts
+
+_ENOUGH_RATINGS = 5
+_EIGHTY_PERCENT = 1.2816
+# Predictive variance, as a multiple of the community's noise, that bounds each confidence.
+_HIGH_BELOW, _LOW_ABOVE = 0.92, 1.35
+_KIN_DOUBT = 0.1
+_NEIGHBOR_THRESHOLD = 0.5
+_NEIGHBOR_DOUBT = 5.0
+# The correction finds neighbours on the member's rarest items, up to this many scores of others.
+_NEIGHBOR_BUDGET = 200_000
+_FOLDS = 10
+# With more raters than this, one member's score leaves no trace worth removing from an item.
+_MANY_RATERS = 300
+_BATCH = 2000
+
+
+class Outlook(NamedTuple):
+    """Forecasts, and the parts of the calculation that can explain them."""
+
+    forecasts: Forecasts
+    deviations: Floats
+    backing: Floats  # how far neighbours raised each score, where a crowd of them rated it
+
+
+class Forecaster:
+    def __init__(self, matrix: RatingMatrix, model: Model, algorithm: str) -> None:
+        """A published method's scores replace the model's, which still sets the range."""
+        self._matrix, self._model = matrix, model
+        self.method = None if algorithm == "ringo" else METHODS[algorithm](matrix)
+        self._can_be_personal = algorithm != "average"
+        self.kinship = Kinship(matrix)
+
+    def forecasts(self, row: int, ids: Ints) -> Forecasts:
+        """For any items. Those that the member rated are predicted without that rating."""
+        taste = self._model.taste(row)
+        distinct, places = np.unique(ids, return_inverse=True)
+        rated = np.isin(distinct, taste.ids)
+        unrated, own = np.flatnonzero(~rated), np.flatnonzero(rated)
+        batches = np.array_split(unrated, len(unrated) // _BATCH + 1)
+        parts = [self.outlook(taste, distinct[batch]).forecasts for batch in batches]
+        folds = [own[start::_FOLDS] for start in range(min(_FOLDS, len(own)))]
+        parts += [self._held_out(taste, distinct[fold]) for fold in folds]
+        return Forecasts.joined(parts).at(np.concatenate(batches + folds).argsort()[places])
+
+    def to_show(self, forecasts: Forecasts, ids: Ints) -> list[Forecast]:
+        """Without a published method's figure where that is merely one or two people's score."""
+        if self.method:
+            bare = ~forecasts.personal & (
+                self._matrix.rater_counts(self._matrix.columns(ids)) < CROWD
+            )
+            forecasts = replace(forecasts, scores=np.where(bare, np.nan, forecasts.scores))
+        return [forecasts[position] for position in range(len(ids))]
+
+    def sketch(self, taste: Taste, ids: Ints) -> tuple[Floats, Floats]:
+        """Scores and deviations without the costly corrections, to sift many items by."""
+        columns = self._matrix.columns(ids)
+        means, variances = self._model.predict(taste, *self._beliefs(taste, ids, columns))
+        items = self._matrix.items
+        if items.has_albums or items.genres.shape[1]:
+            kin = self.kinship.by_nature(ids, taste.ids, self._matrix.rater_counts(columns))
+            means += kin @ taste.surprises / (kin.sum(axis=1) + _KIN_DOUBT)
+        standard = self._model.standard
+        return standard.mean + standard.deviation * means, standard.deviation * np.sqrt(variances)
+
+    def outlook(self, taste: Taste, ids: Ints, moments: Floats | None = None) -> Outlook:
+        """For distinct items that are not among the taste's ratings."""
+        matrix, model = self._matrix, self._model
+        columns = matrix.columns(ids)
+        usual, steadiness = self._beliefs(taste, ids, columns)
+        moments = usual if moments is None else moments
+        means, variances = model.predict(taste, moments, steadiness)
+        raters = self._matrix.rater_counts(columns)
+        kin = self.kinship.by_raters(taste.row, columns, taste.columns)
+        personal = kin.any(axis=1) & (self._can_be_personal and _has_shown_taste(taste))
+        kin += self.kinship.by_nature(ids, taste.ids, raters)
+        means += kin @ taste.surprises / (kin.sum(axis=1) + _KIN_DOUBT)
+        shifts, backers = self._neighbors_say(taste, columns, moments)
+        scores = model.standard.mean + model.standard.deviation * (means + shifts)
+        if self.method:
+            scores = np.full(len(ids), np.nan)
+            scores[columns >= 0] = self.method.predict(taste.row, columns[columns >= 0]).scores
+        deviations = model.standard.deviation * np.sqrt(variances)
+        forecasts = self._framed(scores, deviations, variances / model.noise, personal, raters)
+        return Outlook(forecasts, deviations, shifts * (backers >= CROWD))
+
+    def influences(self, taste: Taste, item: int) -> Floats:
+        """How far each of the member's ratings moves the forecast for an item, standardised.
+
+        The forecast is linear in their scores; each counts by its distance from the item's usual.
+        """
+        ids = np.array([item])
+        columns = self._matrix.columns(ids)
+        target = self._model.beliefs(ids, columns)[0][0, INPUTS]
+        sources, steadiness = self._model.beliefs(taste.ids, taste.columns)
+        precisions = steadiness * taste.steadiness / self._model.noise
+        # The member's general generosity is left out: it is no reason for this item in particular.
+        through_taste = (
+            sources[:, INPUTS[1:]] @ (taste.covariance[1:, 1:] @ target[1:]) * precisions
+        )
+        departures = self._model.standard.apply(taste.scores) - sources[:, 1] - taste.moments[1]
+        kin = self.kinship.by_raters(taste.row, columns, taste.columns)[0]
+        kin += self.kinship.by_nature(ids, taste.ids, self._matrix.rater_counts(columns))[0]
+        through_kin = kin * taste.surprises / (kin.sum() + _KIN_DOUBT)
+        influences: Floats = through_taste * departures + through_kin
+        return influences
+
+    def _beliefs(self, taste: Taste, ids: Ints, columns: Ints) -> tuple[Floats, Floats]:
+        """A newcomer's forecast is nearly the item's own figure, so it ignores one or two raters."""
+        if len(taste.ids) < _ENOUGH_RATINGS:
+            columns = np.where(self._matrix.rater_counts(columns) >= CROWD, columns, -1)
+        return self._model.beliefs(ids, columns)
+
+    def _held_out(self, taste: Taste, ids: Ints) -> Forecasts:
+        matrix = self._matrix
+        columns = matrix.columns(ids)
+        hidden = np.isin(taste.profile.columns, columns)
+        hidden |= ~taste.profile.stated & np.isin(
+            taste.profile.columns, matrix.artist_columns[columns]
+        )
+        rest = self._model.taste(taste.row, Profile(*(array[~hidden] for array in taste.profile)))
+        moments, _ = self._model.beliefs(ids, columns)
+        few = matrix.counts[columns] <= _MANY_RATERS
+        moments[few] = self._model.beliefs_without(taste.row, columns[few])
+        if len(rest.ids) < _ENOUGH_RATINGS:
+            scarce = matrix.counts[columns] <= CROWD
+            moments[scarce] = self._model.beliefs(ids[scarce], np.full(scarce.sum(), -1))[0]
+        return self.outlook(rest, ids, moments).forecasts
+
+    def _neighbors_say(self, taste: Taste, columns: Ints, moments: Floats) -> tuple[Floats, Ints]:
+        """The neighbours' weighted surprise at each item, and how many of them rated it."""
+        matrix, model, profile = self._matrix, self._model, taste.profile
+        if (counts := matrix.counts.take(profile.columns)).sum() > _NEIGHBOR_BUDGET:
+            rarest = counts.argsort(kind="stable")
+            rarest = rarest[counts[rarest].cumsum() <= _NEIGHBOR_BUDGET]
+            profile = Profile(*(array[rarest] for array in profile))
+        discounted = likeness_to(matrix, taste.row, profile).discounted
+        by_row = weights_above(discounted, _NEIGHBOR_THRESHOLD)
+        rated = (columns >= 0).nonzero()[0]
+        rows, places, scores = matrix.raters(columns[rated] if by_row.any() else rated[:0])
+        heard = by_row.take(rows).nonzero()[0]
+        rows, places = rows[heard], rated[places[heard]]
+        members = model.member_moments[rows, : SIZE + 1]
+        surprises = model.standard.apply(scores[heard]) - paired_scores(members, moments[places])
+        weights = by_row[rows] * members[:, 0]
+        totals = np.bincount(places, weights, len(columns)) + _NEIGHBOR_DOUBT
+        shifts = np.bincount(places, weights * surprises, len(columns)) / totals
+        return shifts, np.bincount(places, minlength=len(columns))
+
+    def _framed(
+        self, scores: Floats, deviations: Floats, doubts: Floats, personal: Bools, raters: Ints
+    ) -> Forecasts:
+        low, high = self._matrix.scale.low, self._matrix.scale.high
+        scores = np.minimum(np.maximum(scores, low), high)
+        reach = _EIGHTY_PERCENT * deviations
+        fair = personal & (doubts < _LOW_ABOVE)
+        confidences = np.add(fair, fair & (doubts < _HIGH_BELOW) & (raters >= CROWD), dtype=np.int8)
+        lows, highs = np.maximum(scores - reach, low), np.minimum(scores + reach, high)
+        return Forecasts(scores, lows, highs, confidences, personal)
+
+
+def _has_shown_taste(taste: Taste) -> bool:
+    """A few ratings, or the same score for everything, say nothing of what someone prefers."""
+    return len(taste.scores) >= _ENOUGH_RATINGS and bool(taste.scores.min() < taste.scores.max())
+
+
+def chance_above(bar: float, scores: Floats, deviations: Floats) -> Floats:
+    """The normal distribution's tail, by its logistic approximation."""
+    return 0.5 + 0.5 * np.tanh(0.85 * (scores - bar) / deviations)

@@ -1,0 +1,174 @@
+"""Choosing what to suggest or warn of: appeal × P(love)², or its mirror image."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.taste.appeal import Appeal, Appeals, Leads
+from engine.taste.arrays import Bools, Floats, Ints, largest
+from engine.taste.forecasting import Forecaster, chance_above
+from engine.taste.gaussians import SIZE
+from engine.taste.inputs import Wanted
+from engine.taste.matrix import RatingMatrix
+from engine.taste.model import Model, Taste
+from engine.taste.results import CROWD, Pick, Reason
+
+_SHORTLIST = 150
+_SHORTLIST_TO_AVOID = 500
+_MOST_BY_ONE_ARTIST = 2
+_POWER = 2
+_NOTABLE_BACKING = 0.03
+# A published method's score is shrunk toward the usual by this much neighbours' weight.
+_PUBLISHED_DOUBT = 1.0
+
+
+class Picker:
+    def __init__(
+        self, matrix: RatingMatrix, model: Model, forecaster: Forecaster, appeals: Appeals
+    ) -> None:
+        self._matrix, self._items, self._scale = matrix, matrix.items, matrix.scale
+        self._model, self._forecaster, self._appeals = model, forecaster, appeals
+
+    def pick(self, row: int, wanted: Wanted, count: int, *, side: int) -> list[Pick]:
+        """What the member would love if `side` is 1, and hate if it is -1."""
+        taste = self._model.taste(row)
+        open_ = self._items.matching(wanted)
+        open_[self._matrix.item_ids[taste.profile.columns]] = False
+        leads = self._appeals.leads(taste.profile, wanted.liked_genres if side > 0 else (), side)
+        if wanted.like is None:
+            appeal = self._appeals.of(leads, albums=wanted.albums)
+            weights = appeal.total
+        else:
+            leads, appeal, weights = self._resembling(wanted.like, albums=wanted.albums)
+            open_[leads.ids] = False
+        if wanted.adventurous:
+            weights = self._unfamiliar(taste, open_, albums=wanted.albums)
+        length = max(_SHORTLIST if side > 0 else _SHORTLIST_TO_AVOID, 4 * count)
+        ids = shortlist(weights, open_, length)
+
+        scores, deviations = self._forecaster.sketch(taste, ids)
+        if self._forecaster.method:
+            scores = self._published_scores(taste, ids, scores)
+        merit = self._merit(weights[ids], scores, deviations, side)
+        ids = ids[varied(self._items.families(ids), merit, count + count // 2)]
+        outlook = self._forecaster.outlook(taste, ids)
+        order, scores = np.arange(len(ids)), outlook.forecasts.scores
+        if not self._forecaster.method:
+            order = largest(self._merit(weights[ids], scores, outlook.deviations, side), len(ids))
+        order = order[~self._is_wrong_side(scores[order], side)][:count]
+        forecasts = self._forecaster.to_show(outlook.forecasts, ids)
+        if wanted.adventurous:
+            return [Pick(int(ids[k]), forecasts[k], Reason.ADVENTURE) for k in order]
+        backed = (side * outlook.backing > _NOTABLE_BACKING) & outlook.forecasts.personal
+        reasons = self._reasons(ids[order], leads, appeal, wanted, backed[order])
+        return [
+            Pick(int(ids[k]), forecasts[k], *why) for k, why in zip(order, reasons, strict=True)
+        ]
+
+    def related(self, item: int, allowed: Bools | None, count: int) -> list[int]:
+        albums = bool(self._items.parents[item])
+        leads, _, weights = self._resembling(item, albums=albums)
+        open_ = self._items.matching(Wanted(allowed, albums))
+        open_[leads.ids] = False
+        ids = shortlist(weights, open_, 10 * count)
+        related: list[int] = ids[varied(self._items.families(ids), weights[ids], count)].tolist()
+        return related
+
+    def _resembling(self, item: int, *, albums: bool) -> tuple[Leads, Appeal, Floats]:
+        """Items that share an item's audience or genres, and divide opinion the way it does."""
+        ids = self._items.known([item])
+        ids = np.unique([ids, self._items.families(ids)])
+        leads = Leads(ids, np.ones(len(ids)), np.ones(len(ids)))
+        appeal = self._appeals.of(leads, albums=albums)
+        weights = appeal.company + appeal.genre + 0.1 * appeal.artist
+        weights /= (self._appeals.audience() + 1e-3) ** 0.3
+        self._model.taste(-1)
+        if (column := self._matrix.columns(self._items.known([item]))[0]) >= 0:
+            vectors = self._model.item_moments[: self._matrix.width, 2 : SIZE + 1]
+            lengths = np.sqrt(np.square(vectors).sum(axis=1) + 0.05)
+            cosines = vectors @ vectors[column] / (lengths * lengths[column])
+            weights[self._matrix.item_ids[: self._matrix.width]] *= (1 + cosines) ** 2
+        return leads, appeal, weights
+
+    def _unfamiliar(self, taste: Taste, open_: Bools, *, albums: bool) -> Floats:
+        """Well-known items, of the third to which the member's ratings lead least."""
+        rated = self._matrix.item_ids[taste.profile.columns]
+        appeal = self._appeals.of(Leads(rated, *np.ones((2, len(rated)))), albums=albums)
+        audience = self._appeals.audience()
+        ids = shortlist(audience, open_ & (appeal.artist == 0), 4 * _SHORTLIST)
+        nearness = (appeal.company[ids] + appeal.genre[ids]) / audience[ids]
+        ids = ids[largest(-nearness, len(ids) // 3 + 1)]
+        weights = np.zeros_like(audience)
+        weights[ids] = np.sqrt(audience[ids])
+        return weights
+
+    def _published_scores(self, taste: Taste, ids: Ints, otherwise: Floats) -> Floats:
+        """The method's scores, shrunk toward the item's and the member's means by their weight."""
+        matrix, mean, method = self._matrix, self._model.standard.mean, self._forecaster.method
+        assert method
+        columns = matrix.columns(ids)
+        rated, columns = columns >= 0, columns[columns >= 0]
+        scores, support = method.predict(taste.row, columns)
+        usual = (matrix.sums[columns] + 5 * mean) / (matrix.counts[columns] + 5)
+        usual += (taste.scores - mean).sum() / (len(taste.scores) + 5)
+        support = np.where(np.isnan(scores), 0, support)
+        shrunk = otherwise.copy()
+        shrunk[rated] = usual + np.nan_to_num(scores - usual) * support / (
+            support + _PUBLISHED_DOUBT
+        )
+        return shrunk
+
+    def _merit(self, weights: Floats, scores: Floats, deviations: Floats, side: int) -> Floats:
+        bar = self._scale.midpoint + side * self._scale.span / 4
+        merit = weights * chance_above(side * bar, side * scores, deviations) ** _POWER
+        return np.where(self._is_wrong_side(scores, side), 0, merit)
+
+    def _is_wrong_side(self, scores: Floats, side: int) -> Bools:
+        """Whether an item is not worth suggesting, or not worth a warning."""
+        if side > 0:
+            return scores < self._scale.midpoint
+        return scores > self._scale.midpoint + self._scale.span / 20
+
+    def _reasons(
+        self, ids: Ints, leads: Leads, appeal: Appeal, wanted: Wanted, backed: Bools
+    ) -> Iterator[tuple[Reason, int | None, int | None]]:
+        """Name a consideration that did much for each pick, the more particular ones first."""
+        items = self._items
+        pulls = self._appeals.pulls(leads, ids, albums=wanted.albums)
+        raters = self._matrix.rater_counts(self._matrix.columns(ids))
+        for place, item in enumerate(ids.tolist()):
+            company, genre, artist = appeal.company[item], appeal.genre[item], appeal.artist[item]
+            notable = max(company, genre, artist, 0 if wanted.like else appeal.renown[item]) / 3
+            if artist > notable:
+                yield Reason.SAME_ARTIST, int(items.parents[item]), None
+            elif backed[place] and wanted.like is None:
+                yield Reason.NEIGHBORS, None, None
+            elif company > notable and pulls[:, place].max() > 0:
+                yield Reason.SIMILAR_TO, int(leads.ids[pulls[:, place].argmax()]), None
+            elif genre > notable:
+                genres = items.genres[item]
+                yield Reason.GENRE, None, int(genres[appeal.fondness[genres].argmax()])
+            elif raters[place] < CROWD and items.fame[[item, items.parents[item]]].any():
+                yield Reason.FAMOUS, None, None
+            else:
+                yield Reason.POPULAR, None, None
+
+
+def shortlist(weights: Floats, open_: Bools, length: int) -> Ints:
+    """The ids of the open items with most weight, if they have any."""
+    ids = (open_ & (weights > 0)).nonzero()[0]
+    return ids[largest(weights[ids], length)]
+
+
+def varied(families: Ints, merit: Floats, count: int) -> Ints:
+    """The positions with most merit, if they have any, and few from any one family."""
+    taken: Counter[int] = Counter()
+    chosen: list[int] = []
+    for position in (-merit).argsort(kind="stable")[: np.count_nonzero(merit > 0)].tolist():
+        if len(chosen) == count:
+            break
+        taken[family := int(families[position])] += 1
+        if taken[family] <= _MOST_BY_ONE_ARTIST:
+            chosen.append(position)
+    return np.array(chosen, np.intp)

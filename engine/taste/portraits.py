@@ -1,0 +1,56 @@
+"""What a member's ratings say about them, alone or beside another's."""
+
+import numpy as np
+
+from engine.taste.arrays import Floats, largest
+from engine.taste.forecasting import Forecaster
+from engine.taste.matrix import RatingMatrix
+from engine.taste.neighbors import LEAST_COMMON, likeness_to
+from engine.taste.results import CROWD, Comparison, Portrait
+
+_LEAST_FOR_CORRELATION = 8
+_MOST_HELD_OUT = 200
+
+
+def portrait(matrix: RatingMatrix, forecaster: Forecaster, row: int) -> Portrait:
+    profile = matrix.profile(row)
+    columns, scores = profile.columns[profile.stated], profile.scores[profile.stated]
+    ids = matrix.item_ids[columns]
+
+    sample = ids.argsort()[:: len(ids) // (_MOST_HELD_OUT + 1) + 1]
+    held_out = forecaster.forecasts(row, ids[sample])
+    answered = held_out.personal & ~np.isnan(held_out.scores)
+    correlation = _correlation(scores[sample][answered], held_out.scores[answered])
+
+    counted = int(row >= 0 and matrix.trusted[row])
+    others = matrix.counts[columns] - counted
+    known = others >= CROWD
+    means = (matrix.sums[columns] - counted * scores)[known] / others[known]
+
+    counts = matrix.items.genre_totals(ids, np.ones(len(ids)))
+    totals = matrix.items.genre_totals(ids, scores)
+    genres = tuple(
+        (genre, float(totals[genre] / counts[genre]), int(counts[genre]))
+        for genre in largest(counts, int(np.count_nonzero(counts))).tolist()
+    )
+    return Portrait(correlation, _correlation(scores[known], means), genres)
+
+
+def comparison(matrix: RatingMatrix, row: int, other: int) -> Comparison:
+    if row < 0 or other < 0:
+        return Comparison(None, 0, ())
+    mine, theirs = matrix.profile(row), matrix.profile(other)
+    shared, left, right = np.intersect1d(mine.columns, theirs.columns, return_indices=True)
+    likeness = likeness_to(matrix, row, mine)
+    common = int(likeness.common[other])
+    similarity = float(likeness.similarity[other]) if common >= LEAST_COMMON else None
+    loved = np.minimum(mine.scores[left], theirs.scores[right]) >= matrix.scale.favourite
+    # Ordered by the asker's scores alone, so that the order gives away none of the other's.
+    favourites = shared[loved][largest(mine.scores[left][loved], len(shared))]
+    return Comparison(similarity, common, tuple(matrix.item_ids[favourites].tolist()))
+
+
+def _correlation(left: Floats, right: Floats) -> float | None:
+    if len(left) < _LEAST_FOR_CORRELATION or min(np.ptp(left), np.ptp(right)) < 1e-4:
+        return None
+    return float(np.corrcoef(left, right)[0, 1])

@@ -1,0 +1,201 @@
+"""Who knows this also knows that: linear item-to-item models of who rated what.
+
+The model is EASE (Steck 2019), a ridge regression of each item's ticks on all the others'. It is
+solved on whichever side of the matrix is small; where neither is, pruned cosines take its place.
+"""
+
+from typing import Protocol
+
+import numpy as np
+from scipy import sparse
+
+from engine.taste.arrays import Floats, Ints, spans
+
+_RIDGE = 300
+_CHEAP_SIDE = 2500
+_LARGEST_SIDE = 4000
+_KEPT_LINKS = 100
+_PAIR_BUDGET = 400_000_000
+_BLOCK_CELLS = 1 << 22
+
+
+class Links(Protocol):
+    def spread(self, sources: Ints, weights: Floats) -> Floats:
+        """For every item but the sources, the weighted sum of its links from them."""
+        ...
+
+    def between(self, sources: Ints, targets: Ints) -> Floats: ...
+
+
+class ItemLinks:
+    """EASE solved over the items."""
+
+    def __init__(self, chosen: sparse.csr_array) -> None:
+        self._links = _invert(_ridged_gram(chosen))
+        self._links /= -self._links.diagonal()
+        np.fill_diagonal(self._links, 0)
+
+    def spread(self, sources: Ints, weights: Floats) -> Floats:
+        return weights.astype(np.float32) @ self._links.take(sources, axis=0)
+
+    def between(self, sources: Ints, targets: Ints) -> Floats:
+        return self._links[sources[:, None], targets]
+
+
+class PeopleLinks:
+    """The same EASE, solved over the people by Woodbury's identity."""
+
+    def __init__(self, chosen: sparse.csr_array) -> None:
+        self._audiences = chosen.T.tocsr()
+        self._inverse = _invert(_ridged_gram(self._audiences))
+        leverages = [
+            block.multiply(block @ self._inverse).sum(axis=1) for block in _blocks(self._audiences)
+        ]
+        self._gains = 1 / (1 - np.concatenate(leverages))
+
+    def spread(self, sources: Ints, weights: Floats) -> Floats:
+        people = _weighted_rows(self._audiences, sources, weights).astype(np.float32)
+        totals: Floats = self._audiences @ (self._inverse @ people) * self._gains
+        return totals
+
+    def between(self, sources: Ints, targets: Ints) -> Floats:
+        people = self._audiences[targets] @ self._inverse
+        links: Floats = self._audiences[sources] @ people.T * self._gains[targets]
+        return links
+
+
+class SparseLinks:
+    def __init__(self, links: sparse.csr_array) -> None:
+        self._links = links
+
+    @classmethod
+    def strongest(cls, chosen: sparse.csr_array) -> "SparseLinks":
+        """Each item's closest by shared audience, in which the less prolific count for more."""
+        chosen = _thinned(chosen)
+        sizes = chosen.sum(axis=0) + 10
+        audiences = chosen.T.tocsr()
+        audiences.data *= (np.diff(chosen.indptr)[audiences.indices] + 10) ** -0.5
+        kept = min(_KEPT_LINKS, chosen.shape[1] - 1)
+        targets, strengths = [], []
+        for block in _blocks(audiences, chosen.shape[1]):
+            shared = (block @ chosen).toarray() * -(sizes**-0.5)
+            targets.append(shared.argpartition(kept, axis=1)[:, :kept].astype(np.int32))
+            strengths.append(-np.take_along_axis(shared, targets[-1], axis=1))
+        data = np.concatenate(strengths) * sizes[:, None] ** -0.5
+        starts = np.arange(len(sizes) + 1) * kept
+        layout = (data.ravel(), np.concatenate(targets).ravel(), starts)
+        return cls(sparse.csr_array(layout, shape=(len(sizes), len(sizes))))
+
+    def spread(self, sources: Ints, weights: Floats) -> Floats:
+        return _weighted_rows(self._links, sources, weights)
+
+    def between(self, sources: Ints, targets: Ints) -> Floats:
+        links: Floats = self._links[sources][:, targets].toarray()
+        return links
+
+
+class Relevance:
+    """Links between some items, addressed by item id."""
+
+    def __init__(self, ids: Ints, links: Links, people: int = 0) -> None:
+        self._ids, self._links, self.people = ids, links, people
+        self._places = np.full(ids.max(initial=0) + 2, -1)
+        self._places[ids] = np.arange(len(ids))
+
+    @classmethod
+    def learn(cls, chosen: sparse.csr_array, *, quick: bool) -> "Relevance":
+        """From people's ticks, with item ids for columns."""
+        ids = np.flatnonzero(np.bincount(chosen.indices))
+        places = np.zeros(chosen.shape[1], np.int32)
+        places[ids] = np.arange(len(ids))
+        starts = np.unique(chosen.indptr)
+        people = len(starts) - 1
+        chosen = sparse.csr_array((chosen.data, places[chosen.indices], starts), (people, len(ids)))
+        largest_side = _CHEAP_SIDE if quick else _LARGEST_SIDE
+        if len(ids) <= max(_CHEAP_SIDE, min(people, largest_side)):
+            return cls(ids, ItemLinks(chosen), people)
+        if people <= largest_side:
+            return cls(ids, PeopleLinks(chosen), people)
+        if quick:
+            return cls(ids, PeopleLinks(chosen[:: people // 1000]), people)
+        return cls(ids, SparseLinks.strongest(chosen), people)
+
+    @classmethod
+    def given(cls, pairs: Ints) -> "Relevance":
+        """From pairs of items that are said to be similar."""
+        ids, places = np.unique(pairs.ravel(), return_inverse=True)
+        ones = np.ones(len(places) // 2, np.float32)
+        links = sparse.csr_array((ones, (places[::2], places[1::2])), shape=(len(ids), len(ids)))
+        return cls(ids, SparseLinks(links + links.T))
+
+    def shares(self, sources: Ints, weights: Floats, size: int) -> Floats:
+        """By item id, its share of what the sources lead to; all zero if they lead nowhere."""
+        shares = np.zeros(size, np.float32)
+        places = self._places.take(sources, mode="clip")
+        if (known := places >= 0).any():
+            totals = np.maximum(self._links.spread(places[known], weights[known]), 0)
+            totals[places[known]] = 0
+            if (total := totals.sum()) > 1e-6:
+                shares[self._ids] = totals / total
+        return shares
+
+    def between(self, sources: Ints, targets: Ints) -> Floats:
+        left, right = (self._places.take(ids, mode="clip") for ids in (sources, targets))
+        if not len(self._ids):
+            return np.zeros((len(left), len(right)))
+        return self._links.between(left, right) * (left >= 0)[:, None] * (right >= 0)
+
+
+def _weighted_rows(matrix: sparse.csr_array, rows: Ints, weights: Floats) -> Floats:
+    lengths = matrix.indptr[rows + 1] - matrix.indptr[rows]
+    where = spans(matrix.indptr[rows], lengths)
+    values = matrix.data.take(where) * weights.repeat(lengths)
+    return np.bincount(matrix.indices.take(where), values, matrix.shape[1]).astype(np.float32)
+
+
+def _blocks(matrix: sparse.csr_array, width: int = 0) -> list[sparse.csr_array]:
+    """Runs of rows that are small enough to make dense at their own width, or at `width`."""
+    step = max(1, _BLOCK_CELLS // max(1, width or matrix.shape[1]))
+    return [matrix[start : start + step] for start in range(0, matrix.shape[0], step)]
+
+
+def _ridged_gram(matrix: sparse.csr_array) -> Floats:
+    width = matrix.shape[1]
+    # A sparse product costs about 200 times as much for each pair as a dense one.
+    pairs = np.square(np.diff(matrix.indptr), dtype=np.float64).sum()
+    if 200 * pairs < matrix.shape[0] * width**2:
+        gram: Floats = (matrix.T @ matrix).toarray()
+    else:
+        gram = np.zeros((width, width), np.float32)
+        for block in _blocks(matrix):
+            dense = block.toarray()
+            gram += dense.T @ dense
+    gram[np.diag_indices(width)] += _RIDGE
+    return gram
+
+
+def _invert(matrix: Floats) -> Floats:
+    """Invert a positive-definite matrix in place, by halves, so as to stay in single precision."""
+    if (half := len(matrix) // 2) < 32:
+        matrix[:] = np.linalg.inv(matrix)
+        return matrix
+    top, side, bottom = matrix[:half, :half], matrix[:half, half:], matrix[half:, half:]
+    carried = _invert(top) @ side
+    bottom -= side.T @ carried
+    side[:] = -carried @ _invert(bottom)
+    top -= side @ carried.T
+    matrix[half:, :half] = side.T
+    return matrix
+
+
+def _thinned(chosen: sparse.csr_array) -> sparse.csr_array:
+    """With the longest rows sampled down, until the pairs within rows are few enough to count."""
+    lengths = np.diff(chosen.indptr).astype(np.float64)
+    most = lengths.max()
+    while most > 2 and np.square(np.minimum(lengths, most)).sum() > _PAIR_BUDGET:
+        most *= 0.9
+    chances = (most / lengths).astype(np.float32).repeat(np.diff(chosen.indptr))
+    thinned = chosen.copy()
+    thinned.data *= np.random.default_rng(0).random(chosen.nnz, np.float32) < chances
+    thinned.eliminate_zeros()
+    return thinned

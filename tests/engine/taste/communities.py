@@ -1,0 +1,57 @@
+"""Small invented communities."""
+
+import numpy as np
+
+from engine.scale import Scale
+from engine.taste.community import Community
+from engine.taste.inputs import Hints, Ratings, Shelf
+
+MUSIC = Scale(1, 7)
+ARTISTS, GENRES = 60, 6
+
+
+def ratings_of(scores):
+    """From {member: {item: score}}."""
+    rows = [(member, *rating) for member, own in scores.items() for rating in own.items()]
+    members, items, values = np.array(rows, float).reshape(-1, 3).T
+    return Ratings(members.astype(int), items.astype(int), values.astype(np.float32))
+
+
+def fit(scores, shelf=None, hints=None, **options):
+    ratings = ratings_of(scores)
+    shelf = shelf or Shelf.flat(ratings.items)
+    return Community.fit(MUSIC, ratings, shelf, hints or Hints.none(), **options)
+
+
+def genre_of(artist):
+    return 1 + artist % GENRES
+
+
+def albums_of(artist):
+    return [100 * k + artist for k in (1, 2, 3)]
+
+
+def starter_shelf():
+    """Artists 1 to 60 in order of fame, each with one genre and three albums."""
+    artists = list(range(1, ARTISTS + 1))
+    parents = dict.fromkeys(artists, 0) | {album: a for a in artists for album in albums_of(a)}
+    return Shelf(
+        np.array(list(parents)),
+        np.array(list(parents.values())),
+        np.array([(item, genre_of(parent or item)) for item, parent in parents.items()]),
+        np.array([0 if parent else 1 - item / 100 for item, parent in parents.items()]),
+    )
+
+
+def two_camps(members=60, items=60, each=30, seed=0):
+    """Odd members love odd items and hate even ones; even members the reverse."""
+    random = np.random.default_rng(seed)
+    return {
+        member: {
+            item: float(
+                np.clip(random.normal(6 if item % 2 == member % 2 else 2, 0.7), 1, 7).round()
+            )
+            for item in (random.choice(items, each, replace=False) + 1).tolist()
+        }
+        for member in range(1, members + 1)
+    }
