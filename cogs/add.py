@@ -1,15 +1,15 @@
-"""/add: put something new in the catalogue."""
+"""/add: put something new in the catalogue, and fill in what is there."""
 
 from dataclasses import replace
 
 import discord
 
-from cogs.base import RingoCog, command
-from cogs.choose import about, adding, picker
+from cogs.base import RingoCog, chore, command
+from cogs.choose import about, adding, entries, picker, real_artists
 from cogs.item import item_card
 from cogs.routes import action, route
 from cogs.ui.card import Blank, Button, Card, Form
-from cogs.ui.text import plain, title
+from cogs.ui.text import paragraphs, title
 from cogs.visit import Screen, Visit, showing
 from engine.catalogue.item import Item
 
@@ -25,44 +25,24 @@ class Add(RingoCog):
     ) -> None:
         await self.desk.serve(interaction, addition(name, album), domain)
 
+    # A few requests each time, which leaves most of the services' allowance to members.
+    @chore(seconds=15)
+    async def fill_in(self) -> None:
+        await self.ringo.lookups.fill_in_next()
+
 
 def addition(name: str, album: str) -> Screen:
     async def with_album(visit: Visit, artist: Item) -> Card:
-        return await _unless_duplicate(visit, album, artist)
+        return await _add(visit, album, artist.artist or artist)
 
-    return (
-        about(name, "", with_album) if album else lambda visit: _unless_duplicate(visit, name, None)
-    )
+    async def screen(visit: Visit) -> Card:
+        if not album:
+            return await _add(visit, name, None)
+        same, alike = await visit.ringo.names.duplicates(visit.viewer, visit.domain.name, name)
+        step = about(name, "", with_album) if same else adding(name, None, with_album, alike)
+        return await step(visit)
 
-
-async def _unless_duplicate(visit: Visit, name: str, artist: Item | None) -> Card:
-    names = visit.ringo.names
-    alike = await names.likely_duplicates(visit.viewer, artist or visit.domain.name, name)
-    if not alike:
-        return await adding(name, artist, _added)(visit)
-    if not names.is_called(alike[0], name):
-        anyway = Button("None of these: add it", visit.later(adding(name, artist, _added)))
-        heading = f"Before adding “{plain(name)}”: is it one of these?"
-        return picker(visit, heading, alike, item_card, anyway)
-
-    async def namesake(later: Visit) -> Card:
-        note = later.answers["note"]
-        added = await names.add(later.viewer, later.domain, alike[0].name, artist, note)
-        return await _added(later, added)
-
-    blank = Blank(
-        "note", "What tells it apart?", 60, hint="A style, a country, a year or an author"
-    )
-    form = Card("Same name, different thing", form=Form(visit.later(namesake), [blank]))
-    another = Button("Add another with this name", visit.later(showing(form)))
-    heading = "That is already in the catalogue. Open it, or add a namesake."
-    return picker(visit, heading, alike, item_card, None if visit.domain.addresses else another)
-
-
-async def _added(visit: Visit, item: Item) -> Card:
-    reach = "Everyone" if item.confirmed else "People who share a server with you"
-    card = await item_card(visit, item)
-    return replace(card, lead=f"Added. {reach} can now find it.", receipt=f"{title(item)}: added")
+    return screen
 
 
 @action("new album")
@@ -73,5 +53,37 @@ async def album_form(visit: Visit, artist: Item) -> Card:
 
 @action("add album")
 async def add_album(visit: Visit, artist: Item) -> Card:
-    visit = replace(visit, domain=visit.domain_of(artist))
-    return await _unless_duplicate(visit, visit.answers["title"], artist)
+    return await _add(
+        replace(visit, domain=visit.domain_of(artist)), visit.answers["title"], artist
+    )
+
+
+async def _add(visit: Visit, name: str, artist: Item | None) -> Card:
+    names = visit.ringo.names
+    same, alike = await names.duplicates(visit.viewer, artist or visit.domain.name, name)
+    if not same:
+        return await adding(name, artist, _added, alike)(visit)
+    name = same[0].name
+
+    async def namesake(later: Visit) -> Card:
+        note = later.answers["note"]
+        return await _added(later, await names.add(later.viewer, later.domain, name, artist, note))
+
+    real, trouble = await real_artists(visit, name, _added) if not artist else ([], "")
+    blank = Blank(
+        "note", "What tells it apart?", 60, hint="A style, a country, a year or an author"
+    )
+    form = Card("Same name, different thing", form=Form(visit.later(namesake), [blank]))
+    another = Button("Add another with this name", visit.later(showing(form)))
+    return picker(
+        paragraphs(trouble, "That is already in the catalogue. Open it, or add a namesake."),
+        [*entries(visit, same, item_card), *real],
+        None if visit.domain.addresses else another,
+    )
+
+
+async def _added(visit: Visit, item: Item) -> Card:
+    reach = "Everyone" if item.confirmed else "Anyone who shares a server with you"
+    card = await item_card(visit, item)
+    lead = f"It is in the catalogue. {reach} can find it."
+    return replace(card, lead=lead, receipt=f"{title(item)}: added")

@@ -31,6 +31,9 @@ _DESCRIPTIONS = {
     "album": "One of that artist's albums",
     "genre": "Only this genre",
     "kind": "Artists or their albums",
+    "dm": "Send the list to your DMs",
+    "like": "Only things like this one",
+    "adventurous": "Only things unlike anything you have rated",
     "domain": "Music, films, books or links; this channel's by default",
 }
 # Options that name an album, and the option that names its artist.
@@ -70,7 +73,7 @@ class RingoCog(commands.Cog):
         if option in _ARTIST_OPTIONS and not (artist := getattr(given, _ARTIST_OPTIONS[option])):
             return []
         items = names.complete(viewer, domain, typed, artist)
-        return [_choice(item.label, reference(item)) for item in items]
+        return [_choice(item.label if artist else item.title, reference(item)) for item in items]
 
     def _chores(self) -> list[tasks.Loop[Any]]:
         declared = vars(type(self)).items()

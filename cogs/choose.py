@@ -3,9 +3,11 @@
 from collections.abc import Awaitable, Callable, Sequence
 
 from cogs.ui.card import GREY, Button, Card, Menu, Option
-from cogs.ui.text import lines, plain, title
+from cogs.ui.text import lines, paragraphs, plain
 from cogs.visit import Screen, Visit
 from engine.catalogue.item import Item
+from engine.lookups.musicbrainz import Artist
+from engine.lookups.web import Busy
 from engine.service.names import Unclear
 
 # What to do once the item is known.
@@ -18,10 +20,11 @@ def about(name: str, album: str, then: Then, *, contributing: bool = False) -> S
     async def with_artist(visit: Visit, item: Item) -> Card:
         if not album:
             return await then(visit, item)
+        artist = item.artist or item
         try:
-            found = await visit.ringo.names.find_album(visit.viewer, item, album)
+            found = await visit.ringo.names.find_album(visit.viewer, artist, album)
         except Unclear as unclear:
-            return _doubt(visit, unclear, item, then)
+            return _doubt(visit, unclear, artist, then)
         return await then(visit, found)
 
     async def screen(visit: Visit) -> Card:
@@ -36,20 +39,30 @@ def about(name: str, album: str, then: Then, *, contributing: bool = False) -> S
     return screen
 
 
-def adding(name: str, artist: Item | None, then: Then) -> Screen:
-    """Add a name that the member has confirmed is new, and carry on with it."""
+def adding(name: str, artist: Item | None, then: Then, alike: Sequence[Item] = ()) -> Screen:
+    """Add a name and carry on, first offering `alike` entries and any real artists so called."""
 
     async def screen(visit: Visit) -> Card:
-        return await then(
-            visit, await visit.ringo.names.add(visit.viewer, visit.domain, name, artist)
+        real, trouble = await real_artists(visit, name, then) if not artist else ([], "")
+
+        async def as_typed(later: Visit) -> Card:
+            item = await later.ringo.names.add(later.viewer, later.domain, name, artist)
+            if real:
+                await later.ringo.lookups.decline(item)
+            return await then(later, item)
+
+        if not (offers := [*entries(visit, alike, then), *real]) and not trouble:
+            return await as_typed(visit)
+        question = f"Before adding “{plain(name)}”: is it one of these?" if offers else ""
+        anyway = Button(
+            "No, add it as typed" if offers else "Add it as typed", visit.later(as_typed)
         )
+        return picker(paragraphs(trouble, question), offers, anyway)
 
     return screen
 
 
-def picker(
-    visit: Visit, heading: str, offers: Sequence[Item], then: Then, way_out: Button | None
-) -> Card:
+def entries(visit: Visit, items: Sequence[Item], then: Then) -> list[Option]:
     def taking(offer: Item) -> Screen:
         async def screen(later: Visit) -> Card:
             # By id, since it may have been merged or hidden in the meantime.
@@ -57,12 +70,31 @@ def picker(
 
         return screen
 
-    options = [
-        Option(item.label, visit.later(taking(item)), ", ".join(item.styles)) for item in offers
-    ]
+    return [Option(item.title, visit.later(taking(item)), ", ".join(item.styles)) for item in items]
+
+
+async def real_artists(visit: Visit, name: str, then: Then) -> tuple[list[Option], str]:
+    """MusicBrainz's artists of that name, or why it could not be asked."""
+    try:
+        found = await visit.ringo.lookups.real_artists(visit.viewer, visit.domain.name, name)
+    except Busy as busy:
+        return [], plain(str(busy))
+
+    def offer(artist: Artist) -> Option:
+        async def adopt(later: Visit) -> Card:
+            return await then(later, await later.ringo.lookups.adopt(later.viewer, artist, found))
+
+        label = f"{artist.name} ({artist.disambiguation})" if artist.disambiguation else artist.name
+        details = filter(None, ("From MusicBrainz", artist.type, artist.country))
+        return Option(label, visit.later(adopt), " · ".join(details))
+
+    return [offer(artist) for artist in found], ""
+
+
+def picker(heading: str, offers: Sequence[Option], way_out: Button | None) -> Card:
     return Card(
-        body=lines(heading, *(f"- {title(item)}" for item in offers)),
-        rows=[Menu("Choose one", options), [way_out] if way_out else []],
+        body=lines(heading, *(f"- {plain(offer.label, 100)}" for offer in offers[:25])),
+        rows=[Menu("Choose one", offers), [way_out] if way_out else []],
         colour=GREY,
         footer="Nothing has been saved yet.",
     )
@@ -75,4 +107,4 @@ def _doubt(visit: Visit, unclear: Unclear, artist: Item | None, then: Then) -> C
     if not unclear.namesakes:
         noun = "album" if artist else visit.domain.noun
         add = Button(f"Add it as a new {noun}", visit.later(adding(unclear.typed, artist, then)))
-    return picker(visit, heading, unclear.offers, then, add)
+    return picker(heading, entries(visit, unclear.offers, then), add)

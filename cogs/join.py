@@ -9,9 +9,10 @@ from cogs.interview import next_question
 from cogs.routes import action, in_place, route
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
-from cogs.ui.text import lines
+from cogs.ui.text import counted, lines, plain
 from cogs.visit import Visit
 from engine.domains import Domain
+from engine.errors import RingoError
 
 WELCOME = (
     "**Welcome to Ringo.** Rate what you know, and Ringo finds the people whose taste is like "
@@ -26,7 +27,7 @@ TOPICS = {
     ),
     "Discover": lines(
         "`/suggest` and `/avoid` eight picks · `/predict` one thing",
-        "`/queue` what you have saved for later · `/subscribe` picks by DM",
+        "`/queue` what you have saved for later · `/subscribe`, `/unsubscribe` picks by DM",
         "`/charts` the best and worst · `/dossier` all about one thing",
     ),
     "With others": lines(
@@ -58,9 +59,18 @@ These stand alone: `join`, `help`, `rate` (a survey to fill in), `suggest`, `avo
 
 
 class Join(RingoCog):
-    @command("Start here: what Ringo is, and your first ratings")
-    async def join(self, interaction: discord.Interaction, domain: str = "") -> None:
-        await self.desk.serve(interaction, lambda visit: welcome(visit, visit.domain), domain)
+    @command(
+        "Start here: what Ringo is, and your first ratings",
+        listenbrainz="Your ListenBrainz username, to be asked first about what you play most",
+    )
+    async def join(
+        self, interaction: discord.Interaction, listenbrainz: str = "", domain: str = ""
+    ) -> None:
+        async def screen(visit: Visit) -> Card:
+            seeded = await _seed(visit, listenbrainz) if listenbrainz else ""
+            return replace(await welcome(visit, visit.domain), lead=lines(WELCOME, seeded))
+
+        await self.desk.serve(interaction, screen, domain)
 
     @command("How Ringo works, and all its commands")
     async def help(self, interaction: discord.Interaction) -> None:
@@ -74,6 +84,15 @@ async def welcome(visit: Visit, domain: Domain) -> Card:
         Button("How it works", route("help", domain)),
     )
     return replace(await next_question(visit, domain, buttons=offers), lead=WELCOME)
+
+
+async def _seed(visit: Visit, username: str) -> str:
+    """The interview goes ahead whatever ListenBrainz says."""
+    try:
+        count = await visit.ringo.lookups.seed(visit.viewer, username)
+    except RingoError as error:
+        return f"{plain(str(error), 400)} Ringo will ask about well-known artists instead."
+    return f"Ringo will start with your {counted(count, 'most played artist')}."
 
 
 @action("help")

@@ -41,7 +41,7 @@ COGS = (
 )
 
 
-async def install(bot: commands.Bot, desk: Desk) -> None:
+async def install(bot: commands.AutoShardedBot, desk: Desk) -> None:
     for kind in COGS:
         cog = kind(desk)
         await bot.add_cog(cog)

@@ -21,15 +21,10 @@ from engine.taste.results import Reason
 Kind = Literal["artists", "albums"]
 
 LAST_PAGE = 9
-_OPTIONS = {
-    "dm": "Send the list to your DMs",
-    "like": "Only things like this one",
-    "adventurous": "Only things unlike anything you have rated",
-}
 
 
 class Suggest(RingoCog):
-    @command("Eight things you should love", **_OPTIONS)
+    @command("Eight things you should love")
     async def suggest(
         self,
         interaction: discord.Interaction,
@@ -43,7 +38,7 @@ class Suggest(RingoCog):
         screen = _asking(dm, kind, genre, like, adventurous, avoid=False)
         await self.desk.serve(interaction, screen, domain)
 
-    @command("Eight things you should steer clear of", **_OPTIONS)
+    @command("Eight things you should steer clear of")
     async def avoid(
         self,
         interaction: discord.Interaction,
@@ -138,15 +133,17 @@ def pick_fields(found: Suggestions, wish: Wish, before: int = 0) -> list[tuple[s
     return [
         (
             f"{number}. {title(pick.item)}",
-            lines(f"{pieces.outlook(pick.forecast)} · {_reason(pick, wish.avoid)}", excerpt(pick)),
+            lines(f"{pieces.outlook(pick.forecast)} · {_reason(pick, wish)}", excerpt(pick)),
         )
         for number, pick in enumerate(found.picks, start=before + 1)
     ]
 
 
-def _reason(pick: Suggestion, avoid: bool) -> str:
-    yours = title(pick.because, 70) if pick.because else ""
+def _reason(pick: Suggestion, wish: Wish) -> str:
+    yours, avoid = title(pick.because, 70) if pick.because else "", wish.avoid
     match pick.reason:
+        case Reason.SIMILAR_TO | Reason.SAME_ARTIST if wish.like:
+            return f"goes with {title(wish.like, 70)}"
         case Reason.SIMILAR_TO if yours:
             return f"goes with {yours}, which you {'disliked' if avoid else 'liked'}"
         case Reason.SAME_ARTIST if yours:

@@ -89,7 +89,7 @@ class Card:
     rows: list[Row] = field(default_factory=list)
     # Discord shows a footer as it is, so it takes no escaping.
     footer: str = ""
-    # Ringo's own words above the card; never a member's.
+    # A line or two above the card.
     lead: str = ""
     colour: Colour = AMBER
     attachments: list[Attachment] = field(default_factory=list)

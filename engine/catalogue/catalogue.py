@@ -29,6 +29,7 @@ class Catalogue:
     def __init__(self, domains: Domains) -> None:
         self._addressed = {domain.name for domain in domains.values() if domain.addresses}
         self._by_id: dict[int, Item] = {}
+        self._by_mbid: dict[str, Item] = {}
         self._by_name: dict[Scope, dict[str, tuple[Item, ...]]] = {}
         self._shelves: dict[str, list[Item]] = defaultdict(list)
         self._albums: dict[int, list[Item]] = {}
@@ -42,6 +43,9 @@ class Catalogue:
     def get(self, item_id: int) -> Item | None:
         """The item, or the one it was merged into; None once it has been removed."""
         return self._by_id.get(item_id)
+
+    def by_mbid(self, mbid: str) -> Item | None:
+        return self._by_mbid.get(mbid)
 
     def each(self, item_ids: Iterable[int]) -> list[Item]:
         return [item for item_id in item_ids if (item := self._by_id.get(item_id))]
@@ -113,31 +117,19 @@ class Catalogue:
             self._genre_sizes[item.domain][genre] += 1
         if item.id >= len(self._confirmed):
             self._confirmed += bytes(item.id + 1024 - len(self._confirmed))
-        self._confirmed[item.id] = item.confirmed
-        for name in (item.name, *item.aliases):
-            self.call(item, name)
-
-    def call(self, item: Item, name: str) -> None:
-        """Let the item be found by this name."""
-        scope = item.artist or item.domain
-        key = self.key(scope, name)
-        names = self._by_name.setdefault(scope, {})
-        namesakes = names.get(key, ())
-        if item not in namesakes:
-            names[key] = (*namesakes, item)
-            if not item.artist:
-                self._searches[item.domain].add(key, item)
+        self._index(item)
 
     def absorb(self, duplicate: Item, survivor: Item) -> None:
         """Lead the duplicate's id and names to the survivor."""
         self._by_id[duplicate.id] = survivor
         self._absorbed.setdefault(survivor.id, []).append(duplicate.id)
-        for name in (duplicate.name, *duplicate.aliases):
-            self.call(survivor, name)
+        self._also_known_as(survivor, duplicate)
 
-    def confirm(self, item: Item) -> None:
-        item.confirmed = True
-        self._confirmed[item.id] = True
+    def confirm(self, item: Item, described: Item) -> None:
+        """Let everyone see the item, now as MusicBrainz describes it."""
+        item.name, item.note, item.year = described.name, described.note, described.year
+        item.aliases, item.mbid, item.confirmed = described.aliases, described.mbid, True
+        self._index(item)
 
     def credit(self, item: Item, member: int) -> None:
         """Record that a member added the item, which makes it known in their servers."""
@@ -145,3 +137,24 @@ class Catalogue:
         if member not in adders:
             self._adders[item.id] = (*adders, member)
             self.additions.setdefault(member, array("q")).append(item.id)
+
+    def _index(self, item: Item) -> None:
+        self._confirmed[item.id] = item.confirmed
+        self._also_known_as(item, item)
+
+    def _also_known_as(self, item: Item, other: Item) -> None:
+        if other.mbid:
+            self._by_mbid[other.mbid] = item
+        for name in (other.name, *other.aliases):
+            self._call(item, name)
+
+    def _call(self, item: Item, name: str) -> None:
+        """Let the item be found by this name."""
+        scope = item.artist or item.domain
+        key = self.key(scope, name)
+        names = self._by_name.setdefault(scope, {})
+        namesakes = names.get(key, ())
+        if item not in namesakes:
+            names[key] = (*namesakes, item)
+            # Albums too, since people type a title where the artist is asked for.
+            self._searches[item.domain].add(key, item)

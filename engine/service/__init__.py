@@ -18,6 +18,7 @@ from engine.service.exports import Exports
 from engine.service.groups import Groups
 from engine.service.imports import Imports
 from engine.service.interview import Interview
+from engine.service.lookups import Lookups, Online
 from engine.service.members import Members
 from engine.service.moderation import Moderation
 from engine.service.names import Names
@@ -33,7 +34,7 @@ from engine.store.items import stock
 
 
 class Ringo:
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: Core, online: Online | None) -> None:
         self.core = core
         self.domains = core.domains
         self.audience = audience = Audience(core)
@@ -57,12 +58,18 @@ class Ringo:
         self.imports = Imports(core, audience)
         self.exports = Exports(core, audience)
         self.panels = Panels(core)
+        self.lookups = Lookups(core, audience, self.imports, online)
 
     @classmethod
     async def open(
-        cls, folder: Path, *, algorithm: str = "ringo", now: Callable[[], float] = time.time
+        cls,
+        folder: Path,
+        *,
+        algorithm: str = "ringo",
+        online: Online | None = None,
+        now: Callable[[], float] = time.time,
     ) -> Self:
-        """Open the installation in this folder, creating it if it is new."""
+        """Open the installation in this folder, creating it if it is new. Offline by default."""
         db = await Database.open(folder / DATABASE_FILE)
         try:
             domains = load_domains(folder)
@@ -72,7 +79,7 @@ class Ringo:
         except BaseException:
             await db.close()
             raise
-        return cls(core)
+        return cls(core, online)
 
     async def warm(self) -> None:
         """Fit the default domain now, rather than at the first question."""
@@ -88,6 +95,7 @@ class Ringo:
         await self.core.tastes.upkeep()
 
     async def close(self) -> None:
+        await self.lookups.close()
         await self.core.db.close()
         self.core.tastes.close()
 

@@ -14,6 +14,7 @@ class Allowance(Enum):
     NAMES = ("new names", 25, 10)
     ALBUMS = ("new albums", 100, 10)
     REVIEWS = ("reviews", 30, 10)
+    LOOKUPS = ("look-ups", 60, 10)
     POSTS = ("public cards", 30, 10)
     REPORTS = ("notes and reports", 15, 60)
     IMPORTS = ("uploads", 15, 60)

@@ -32,7 +32,7 @@ class Members(Part):
 
     def domain_in(self, *channels: int | None) -> Domain:
         """The domain set for the first of these channels that has one."""
-        names = (self.circles.channel_domains.get(channel or 0) for channel in channels)
+        names = (self.circles.channel_domains.get(channel or 0, "") for channel in channels)
         return self.domains[next((name for name in names if name in self.domains), DEFAULT_DOMAIN)]
 
     async def told(self, member: Member) -> None:

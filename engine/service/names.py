@@ -59,14 +59,16 @@ class Names(Part):
         self._check_has_albums(artist)
         return await self._find(viewer, artist, title)
 
-    async def likely_duplicates(self, viewer: Viewer, scope: Scope, name: str) -> list[Item]:
-        """What is already there under this name or one like it, exact matches first."""
+    async def duplicates(
+        self, viewer: Viewer, scope: Scope, name: str
+    ) -> tuple[list[Item], list[Item]]:
+        """What is already there under this very name or, failing that, under one like it."""
+        if chosen := _CHOSEN.fullmatch(name):
+            return [await self.get(viewer, int(chosen[1]))], []
         name = self.catalogue.proper(scope, name)
-        alike = [*self._resolve(viewer, scope, name), *await self._near(viewer, scope, name)]
-        return list((await self._audience.shown(viewer, (item.id for item in alike))).values())
-
-    def is_called(self, item: Item, name: str) -> bool:
-        return item in self._named(item.artist or item.domain, name)
+        if same := await self._reaching(viewer, self._resolve(viewer, scope, name)):
+            return same, []
+        return [], await self._reaching(viewer, await self._near(viewer, scope, name))
 
     def complete(self, viewer: Viewer, domain: Domain, typed: str, artist: str = "") -> list[Item]:
         """Up to 25 items for autocomplete; with `artist`, that artist's albums."""
@@ -98,8 +100,7 @@ class Names(Part):
 
     async def albums(self, viewer: Viewer, artist: Item) -> list[Item]:
         self._check_has_albums(artist)
-        albums = self.catalogue.albums(artist.artist or artist)
-        return list((await self._audience.shown(viewer, (a.id for a in albums))).values())
+        return await self._reaching(viewer, self.catalogue.albums(artist))
 
     async def add(
         self, viewer: Viewer, domain: Domain, name: str, artist: Item | None = None, note: str = ""
@@ -139,22 +140,18 @@ class Names(Part):
         return item
 
     async def _find(self, viewer: Viewer, scope: Scope, typed: str) -> Item:
-        if chosen := _CHOSEN.fullmatch(typed):
-            return await self.get(viewer, int(chosen[1]))
-        typed = self.catalogue.proper(scope, typed)
-        exact = self._resolve(viewer, scope, typed)
-        found = list((await self._audience.shown(viewer, (item.id for item in exact))).values())
-        if len(found) == 1:
-            return found[0]
-        offers = found or await self.likely_duplicates(viewer, scope, typed)
-        raise Unclear(typed, offers[:24], namesakes=bool(found))
+        same, alike = await self.duplicates(viewer, scope, typed)
+        if len(same) == 1:
+            return same[0]
+        raise Unclear(self.catalogue.proper(scope, typed), same or alike, namesakes=bool(same))
+
+    async def _reaching(self, viewer: Viewer, items: Sequence[Item]) -> list[Item]:
+        return [item for item in items if await self._audience.reaches(viewer, item)]
 
     def _resolve(self, viewer: Viewer, scope: Scope, typed: str) -> list[Item]:
         """The viewer's items that are called exactly this, or labelled so."""
-        if chosen := _CHOSEN.fullmatch(typed):
-            candidates = self.catalogue.each([int(chosen[1])])
-        else:
-            candidates = self._named(scope, typed)
+        chosen = _CHOSEN.fullmatch(typed)
+        candidates = self.catalogue.each([int(chosen[1])]) if chosen else self._named(scope, typed)
         found = [item for item in candidates if self._audience.knows(viewer, item)]
         if not found and len(typed) <= LONGEST_NAME and (bracketed := _BRACKETED.fullmatch(typed)):
             return [
@@ -172,8 +169,10 @@ class Names(Part):
     async def _near(self, viewer: Viewer, scope: Scope, typed: str) -> list[Item]:
         if isinstance(scope, str) and self.domains[scope].addresses:
             return []
+        # "Solaris (1968)" should bring up the other films of that name.
+        bracketed = _BRACKETED.fullmatch(typed)
         search = self.catalogue.search(scope)
-        alike = await asyncio.to_thread(search.near, fold(typed))
+        alike = await asyncio.to_thread(search.near, fold(bracketed[1] if bracketed else typed))
         return [item for item in alike if self._audience.knows(viewer, item)][:OFFERED]
 
     async def _own(self, viewer: Viewer, item: Item) -> bool:

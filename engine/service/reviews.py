@@ -153,9 +153,9 @@ class Reviews(Part):
         routes = [
             s for s in self.circles.shared(viewer, author) if (s, author, item.id) not in hidden
         ]
-        name = await self._audience.name_of(viewer, author, routes)
-        row = name and await self.db.row("SELECT text, signed FROM reviews WHERE id = ?", number)
-        if not row:
+        if not (name := await self._audience.name_of(viewer, author, routes)):
+            return None
+        if not (row := await self.db.row("SELECT text, signed FROM reviews WHERE id = ?", number)):
             return None
         text, signed = row
         # Calling a named author a neighbour would reveal what they have not chosen to.

@@ -3,7 +3,7 @@ import pytest
 from tests.cogs.stage import staged
 
 ROCK = ["The Beatles", "Led Zeppelin", "Pink Floyd", "Queen", "Nirvana", "The Who", "AC/DC"]
-RAP = ["Kendrick Lamar", "Nas", "Outkast", "Eminem", "Drake", "Wu-Tang Clan", "Missy Elliott"]
+RAP = ["Kendrick Lamar", "Nas", "OutKast", "Eminem", "Drake", "Wu-Tang Clan", "Missy Elliott"]
 
 
 @pytest.fixture

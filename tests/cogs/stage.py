@@ -164,10 +164,8 @@ class Stage:
     async def refit(self, domain="music"):
         await self.ringo.core.tastes.refit(domain)
 
-    async def restart(self, while_down=None):
+    async def restart(self):
         await self.stop()
-        if while_down:
-            while_down()
         await self.env.restart_bot(await self.start())
         await self.env.settle()
 
@@ -179,17 +177,23 @@ class Stage:
         return self.bot
 
     async def stop(self):
-        for name in list(self.bot.cogs):
-            await self.bot.remove_cog(name)
-        await self.ringo.close()
+        """From here until a restart, the bot hears nothing."""
+        if self.bot.cogs:
+            for name in list(self.bot.cogs):
+                await self.bot.remove_cog(name)
+            await self.ringo.close()
 
 
 @asynccontextmanager
 async def staged(folder, **options):
     """`options` go to `Ringo.open`."""
     stage = Stage(folder, options)
+    # Not `simcord.run`, which must be left from the context that entered it; a fixture's is not.
+    stage.env = simcord.Env(await stage.start(), settle_timeout=30)
     try:
-        async with simcord.run(await stage.start()) as stage.env:
-            yield stage
+        await stage.env.start()
+        yield stage
     finally:
         await stage.stop()
+        await stage.env.shutdown()
+    stage.env.raise_errors()

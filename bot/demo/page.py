@@ -1,0 +1,73 @@
+"""Sets the stage in SimCord: one server, one channel, and the bot."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+import discord
+import simcord
+
+from bot.client import RingoBot
+from bot.demo import community
+from cogs.routes import route
+from cogs.ui.card import Card, main_button
+from engine.domains import Domain
+from engine.service import Ringo
+from engine.service.viewer import Viewer
+
+GREETING = (
+    "This is the real bot, on a pretend Discord. Press the button, or type `/` for its commands.\n"
+    "The page lets you switch between three viewers, to try `/together` or `/post`. "
+    "Nothing is kept once you stop it."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    env: simcord.Env
+    channel: simcord.ChannelHandle
+    viewers: list[simcord.MemberActor]
+
+    def page(self, *, dm: bool, port: int | None) -> simcord.Preview:
+        """A page shows one channel: the server's, or the first viewer's DM."""
+        you = self.viewers[0].user
+        return self.env.preview(
+            you.dm_channel if dm else self.channel,
+            viewers=[you] if dm else self.viewers,
+            layout="channel",
+            port=port,
+        )
+
+
+@asynccontextmanager
+async def scene(ringo: Ringo, domain: Domain, *, simulated: bool) -> AsyncIterator[Scene]:
+    """The first viewer is both a moderator and the operator, so that `/mod` can be tried."""
+    label = "Demo: the community is simulated" if simulated else "Demo"
+    bot = RingoBot(ringo, label=label, shard_count=1)
+    async with simcord.run(bot, settle_timeout=60) as env:
+        guild = env.create_guild("Ringo demo")
+        channel = guild.create_text_channel(domain.name)
+        moderators = guild.create_role(
+            "Moderators", permissions=discord.Permissions(manage_guild=True)
+        )
+        you = guild.add_member(env.create_user("You"), roles=[moderators])
+        guests = [guild.add_member(env.create_user(f"Guest {number}")) for number in (1, 2)]
+        bot.desk.operators = {you.id}
+
+        async def viewer_of(account: int) -> Viewer:
+            member = await ringo.members.arrive(account, guild.id)
+            return Viewer(member.id, guild.id, bot.desk.roll_call, moderator=account == you.id)
+
+        try:
+            await ringo.moderation.set_domain(await viewer_of(you.id), channel.id, domain)
+            for fan in community.fans() if simulated else ():
+                account = guild.add_member(env.create_user(fan.name)).id
+                await community.enrol(ringo, fan, await viewer_of(account))
+            await ringo.core.tastes.refit(domain.name)
+            start = main_button("Start", route("join", domain))
+            await bot.desk.post(channel.id, Card("Try Ringo", GREETING, rows=[[start]]))
+            yield Scene(env, channel, [you, *guests])
+        finally:
+            # SimCord never closes the bot, whose chores would outlive the database.
+            for name in list(bot.cogs):
+                await bot.remove_cog(name)

@@ -1,0 +1,155 @@
+"""Fills in artists from MusicBrainz and ListenBrainz, when the operator allows it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from engine.catalogue.item import Item
+from engine.catalogue.names import fold, spellings
+from engine.domains import DEFAULT_DOMAIN
+from engine.errors import RingoError
+from engine.lookups.listenbrainz import ListenBrainz
+from engine.lookups.musicbrainz import Album, Artist, MusicBrainz
+from engine.lookups.web import Addresses, Pace, Web
+from engine.service.allowance import Allowance
+from engine.service.audience import Audience
+from engine.service.core import Core, Part
+from engine.service.enrichment import Enrichment
+from engine.service.imports import Imports
+from engine.service.viewer import Viewer
+
+LOOKED_UP_AGAIN_AFTER = 60 * 86_400
+# Each namesake costs a request, so a very common name is left for a member to settle.
+NAMESAKES_COMPARED = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Online:
+    # Where the services can reach the operator.
+    contact: str
+    addresses: Addresses = field(default_factory=Addresses)
+    pace: Pace = field(default_factory=Pace)
+
+
+class Lookups(Part):
+    def __init__(
+        self, core: Core, audience: Audience, imports: Imports, online: Online | None
+    ) -> None:
+        super().__init__(core)
+        self._audience = audience
+        self._imports = imports
+        self._enrichment = Enrichment(core)
+        self._web = online and Web(online.contact, online.addresses, online.pace)
+
+    @property
+    def _musicbrainz(self) -> MusicBrainz:
+        return MusicBrainz(self._online())
+
+    @property
+    def _listenbrainz(self) -> ListenBrainz:
+        return ListenBrainz(self._online())
+
+    async def real_artists(self, viewer: Viewer, domain: str, name: str) -> list[Artist]:
+        """Artists that a new name may mean, for the member to choose from; none when offline."""
+        if not self._web or domain != DEFAULT_DOMAIN:
+            return []
+        self._audience.check_welcome(viewer)
+        self.core.allowances.spend(viewer.member, Allowance.LOOKUPS)
+        return await self._musicbrainz.search_artists(name)
+
+    async def adopt(self, viewer: Viewer, chosen: Artist, among: Sequence[Artist]) -> Item:
+        """Add the artist that a member chose, with their albums, for everyone."""
+        self._audience.check_welcome(viewer)
+        self.core.allowances.spend(viewer.member, Allowance.NAMES)
+        artist = await self._musicbrainz.artist(chosen.mbid) or chosen
+        albums = await self._musicbrainz.studio_albums(artist.mbid)
+        unique = len(_called(artist.name, among)) <= 1
+        namesakes = self.catalogue.under(DEFAULT_DOMAIN, fold(artist.name))
+        certain = (
+            item for item in namesakes if not item.mbid and self._agrees(item, albums, unique)
+        )
+        known = self.catalogue.by_mbid(artist.mbid) or next(certain, None)
+        shared = not unique or any(other is not known for other in namesakes)
+        item = await self._enrichment.describe(known, artist, albums, has_namesakes=shared)
+        if not self._audience.knows(viewer, item):
+            raise RingoError("This server's moderators have hidden that entry.")
+        return item
+
+    async def decline(self, item: Item) -> None:
+        """A member saw what MusicBrainz offers under this name and said it is none of them."""
+        await self._postpone(item.id, float("inf"))
+
+    async def seed(self, viewer: Viewer, username: str) -> int:
+        """Start the member's interview with what they play most. The username is not kept."""
+        self.core.allowances.spend(viewer.member, Allowance.LOOKUPS)
+        played = await self._listenbrainz.top_artists(username)
+        return await self._imports.seed(viewer, [artist.name for artist in played])
+
+    async def fill_in_next(self) -> bool:
+        """Look up one artist, those that members rated first; False when none is due."""
+        if not self._web:
+            return False
+        async with self.db.snapshot() as db:
+            row = await db.row(
+                """SELECT id, EXISTS (SELECT 1 FROM ratings JOIN members ON members.id = member
+                                      WHERE item = items.id AND account) AS rated
+                   FROM items WHERE domain = ? AND artist IS NULL AND merged_into IS NULL
+                   AND NOT removed AND coalesce(looked_up_at, 0) < ?
+                   ORDER BY looked_up_at IS NOT NULL, rated DESC, confirmed, fame DESC LIMIT 1""",
+                *(DEFAULT_DOMAIN, self.now() - LOOKED_UP_AGAIN_AFTER),
+            )
+        if row is None:
+            return False
+        # If a service fails on this name it is tried again tomorrow, and holds up no other.
+        await self._postpone(row[0], self.now() - LOOKED_UP_AGAIN_AFTER + 86_400)
+        if (item := self.catalogue.get(row[0])) and (found := await self._identify(item)):
+            item = await self._enrichment.describe(item, *found, has_namesakes=bool(item.note))
+            similar = await self._listenbrainz.similar_artists(found[0].mbid)
+            # Only what people here know brings in newcomers, or the catalogue would never stop.
+            await self._enrichment.link(item, similar, may_add=bool(row[1] or item.fame))
+        await self._postpone(row[0], self.now())
+        return True
+
+    async def close(self) -> None:
+        if self._web:
+            await self._web.close()
+
+    async def _identify(self, item: Item) -> tuple[Artist, list[Album]] | None:
+        """The real artist behind an item, only if there can be no doubt."""
+        mbids = [item.mbid] if item.mbid else []
+        if not mbids:
+            offered = await self._musicbrainz.search_artists(item.name)
+            mbids = [artist.mbid for artist in _called(item.name, offered)]
+        agreeing = []
+        for mbid in mbids[:NAMESAKES_COMPARED]:
+            albums = await self._musicbrainz.studio_albums(mbid)
+            if item.mbid or self._agrees(item, albums, unique=len(mbids) == 1):
+                agreeing.append((mbid, albums))
+        if len(agreeing) != 1:
+            return None
+        [(mbid, albums)] = agreeing
+        artist = await self._musicbrainz.artist(mbid)
+        if artist is None or self.catalogue.by_mbid(artist.mbid) not in (None, item):
+            return None
+        return artist, albums
+
+    def _agrees(self, item: Item, albums: Sequence[Album], unique: bool) -> bool:
+        """An album in common settles it. With none to compare, the name must be one of a kind."""
+        ours = {fold(album.name) for album in self.catalogue.albums(item)}
+        if not ours:
+            return unique and not item.note
+        # Namesakes tend to have an album named after themselves.
+        telling = ours if unique else ours - {fold(item.name)}
+        return any(fold(album.title) in telling for album in albums)
+
+    async def _postpone(self, item: int, looked_up_at: float) -> None:
+        await self.db.write("UPDATE items SET looked_up_at = ? WHERE id = ?", looked_up_at, item)
+
+    def _online(self) -> Web:
+        if not self._web:
+            raise RingoError("This Ringo is offline, so it cannot ask other services.")
+        return self._web
+
+
+def _called(name: str, artists: Sequence[Artist]) -> list[Artist]:
+    forms = spellings(fold(name))
+    return [artist for artist in artists if fold(artist.name) in forms]

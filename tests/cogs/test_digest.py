@@ -1,0 +1,103 @@
+import pytest
+
+from tests.cogs.conftest import RAP, ROCK
+from tests.cogs.test_advice import RAP_FAN, ROCK_FAN
+
+
+def picks(digest):
+    return [
+        field.name.split(". ", 1)[1] for field in digest.embed.fields if field.name[0].isdigit()
+    ]
+
+
+async def test_nobody_gets_a_digest_unasked(stage, me):
+    await me.run("join")
+    await stage.pass_time(days=8)
+    assert not me.dms
+
+
+async def test_digests_differ_by_taste_and_never_repeat(stage, server, me, camps):
+    other = server.member("other")
+    await camps["rock"][0].run("rate", name=ROCK[-1], review="Turn it up.")
+    for member, taste in ((me, ROCK_FAN), (other, RAP_FAN)):
+        await member.has_rated(taste)
+        await member.run("subscribe")
+    await stage.pass_time()
+    await stage.pass_time(days=7)
+    first, second = map(picks, me.dms)
+    assert set(first[:3]) == set(ROCK[4:])
+    assert set(picks(other.dms[0])[:3]) == set(RAP[4:])
+    assert len({*first, *second}) == 16
+    assert not {*first, *second} & set(ROCK_FAN)
+    assert "Turn it up." in me.dms[0]
+    assert "Know these?" in me.dms[0]
+    assert "Already suggested" in await me.run("rate", name=first[0])
+
+
+@pytest.mark.parametrize(("every", "days"), [("weekly", 7), ("fortnightly", 14), ("monthly", 30)])
+async def test_it_comes_as_often_as_was_asked(stage, me, every, days):
+    await me.run("subscribe", every=every)
+    await stage.pass_time()
+    await me.run("subscribe", every=every)
+    await stage.pass_time(days=days - 1)
+    assert len(me.dms) == 1
+    await stage.pass_time(days=1)
+    assert len(me.dms) == 2
+
+
+async def test_a_restart_repeats_nothing_and_downtime_piles_nothing_up(stage, me):
+    await me.run("subscribe")
+    await stage.pass_time()
+    await stage.restart()
+    await stage.pass_time()
+    assert len(me.dms) == 1
+    stage.skipped += 30 * 86_400
+    await stage.restart()
+    await stage.pass_time()
+    await stage.pass_time(days=1)
+    assert len(me.dms) == 2
+
+
+@pytest.mark.parametrize("code", [50007, 50278])
+async def test_a_closed_dm_pauses_that_member_alone_who_is_told_once(stage, server, code):
+    first, closed, third = members = [server.member(name) for name in "abc"]
+    for member in members:
+        await member.run("subscribe")
+    closed.close_dms(code)
+    await stage.pass_time()
+    await stage.restart()
+    await stage.pass_time(days=7)
+    assert (len(first.dms), len(closed.dms), len(third.dms)) == (2, 0, 2)
+    path = f"/channels/{closed.user.dm_channel.id}/messages"
+    assert sum(request.path == path for request in stage.env.http_requests) == 1
+    assert "digest is paused" in await closed.run("help")
+    assert "digest is paused" not in await closed.run("help")
+
+
+async def test_a_passing_fault_delays_a_digest_without_losing_it(stage, me):
+    await me.run("subscribe")
+    stage.env.inject_error("POST", f"/channels/{me.user.dm_channel.id}/messages", status=500)
+    await stage.pass_time()
+    assert not me.dms
+    await stage.pass_time(seconds=3600)
+    assert picks(me.dms[0]) == (await me.run("suggest")).options
+
+
+async def test_the_moderators_note_goes_out_once_to_their_own_members(stage, server, me):
+    outsider = stage.server("Elsewhere").member("outsider")
+    await server.member("mod", moderator=True).run("mod news", text="Listening party on Friday.")
+    for member in (me, outsider):
+        await member.run("subscribe")
+    await stage.pass_time()
+    await stage.pass_time(days=7)
+    assert ["Listening party" in digest for digest in me.dms] == [True, False]
+    assert "Listening party" not in outsider.dms[0]
+
+
+async def test_the_digests_button_unsubscribes(stage, me):
+    await me.press(await me.run("join"), "DM me picks weekly")
+    await stage.pass_time()
+    await me.in_dm.press(me.dms[0], "Unsubscribe")
+    before = len(me.dms)
+    await stage.pass_time(days=7)
+    assert len(me.dms) == before

@@ -1,0 +1,121 @@
+"""MusicBrainz and ListenBrainz through the bot, against loopback servers."""
+
+import pytest
+
+from engine.service.lookups import Online
+from tests.cogs.stage import answer, staged
+from tests.engine.lookups.services import QUICK, Fault, Services, album, link
+
+
+@pytest.fixture
+async def services():
+    async with Services() as services:
+        yield services
+
+
+@pytest.fixture
+async def stage(tmp_path, services):
+    async with staged(
+        tmp_path, online=Online("ops@example.org", services.addresses, QUICK)
+    ) as stage:
+        # Tests take the background look-ups one at a time.
+        stage.bot.get_cog("Add").fill_in.cancel()
+        yield stage
+
+
+async def test_add_offers_real_artists_and_fills_one_in_for_everyone(stage, services, me):
+    services.add_artist(
+        "Zzyzx",
+        "Icelandic duo",
+        aliases=["ジジックス"],
+        links=[link("https://zzyzx.bandcamp.com/", "bandcamp")],
+        albums=[album("First Light", "2021-03"), album("Live", "2022", ["Live"])],
+    )
+    services.add_artist("Zzyzx", "Californian band")
+    picker = await me.run("add", name="zzyzx")
+    assert picker.options == ["Zzyzx (Icelandic duo)", "Zzyzx (Californian band)"]
+    await me.choose(picker, "Zzyzx (Icelandic duo)")
+    await me.choose(await me.run("add", name="zzyzx"), "Zzyzx (Californian band)")
+    await stage.restart()
+
+    far = stage.server("Elsewhere").member("far")
+    assert len((await far.run("rate", name="Zzyzx")).options) == 2
+    dossier = await far.run("dossier", name="ジジックス")
+    assert "zzyzx.bandcamp.com" in dossier.buttons
+    assert (await far.run("albums", name="ジジックス")).embed.description == "First Light (2021)"
+    card = await far.run("rate", name="ジジックス", album="First Light")
+    assert card.embed.thumbnail.url.startswith("https://coverartarchive.org/release-group/")
+
+
+async def test_a_known_artist_is_told_from_a_namesake_by_their_albums(services, me):
+    services.add_artist("Nirvana", "1960s UK band", albums=[album("Local Anaesthetic", "1971")])
+    services.add_artist("Nirvana", "grunge band", albums=[album("Nevermind", "1991")])
+    await me.has_rated({"Nirvana": 7})
+    for note in ("1960s UK band", "grunge band"):
+        card = await me.choose(await me.run("add", name="Nirvana"), f"Nirvana ({note})")
+        assert ("Your score" in card) == (note == "grunge band")
+    assert (await me.run("rate", name="Nirvana")).options == ["Nirvana", "Nirvana (1960s UK band)"]
+
+
+async def test_an_unrelated_top_hit_is_never_accepted(stage, services, me):
+    services.stray_hits.append(services.add_artist("Somebody Else"))
+    picker = await me.run("add", name="Zzyzx")
+    assert (await me.press(picker, "No, add it as typed")).title == "Zzyzx"
+    await stage.ringo.names.add(await me.viewer(), stage.ringo.domains["music"], "Qwxyz")
+    await stage.ringo.lookups.fill_in_next()
+    assert '"Qwxyz"' in services.requests[-1].query["query"]
+    assert not (await me.item("Qwxyz")).confirmed
+
+
+async def test_the_background_confirms_only_a_certain_match(stage, services, me):
+    services.add_artist("Zzyzx", albums=[album("First Light", "2021"), album("Dusk", "2023")])
+    services.add_artist("Qwxyz", albums=[album("Not Theirs", "1999")])
+    names, viewer, music = stage.ringo.names, await me.viewer(), stage.ringo.domains["music"]
+    for name in ("zzyzx", "qwxyz"):
+        artist = await names.add(viewer, music, name, note="a rude remark")
+        await names.add(viewer, music, "first light", artist)
+        await stage.ringo.lookups.fill_in_next()
+    far = stage.server("Elsewhere").member("far")
+    albums = await far.run("albums", name="zzyzx")
+    assert albums.options == ["Zzyzx – First Light (2021)", "Zzyzx – Dusk (2023)"]
+    assert "does not know" in await far.run("rate", name="qwxyz")
+
+
+async def test_similar_artists_give_a_new_server_current_suggestions(stage, services, me):
+    low = services.add_artist("Radiohead", albums=[album("OK Computer", "1997")])
+    services.similar[low] = [
+        (services.add_artist("Zzyzx"), 900),
+        (services.add_artist("ABBA"), 800),
+    ]
+    await me.has_rated({"Radiohead": 7})
+    await stage.ringo.lookups.fill_in_next()
+    await stage.refit()
+    assert {"Zzyzx", "ABBA"} <= set((await me.run("suggest")).options)
+
+
+async def test_a_listenbrainz_username_seeds_the_interview(services, me):
+    services.listeners["a listener"] = [("Slowdive", None, 5), ("Zzyzx", None, 90)]
+    card = await me.run("join", listenbrainz="a listener")
+    assert card.title == "Zzyzx"
+    assert (await me.press(card, "6")).title == "Slowdive"
+    assert await me.score("Slowdive") is None
+    unknown = await me.run("join", listenbrainz="nobody")
+    assert "no user called" in unknown
+    assert "7" in unknown.buttons
+
+
+async def test_a_busy_service_is_called_busy_and_adding_still_works(services, me):
+    services.outage = Fault(503, stall=1.2)
+    result = await me.actor.slash(me.channel, "add", name="Zzyzx")
+    assert result.deferred
+    picker = answer(result)
+    assert "MusicBrainz is busy" in picker
+    assert (await me.press(picker, "Add it as typed")).title == "Zzyzx"
+
+
+async def test_offline_means_no_look_ups(tmp_path):
+    async with staged(tmp_path) as stage:
+        me = stage.server().member("me")
+        assert (await me.run("add", name="Zzyzx")).title == "Zzyzx"
+        assert "is offline" in await me.run("join", listenbrainz="anyone")
+        assert not await stage.ringo.lookups.fill_in_next()

@@ -1,0 +1,183 @@
+import pytest
+
+ABUSE = "Something abusive."
+
+
+@pytest.fixture
+def mod(server):
+    return server.member("mod", moderator=True)
+
+
+@pytest.fixture
+def operator(stage):
+    operator = stage.server("Back Office").member("operator", moderator=True)
+    stage.operators.add(operator.id)
+    return operator.in_dm
+
+
+async def add(member, name):
+    card = await member.run("add", name=name)
+    if "No, add it as typed" in card.buttons:
+        return await member.press(card, "No, add it as typed")
+    return card
+
+
+async def test_a_flood_of_junk_is_throttled_blocked_and_undone(server, me, mod):
+    vandal = server.member("vandal")
+    replies = [await add(vandal, f"Junk {number}") for number in range(30)]
+    assert ["more than 25 new names" in reply for reply in replies] == [False] * 25 + [True] * 5
+    await vandal.run("rate", name="Queen", review=ABUSE)
+    assert await me.complete("rate", "name", "Junk 1")
+
+    blocked = await mod.run("mod block", member=vandal.actor)
+    assert not any(
+        "Junk" in choice["name"] for choice in await me.complete("rate", "name", "Junk 1")
+    )
+    assert ABUSE not in await me.run("dossier", name="Queen")
+    for command, options in (("post", {}), ("rate", {"review": ABUSE})):
+        assert "blocked you" in await vandal.run(command, name="U2", **options)
+
+    await mod.press(blocked, "Undo")
+    assert ABUSE in await me.run("dossier", name="Queen")
+
+
+async def test_a_reported_review_is_hidden_without_naming_its_author(stage, server, me, mod):
+    author = server.member("author")
+    await author.run("rate", name="Queen", review=ABUSE)
+    page = await me.press(await me.run("rate", name="Queen"), "All reviews")
+    assert "Hide here" not in page.buttons
+    await me.fill(await me.press(page, "Report"), text="This is abuse.")
+
+    report = await mod.run("mod queue")
+    assert ABUSE in report
+    await mod.press(report, "Hide review")
+    await mod.press(report, "Block its author")
+    assert "Nothing is waiting" in await mod.press(report, "Close")
+    log = await mod.run("mod log")
+    assert str(author.id) not in log
+    await mod.choose(log, "#2 block")
+    await stage.restart()
+    await author.run("rate", name="Queen", review=f"{ABUSE} Again.")
+    assert ABUSE not in await me.run("rate", name="Queen")
+    await mod.choose(await mod.run("mod log"), "#1 hide review")
+    assert ABUSE in await me.run("rate", name="Queen")
+
+
+async def test_moderators_act_on_their_own_server_alone(stage, server, me, mod):
+    elsewhere = stage.server("Elsewhere")
+    far, far_mod = elsewhere.member("far"), elsewhere.member("far-mod", moderator=True)
+    pick = (await me.run("suggest")).options[0]
+    await mod.run("mod hide", name=pick)
+    await me.run("feedback", text="Only for our moderators.")
+    assert pick not in (await me.run("suggest")).options
+    assert not any(o.startswith(pick) for o in (await me.run("suggest", kind="albums")).options)
+    assert "hidden that entry" in await add(me, pick)
+    assert (await far.run("suggest")).options[0] == pick
+    assert "Nothing is waiting" in await far_mod.run("mod queue")
+    assert "Nothing has been done" in await far_mod.run("mod log")
+    assert "only its operator" in await mod.run("mod remove", name="Queen")
+    assert "in a server" in await mod.in_dm.run("mod queue")
+
+
+async def test_permission_is_checked_when_the_button_is_pressed(server, me, mod):
+    hidden = await mod.run("mod hide", name="Queen")
+    server.guild.remove_member(mod.actor)
+    mod = server.member(mod)
+    assert "needs Manage Server" in await mod.press(hidden, "Undo")
+    assert "does not know" in await me.run("rate", name="Queen")
+
+
+async def test_a_note_appears_once_approved_and_only_in_that_server(stage, me, mod):
+    for text in ("Start with the early albums.", "Spam."):
+        form = await me.press(await me.run("dossier", name="Queen"), "Suggest a note")
+        await me.fill(form, text=text)
+    assert "early albums" not in await me.run("dossier", name="Queen")
+    await mod.press(await mod.press(await mod.run("mod queue"), "Approve"), "Reject")
+    dossier = await me.run("dossier", name="Queen")
+    assert ("early albums" in dossier, "Spam" in dossier) == (True, False)
+    assert "early albums" not in await stage.server("Far").member("far").run(
+        "dossier", name="Queen"
+    )
+
+
+async def test_a_report_can_be_passed_to_the_operator(me, mod, operator):
+    await me.run("feedback", text="The year is wrong.", name="Queen")
+    assert "Nothing is waiting" in await operator.run("mod queue")
+    await mod.press(await mod.run("mod queue"), "Pass to the operator")
+    await me.in_dm.run("feedback", text="A bug.")
+    report = await operator.run("mod queue")
+    assert "The year is wrong." in report
+    assert "A bug." in await operator.press(report, "Close")
+
+
+async def test_a_merge_keeps_the_newer_rating_and_can_be_undone(stage, server, me, operator):
+    reader = server.member("reader")
+    await add(me, "Radio Head")
+    await me.run("add", name="Radio Head", album="OK Computer")
+    await me.run("add", name="Radio Head", album="Lost Tapes")
+    await me.has_rated({"Radiohead": 6, ("Radio Head", "OK Computer"): 5})
+    old_card = await me.run("rate", name="Radio Head", score="3", review="Filed twice.")
+    readers_card = await reader.run("rate", name="Radio Head")
+
+    merged = await operator.run("mod merge", name="Radio Head", into="Radiohead")
+    assert "more recent one stands" in merged
+    assert await me.score("Radiohead") == 3
+    assert await me.score(("Radiohead", "OK Computer")) == 5
+    assert (await me.item("Radio Head")).name == "Radiohead"
+    assert "Lost Tapes" in await me.run("albums", name="Radiohead")
+    assert "2 ratings" in await me.run("profile")
+    assert "Filed twice." in await reader.run("dossier", name="Radiohead")
+    await stage.restart()
+    assert (await reader.press(readers_card, "7")).title == "Radiohead"
+
+    await operator.press(merged, "Undo")
+    assert (await me.score("Radiohead"), await me.score("Radio Head")) == (6, 3)
+    assert await me.score(("Radio Head", "OK Computer")) == 5
+    assert await reader.score("Radiohead") == 7
+    assert (await me.press(old_card, "4")).title == "Radio Head"
+
+
+async def test_undoing_a_merge_keeps_what_members_did_since(me, operator):
+    await me.has_rated({"Blur": 2})
+    await me.run("rate", name="Oasis", score="6", review="To be deleted.")
+    merged = await operator.run("mod merge", name="Oasis", into="Blur")
+    await me.run("rate", name="Blur", score="4")
+    await me.fill(await me.run("review", name="Blur"), text="")
+    await operator.press(merged, "Undo")
+    assert (await me.score("Blur"), await me.score("Oasis")) == (4, 6)
+    assert not await me.stage.ringo.reviews.own(await me.viewer())
+
+
+async def test_merges_are_undone_latest_first(me, operator):
+    await me.has_rated({"Oasis": 1, "Blur": 2, "Pulp": 3})
+    first = await operator.run("mod merge", name="Oasis", into="Blur")
+    second = await operator.run("mod merge", name="Blur", into="Pulp")
+    assert (await me.item("Oasis")).name == "Pulp"
+    assert "undo the later one first" in await operator.press(first, "Undo")
+    for merge in (second, first):
+        await operator.press(merge, "Undo")
+    assert [await me.score(name) for name in ("Oasis", "Blur", "Pulp")] == [1, 2, 3]
+
+
+async def test_the_operator_renames_confirms_and_removes(stage, me, operator):
+    far = stage.server("Elsewhere").member("far")
+    card = await add(me, "Zzyzx Qartet")
+    await me.press(card, "6")
+    assert (await operator.complete("mod rename", "name", "zzyzx"))[0]["name"] == "Zzyzx Qartet"
+    assert not await operator.complete("rate", "name", "zzyzx")
+    await operator.run("mod rename", name="Zzyzx Qartet", to="Zzyzx Quartet")
+    assert (await me.item("Zzyzx Qartet")).name == "Zzyzx Quartet"
+    assert "does not know" in await far.run("rate", name="Zzyzx Quartet")
+    await operator.run("mod confirm", name="Zzyzx Quartet")
+    assert (await far.run("rate", name="Zzyzx Quartet")).title == "Zzyzx Quartet"
+
+    removed = await operator.run("mod remove", name="Zzyzx Quartet")
+    assert "has been removed" in await me.press(card, "5")
+    assert "0 ratings" in await me.run("profile")
+    await operator.press(removed, "Undo")
+    assert "1 rating" in await me.run("profile")
+
+    await me.run("rate", name="example.org", score="3", domain="links")
+    assert "never confirmed" in await operator.run(
+        "mod confirm", name="example.org", domain="links"
+    )
