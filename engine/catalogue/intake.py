@@ -1,104 +1,257 @@
 """Places the names of a list in the catalogue, drafting the items that it lacks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import NamedTuple
 
 from engine.catalogue.catalogue import Catalogue, Scope
 from engine.catalogue.item import Item
+from engine.catalogue.likeness import album_fits, artist_fits, telling_titles, work_fits
 from engine.catalogue.names import fold, tidy
 from engine.domains import Domain
 from engine.errors import RingoError
 
+_DATED = re.compile(r"(.+) \(((?:1[89]|20)[0-9]{2})\)")
 
+
+class Naming(NamedTuple):
+    """What a row calls an item. With an album, the year is the album's."""
+
+    name: str
+    album: str = ""
+    year: int | None = None
+    note: str = ""
+    album_note: str = ""
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(slots=True, eq=False)
+class _Sought:
+    """One artist, album or work, however many rows name it."""
+
+    scope: Scope
+    name: str
+    key: str
+    year: int | None
+    note: str
+    aliases: tuple[str, ...] = ()
+    titles: list[str] = field(default_factory=list)  # of an artist's albums in the list
+    fitting: Sequence[Item] = ()
+    item: Item | None = None
+
+    @property
+    def details(self) -> tuple[int | None, str]:
+        return self.year, self.note and fold(self.note)
+
+
+@dataclass(slots=True)
 class Intake:
     """Matches only what resolves directly, so a near miss becomes an item of its own.
 
+    Rows that differ in year or note never share an item, and their order does not matter.
     It changes nothing: `drafts` holds the new items until they are saved.
     """
 
-    def __init__(self, catalogue: Catalogue, domain: Domain) -> None:
-        self._catalogue = catalogue
-        self._domain = domain
-        self._drafted: dict[tuple[Scope, str], list[Item]] = {}
-        self.drafts: list[Item] = []
+    catalogue: Catalogue
+    domain: Domain
+    # Whether the list's owner may read what an entry says.
+    known: Callable[[Item], bool] = attrgetter("confirmed")
+    # A program wrote the list, so "Sound" beside "The Sound" is another band, not a slip.
+    consistent: bool = False
+    drafts: list[Item] = field(default_factory=list)
+    # Artists chosen over their namesakes only for being better known.
+    guesses: list[Item] = field(default_factory=list)
+    _drafted: dict[tuple[Scope, str], tuple[Item, ...]] = field(default_factory=dict)
+    _claims: dict[Item, tuple[int | None, str]] = field(default_factory=dict)
 
-    def place(
-        self,
-        name: str,
-        album: str = "",
-        *,
-        year: int | None = None,
-        note: str = "",
-        aliases: Sequence[str] = (),
-    ) -> Item:
-        """The item that a row names. With an album, the year is the album's."""
-        if not album:
-            return self._place(self._domain.name, name, year, note, aliases)
-        if not self._domain.albums:
-            raise RingoError(f"{self._domain.plural.capitalize()} have no albums.")
-        album = tidy(album)
-        artist = self._place(self._domain.name, name, None, note, aliases, album)
-        return self._place(artist, album, year, "", ())
+    def place(self, rows: Iterable[Naming]) -> list[Item | RingoError]:
+        """For each row, the item that it names or the reason why there is none."""
+        sought: dict[object, _Sought] = {}
+        parsed = [self._parse(row, sought) for row in rows]
+        self._settle(list(sought.values()))
+        sought = {}
+        leaves: list[_Sought | RingoError] = []
+        for found in parsed:
+            if isinstance(found, RingoError):
+                leaves.append(found)
+                continue
+            named, album, year, note = found
+            artist = album and self._maker(named, album)
+            leaves.append(self._seek(sought, artist, album, year, note) if artist else named)
+        self._settle(list(sought.values()))
+        return [
+            leaf if isinstance(leaf, RingoError) else leaf.item or _ambiguous(leaf)
+            for leaf in leaves
+        ]
 
     def named(self, scope: Scope, name: str) -> list[Item]:
-        """Everything, saved or drafted, that the name resolves to."""
-        for key in self._catalogue.keys(scope, name):
-            if found := [*self._catalogue.under(scope, key), *self._drafted.get((scope, key), ())]:
-                return found
-        return []
+        """Everything in the catalogue that the name resolves to."""
+        found = (self.catalogue.under(scope, key) for key in self.catalogue.keys(scope, name))
+        return list(next(filter(None, found), ()))
 
     def draft(
-        self, scope: Scope, name: str, year: int | None, note: str, aliases: Sequence[str] = ()
+        self, scope: Scope, name: str, year: int | None, note: str, aliases: tuple[str, ...] = ()
     ) -> Item:
         artist = scope if isinstance(scope, Item) else None
-        item = Item(self._domain.name, name, artist, tidy(note) if note else "", year)
-        item.aliases = tuple(tidy(alias) for alias in aliases)
-        for key in {self._catalogue.key(scope, known) for known in (name, *item.aliases)}:
-            self._drafted.setdefault((scope, key), []).append(item)
+        item = Item(self.domain.name, name, artist, note, year, aliases=aliases)
         self.drafts.append(item)
         return item
 
-    def _place(
-        self,
-        scope: Scope,
-        name: str,
-        year: int | None,
-        note: str,
-        aliases: Sequence[str],
-        album: str = "",
-    ) -> Item:
-        name = self._catalogue.proper(scope, name)
-        fitting = [
-            item
-            for known in (name, *aliases)
-            for item in self.named(scope, known)
-            if self._fits(item, year, note)
-        ]
-        fitting = list(dict.fromkeys(fitting))
-        if len(fitting) > 1 and album:
-            fitting = [item for item in fitting if self.named(item, album)] or fitting
-        if len(fitting) > 1:
-            # Between namesakes only a full agreement will do; a guess would misplace a rating.
-            fitting = [item for item in fitting if year and item.year == year] or fitting
-            if len(fitting) > 1:
-                fitting = [item for item in fitting if fold(item.note) == fold(note)]
-                fitting.sort(key=lambda item: (item.name != name, item.year != year))
-                fitting = [i for i in fitting if i.year == year or not self._domain.remakes]
-        return fitting[0] if fitting else self.draft(scope, name, year, note, aliases)
+    def _parse(
+        self, row: Naming, sought: dict[object, _Sought]
+    ) -> tuple[_Sought, str, int | None, str] | RingoError:
+        scope = self.domain.name
+        try:
+            name = self.catalogue.proper(scope, row.name)
+            album, note, album_note = (
+                text and tidy(text) for text in (row.album, row.note, row.album_note)
+            )
+        except RingoError as error:
+            return RingoError(str(error))  # without the traceback, which is large
+        year = None if self.domain.albums else row.year
+        if not self.domain.albums:
+            if album:
+                return RingoError(f"{self.domain.plural.capitalize()} have no albums.")
+            if not year and (dated := _DATED.fullmatch(name)) and not self.named(scope, name):
+                name, year = tidy(dated[1]), int(dated[2])
+        named = self._seek(sought, scope, name, year, note)
+        if row.aliases and not named.aliases:
+            with suppress(RingoError):
+                named.aliases = tuple(map(tidy, row.aliases))
+        if album:
+            named.titles.append(album)
+        return named, album, row.year, album_note
 
-    def _fits(self, item: Item, year: int | None, note: str) -> bool:
-        if self._domain.remakes and year and item.year:
-            return year == item.year
-        if note and item.note:
-            return _last_word(note) in _words(item.note) or _last_word(item.note) in _words(note)
-        # An artist is given a note only to say "not the one you are thinking of".
-        return not (note and self._domain.albums)
+    def _seek(
+        self, sought: dict[object, _Sought], scope: Scope, name: str, year: int | None, note: str
+    ) -> _Sought:
+        key = self.catalogue.key(scope, name)
+        identity = (scope, key, year, note and fold(note))
+        if identity not in sought:
+            sought[identity] = _Sought(scope, name, key, year, note)
+        return sought[identity]
+
+    def _settle(self, sought: list[_Sought]) -> None:
+        written = {(one.scope, one.key) for one in sought} if self.consistent else set()
+        for one in sought:
+            one.fitting = self._fitting(one, written)
+        # Full agreement has first claim, so that a vaguer row cannot take another's entry.
+        for one in sought:
+            if one.fitting and (best := self._best(one)) and self._agrees(one, best):
+                one.item, self._claims[best] = best, one.details
+        suitors: dict[Item, list[_Sought]] = {}
+        for one in sought:
+            if one.fitting:
+                one.fitting = [i for i in one.fitting if self._is_free(i, one)]
+            if one.fitting and not one.item and (best := self._best(one)):
+                suitors.setdefault(best, []).append(one)
+        for item, rivals in suitors.items():
+            self._award(item, rivals)
+        # Those with aliases go first, so that a row under the alias finds the same draft.
+        for one in sorted(sought, key=lambda one: not one.aliases):
+            if not (one.item or one.fitting):
+                one.item = self._draft_once(one)
+
+    def _fitting(self, one: _Sought, written: set[tuple[Scope, str]]) -> Sequence[Item]:
+        """The entries that it could be, under the first spelling that has any."""
+        if isinstance(one.scope, Item) and not one.scope.id:
+            return ()
+        for spelling in (one.name, *one.aliases):
+            for key in self.catalogue.keys(one.scope, spelling):
+                found = self.catalogue.under(one.scope, key)
+                if not found or (key != one.key and (one.scope, key) in written):
+                    continue
+                if spelling is not one.name:  # two names may share one transliteration
+                    found = tuple(item for item in found if fold(item.name) == key)
+                if fitting := [item for item in found if self._fits(one, item)]:
+                    return fitting
+        return ()
+
+    def _fits(self, one: _Sought, item: Item) -> bool:
+        # Another server's entry is shared only if that shows nothing beyond what the row says.
+        if not self.known(item) and (
+            self.catalogue.key(one.scope, item.name) != one.key
+            or fold(item.note) not in ("", fold(one.note))
+        ):
+            return False
+        if item.artist:
+            return album_fits(item, one.year, one.note)
+        if self.domain.albums:
+            return artist_fits(item, one.note, bool(one.note and self._shared_albums(one, item)))
+        return work_fits(self.domain, item, one.year, one.note)
+
+    def _agrees(self, one: _Sought, item: Item) -> bool:
+        undated = self.domain.albums and not item.artist
+        return one.details == (None if undated else item.year, fold(item.note))
+
+    def _is_free(self, item: Item, one: _Sought) -> bool:
+        return self._claims.get(item, one.details) == one.details
+
+    def _shared_albums(self, one: _Sought, artist: Item) -> int:
+        titles = telling_titles(one.name, one.titles)
+        return sum(bool(self.catalogue.under(artist, title)) for title in titles)
+
+    def _merit(self, one: _Sought, item: Item) -> tuple[int, ...]:
+        return (
+            self.known(item),
+            self._shared_albums(one, item),
+            self._agrees(one, item),
+            bool(one.year) and one.year == item.year,
+            bool(one.note and item.note),
+            fold(item.name) == one.key,
+        )
+
+    def _best(self, one: _Sought) -> Item | None:
+        """The one entry that fits better than the rest, if there is one."""
+        if len(one.fitting) == 1:
+            return one.fitting[0]
+        merits = {item: self._merit(one, item) for item in one.fitting}
+        most = max(merits.values())
+        tied = [item for item, merit in merits.items() if merit == most]
+        first, *others = sorted(tied, key=lambda item: (-item.fame, item.id))
+        if not others or self._agrees(one, first):
+            return first
+        if self.domain.albums and not first.artist and first.fame > others[0].fame:
+            if first not in self.guesses:
+                self.guesses.append(first)
+            return first
+        return None
+
+    def _award(self, item: Item, rivals: list[_Sought]) -> None:
+        """Give the entry to the row that fits it best; if two fit as well, neither has it."""
+        best = {rivals[0].details}
+        if len(rivals) > 1:
+            merits = {one: self._merit(one, item) for one in rivals}
+            most = max(merits.values())
+            best = {one.details for one in rivals if merits[one] == most}
+        for one in rivals:
+            if best == {one.details}:
+                one.item, self._claims[item] = item, one.details
+            else:
+                one.fitting = ()
+
+    def _draft_once(self, one: _Sought) -> Item:
+        for item in self._drafted.get((one.scope, one.key), ()):
+            if self._agrees(one, item):
+                return item
+        item = self.draft(one.scope, one.name, one.year, one.note, one.aliases)
+        for alias in one.aliases:
+            place = (one.scope, self.catalogue.key(one.scope, alias))
+            self._drafted[place] = (*self._drafted.get(place, ()), item)
+        return item
+
+    def _maker(self, named: _Sought, album: str) -> Item | None:
+        """The row's artist: of several namesakes, the one who has this album."""
+        if len(named.fitting) > 1:
+            makers = [i for i in named.fitting if self.known(i) and self.named(i, album)]
+            if len(makers) == 1 and self._is_free(makers[0], named):
+                return makers[0]
+        return named.item
 
 
-def _words(note: str) -> list[str]:
-    return re.findall(r"\w+", fold(note)) or [note]
-
-
-def _last_word(note: str) -> str:
-    """A surname survives the many ways of writing an author's initials."""
-    return _words(note)[-1]
+def _ambiguous(one: _Sought) -> RingoError:
+    first, second = (item.label[:80] for item in one.fitting[:2])
+    return RingoError(f"“{one.name[:60]}” could be {first} or {second}.")

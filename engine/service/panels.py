@@ -1,7 +1,204 @@
-"""Outsiders."""
+"""Outsiders: many people's ratings from a file, which inform predictions and name nobody."""
 
+import asyncio
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.catalogue.intake import Intake, Naming
+from engine.catalogue.item import Item
+from engine.domains import Domain
+from engine.errors import RingoError
+from engine.files.panel import Panel
+from engine.files.starters import MOVIELENS_SCALE, LastFm, MovieLens
+from engine.scale import Scale
 from engine.service.core import Part
+from engine.store.database import Transaction, as_json
+from engine.store.items import insert_items
+from engine.store.outsiders import delete_leftovers, delete_outsiders, insert_outsiders
+
+_LISTENING = "listens"  # in place of a scale
+
+
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    name: str  # by which it is removed
+    changed: bool = False
+    people: int = 0
+    rows: int = 0
+    items: int = 0
+    new_items: int = 0
+    # Rows that gave way to a later one about the same person and item.
+    repeated: int = 0
+    # For each item that the file lists more than once, the names that it is listed under.
+    joined: Sequence[list[str]] = ()
+    guesses: Sequence[Item] = ()
+    # Names that have no place in the catalogue: why, and in how many rows.
+    unplaced: Sequence[tuple[str, int]] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class _Crowd:
+    panel: Panel
+    scale: Scale | None  # None for listens
+    names: Sequence[Naming]  # one for each of the panel's items, as are the genres
+    genres: Sequence[Sequence[str]] = ()
 
 
 class Panels(Part):
-    pass
+    async def load(self, panel: Panel, scale: Scale, domain: Domain, name: str) -> Loaded:
+        """All or nothing. The same ratings again change nothing, unless on another scale."""
+        if len(panel.scores) and not (panel.scores.min() in scale and panel.scores.max() in scale):
+            raise RingoError(f"Some scores are outside the scale of {scale}.")
+        return await self._load(_Crowd(panel, scale, self._names(panel, domain)), domain, name)
+
+    async def load_films(self, archive: MovieLens, domain: Domain, name: str) -> Loaded:
+        names = [Naming(film.title, year=film.year, aliases=film.aliases) for film in archive.films]
+        genres = [film.genres for film in archive.films]
+        crowd = _Crowd(archive.ratings, MOVIELENS_SCALE, names, genres)
+        return await self._load(crowd, domain, name)
+
+    async def load_listens(self, archive: LastFm, domain: Domain, name: str) -> Loaded:
+        artists: dict[str, int] = {}
+        pairs = [
+            (person, artists.setdefault(artist, len(artists)))
+            for person, played in enumerate(archive.listeners.values())
+            for artist in played
+        ]
+        people, items = np.array(pairs, np.int32).reshape(-1, 2).T
+        names = [(artist, "") for artist in artists]
+        panel = Panel(list(archive.listeners), names, people, items, np.zeros(len(pairs)), [])
+        # Tags are free text, so only those that the catalogue has as genres count.
+        known = {genre.replace("-", " "): genre for genre in self.catalogue.genres(domain.name)}
+        tags = ([tag.replace("-", " ") for tag in archive.tags.get(a, ())] for a in artists)
+        genres = [[known[tag] for tag in dict.fromkeys(own) if tag in known] for own in tags]
+        crowd = _Crowd(panel, None, [Naming(artist) for artist in artists], genres)
+        return await self._load(crowd, domain, name)
+
+    async def loaded(self) -> list[str]:
+        return await self.db.column("SELECT name FROM panels ORDER BY name")
+
+    async def remove(self, name: str) -> int:
+        """Take a panel out, and the items that only it used; returns how many people it had."""
+        if name not in (names := await self.loaded()):
+            there = f"there is {', '.join(names)}" if names else "none is"
+            raise RingoError(f"No panel called “{name[:60]}” is loaded; {there}.")
+        async with self.db.transaction() as tx:
+            people = await delete_outsiders(tx, name)
+            await delete_leftovers(tx)
+        await self.core.rebuild()
+        return people
+
+    def _names(self, panel: Panel, domain: Domain) -> list[Naming]:
+        """In a file of ids, item 311 is not the band, and item 1917 is not the film."""
+        numbered = len(panel.items) > 5 and all(name.isdecimal() for name, _ in panel.items)
+        intake = Intake(self.catalogue, domain)
+
+        def note(name: str) -> str:
+            return "an id" if any(item.fame for item in intake.named(domain.name, name)) else ""
+
+        return [Naming(n, album, note=note(n) if numbered else "") for n, album in panel.items]
+
+    async def _load(self, crowd: _Crowd, domain: Domain, name: str) -> Loaded:
+        if not len(crowd.panel.scores):
+            cause = "".join(f"; row {p.row}: {p.reason}" for p in crowd.panel.problems[:1])
+            raise RingoError(f"The file has no ratings to load{cause or '.'}")
+        fingerprint = await asyncio.to_thread(_fingerprint, crowd)
+        scale = str(crowd.scale or _LISTENING)
+        async with self.db.transaction() as tx:
+            if before := await tx.row(
+                "SELECT name, scale FROM panels WHERE domain = ? AND fingerprint = ?",
+                *(domain.name, fingerprint),
+            ):
+                name = before[0]
+                if before[1] == scale:
+                    return Loaded(name)
+                await delete_outsiders(tx, name)
+            taken = await tx.column("SELECT name FROM panels")
+            names = (name if n == 1 else f"{name}-{n}" for n in count(1))
+            name = next(free for free in names if free not in taken)
+            await tx.run(
+                "INSERT INTO panels VALUES (?, ?, ?, ?)", name, domain.name, fingerprint, scale
+            )
+            loaded = await self._save(tx, crowd, domain, name)
+        await self.core.rebuild()
+        return loaded
+
+    async def _save(self, tx: Transaction, crowd: _Crowd, domain: Domain, name: str) -> Loaded:
+        panel, intake = crowd.panel, Intake(self.catalogue, domain)
+        placed = await asyncio.to_thread(intake.place, crowd.names)
+        spellings: dict[Item, list[str]] = {}
+        unplaced = []
+        uses = np.bincount(panel.item_index, minlength=len(placed)).tolist()
+        for at, (item, naming) in enumerate(zip(placed, crowd.names, strict=True)):
+            if isinstance(item, RingoError):
+                unplaced.append((str(item), uses[at]))
+                continue
+            spellings.setdefault(item, []).append(" – ".join(filter(None, naming[:2])))
+            if crowd.genres and not item.id:
+                item.genres = item.genres or tuple(crowd.genres[at])
+        if not spellings:
+            raise RingoError(f"No row can be loaded as {domain.plural}: {unplaced[0][0]}")
+        await _stock(tx, intake, list(spellings), name)
+        ids = np.array([item.id if isinstance(item, Item) else 0 for item in placed], np.int64)
+        people, items = panel.user_index.astype(np.int64), ids[panel.item_index]
+        kept = await asyncio.to_thread(_last_of_each, people, items)
+        tenths = _tenths(panel.scores[kept], crowd.scale, domain.scale) if crowd.scale else None
+        await insert_outsiders(tx, name, panel.users, people[kept], items[kept], tenths)
+        return Loaded(
+            name,
+            changed=True,
+            people=len(np.unique(people[kept])),
+            rows=len(kept),
+            items=len(spellings),
+            new_items=len(intake.drafts),
+            repeated=int(np.count_nonzero(items)) - len(kept),
+            joined=[names for names in spellings.values() if len(names) > 1],
+            guesses=intake.guesses,
+            unplaced=unplaced,
+        )
+
+
+async def _stock(tx: Transaction, intake: Intake, items: list[Item], panel: str) -> None:
+    """Save the new items. The operator vouches for all that a panel names, links apart."""
+    if not intake.domain.addresses:
+        for draft in intake.drafts:
+            draft.confirmed = True
+        added = [one.id for i in items for one in (i, i.artist) if one and not one.confirmed]
+        await tx.run(
+            "UPDATE items SET confirmed = 1 WHERE id IN (SELECT value FROM json_each(?))",
+            as_json(added),
+        )
+    await insert_items(tx, intake.drafts, panel)
+
+
+def _fingerprint(crowd: _Crowd) -> str:
+    """The same for the same ratings, however the file is named, saved or sorted."""
+    panel, digest = crowd.panel, hashlib.sha256()
+    ranks = []
+    for labels in (panel.users, [repr(item) for item in panel.items]):
+        order = sorted(range(len(labels)), key=labels.__getitem__)
+        digest.update(as_json(labels[at] for at in order).encode())
+        ranks.append(np.argsort(order))
+    pairs = ranks[0][panel.user_index] * len(panel.items) + ranks[1][panel.item_index]
+    rows = np.argsort(pairs, kind="stable")
+    digest.update(pairs[rows].astype("<i8").tobytes())
+    digest.update(panel.scores[rows].astype("<f8").tobytes())
+    return digest.hexdigest()
+
+
+def _last_of_each(people: NDArray[np.int64], items: NDArray[np.int64]) -> NDArray[np.intp]:
+    """The last row about each person and item, sorted by both. Item 0 is no item."""
+    rows = np.flatnonzero(items)[::-1]
+    _, first = np.unique(people[rows] << 32 | items[rows], return_index=True)
+    return rows[first]
+
+
+def _tenths(scores: NDArray[np.float64], source: Scale, target: Scale) -> NDArray[np.int64]:
+    distinct, which = np.unique(scores, return_inverse=True)
+    converted = [round(target.convert(score, source) * 10) for score in distinct.tolist()]
+    return np.array(converted, np.int64)[which]

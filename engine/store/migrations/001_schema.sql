@@ -3,6 +3,15 @@
 
 CREATE TABLE facts (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
+-- Outside panels. The fingerprint is of the ratings, so it outlives a change of file name.
+CREATE TABLE panels (
+    name TEXT PRIMARY KEY,
+    domain TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    scale TEXT NOT NULL,
+    UNIQUE (domain, fingerprint)
+) WITHOUT ROWID;
+
 CREATE TABLE members (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     account INTEGER UNIQUE,
@@ -100,6 +109,48 @@ CREATE TABLE reviews (
     UNIQUE (member, item)
 );
 CREATE INDEX reviews_by_item ON reviews (item);
+
+-- A member's imports. The marks and reviews that one brought bear its `made_at` until changed.
+CREATE TABLE uploads (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    member INTEGER NOT NULL REFERENCES members ON DELETE CASCADE,
+    source TEXT NOT NULL,
+    made_at REAL NOT NULL,
+    -- JSON lists of the items that it made the member's additions, and their interview's seeds.
+    added TEXT NOT NULL,
+    seeded TEXT NOT NULL
+);
+CREATE INDEX uploads_by_member ON uploads (member);
+
+-- What an import overwrote, kept for its undo.
+CREATE TABLE replaced_ratings (
+    member INTEGER NOT NULL REFERENCES members ON DELETE CASCADE,
+    item INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
+    replaced_by INTEGER NOT NULL REFERENCES uploads ON DELETE CASCADE,
+    tenths INTEGER NOT NULL,
+    rated_at REAL NOT NULL,
+    reaction INTEGER,
+    upload INTEGER,
+    PRIMARY KEY (member, item, replaced_by)
+) WITHOUT ROWID;
+CREATE INDEX replaced_ratings_by_item ON replaced_ratings (item);
+
+CREATE TABLE replaced_reviews (
+    member INTEGER NOT NULL REFERENCES members ON DELETE CASCADE,
+    item INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
+    replaced_by INTEGER NOT NULL REFERENCES uploads ON DELETE CASCADE,
+    signed INTEGER NOT NULL,
+    shared INTEGER NOT NULL,
+    written_at REAL NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (member, item, replaced_by)
+);
+CREATE INDEX replaced_reviews_by_item ON replaced_reviews (item);
+
+-- Deleting a review deletes its earlier wordings too.
+CREATE TRIGGER review_deleted AFTER DELETE ON reviews BEGIN
+    DELETE FROM replaced_reviews WHERE member = OLD.member AND item = OLD.item;
+END;
 
 CREATE TABLE liked_genres (
     member INTEGER NOT NULL REFERENCES members ON DELETE CASCADE,

@@ -1,0 +1,94 @@
+"""`ringo load`. The engine is imported late, so that `ringo --help` stays quick."""
+
+import asyncio
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.settings import read_settings
+from engine.errors import RingoError
+from engine.scale import Scale
+
+if TYPE_CHECKING:
+    from engine.domains import Domain
+    from engine.service.panels import Loaded
+
+MOST_LISTED = 20
+
+
+def load(
+    file: Annotated[
+        Path | None,
+        typer.Argument(help="Ratings as user,item,rating or user,artist,album,rating."),
+    ] = None,
+    scale: Annotated[
+        tuple[float, float] | None,
+        typer.Option(metavar="LO HI", help="The lowest and highest score that could be given."),
+    ] = None,
+    domain: Annotated[str, typer.Option(metavar="D", help="What was rated.")] = "music",
+    remove: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Take out a file that was loaded before.")
+    ] = None,
+) -> None:
+    """Load many people's ratings as anonymous outsiders, who inform predictions."""
+    if remove and not file:
+        asyncio.run(remove_panel(remove))
+    elif remove or not file:
+        raise RingoError("Give either a file to load, or --remove with the name of a loaded one.")
+    elif not scale:
+        raise RingoError("Give the file's scale, as in --scale 1 10.")
+    else:
+        asyncio.run(_load(file, Scale(*scale), domain))
+
+
+async def _load(file: Path, scale: Scale, domain_name: str) -> None:
+    from engine.files.panel import read_panel
+    from engine.files.scales import check_not_too_long, check_not_too_short
+    from engine.service import Ringo
+
+    panel = read_panel(file, None)
+    check_not_too_short(panel.scores, scale)
+    check_not_too_long(panel.scores, scale)
+    if (panel.scores < scale.low).any() or (panel.scores > scale.high).any():
+        panel = read_panel(file, scale)
+    async with await Ringo.open(read_settings().data) as ringo:
+        domain = ringo.domains[domain_name]
+        loaded = await ringo.panels.load(panel, scale, domain, file.name)
+    report(loaded, domain, "ratings")
+    if loaded.changed:
+        typer.echo(f"Scores from {scale} were mapped to {domain.scale}.")
+    say_list("Rows left out", [f"Row {p.row}: {p.reason}" for p in panel.problems])
+    if loaded.changed and loaded.name != file.name:
+        typer.echo(f"It goes by the name {loaded.name}; {file.name} may be an earlier file.")
+    typer.echo(f'To take it out again: ringo load --remove "{loaded.name}"')
+
+
+async def remove_panel(name: str) -> None:
+    from engine.service import Ringo
+
+    async with await Ringo.open(read_settings().data) as ringo:
+        people = await ringo.panels.remove(name)
+    typer.echo(f"Removed {name}: {people:,} outsiders, and the entries that only they used.")
+
+
+def report(loaded: "Loaded", domain: "Domain", what: str) -> None:
+    if not loaded.changed:
+        typer.echo(f"These {what} are already loaded, as {loaded.name}; nothing has changed.")
+        return
+    typer.echo(
+        f"Loaded {loaded.rows:,} {what} of {loaded.items:,} items by {loaded.people:,} outsiders "
+        f"into {domain.name}, with {loaded.new_items:,} new catalogue entries."
+    )
+    if loaded.repeated:
+        typer.echo(f"Rows replaced by a later one on the same user and item: {loaded.repeated:,}.")
+    say_list("Read as one name", [" = ".join(names) for names in loaded.joined])
+    say_list("Taken to be the best known of that name", [item.title for item in loaded.guesses])
+    say_list("Names left out", [f"{why} Rows: {rows:,}." for why, rows in loaded.unplaced])
+
+
+def say_list(heading: str, entries: Sequence[str]) -> None:
+    if entries:
+        rest = [f"and {len(entries) - MOST_LISTED:,} more"] if entries[MOST_LISTED:] else []
+        typer.echo("\n  ".join([f"{heading} ({len(entries):,}):", *entries[:MOST_LISTED], *rest]))

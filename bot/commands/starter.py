@@ -1,0 +1,119 @@
+"""`ringo starter`: a public panel of outsiders, so that the first member has company."""
+
+import asyncio
+import hashlib
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.commands.load import remove_panel, report
+from bot.settings import read_settings
+from engine.errors import RingoError
+
+if TYPE_CHECKING:
+    from engine.lookups.downloads import StarterPanel
+
+
+def starter(
+    name: Annotated[
+        str | None, typer.Argument(help="lastfm or movielens. Without one, they are listed.")
+    ] = None,
+    archive: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="FILE", help="The panel's zip, if you already have it."),
+    ] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Take the panel out again.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Accept the licence without asking.")] = False,
+) -> None:
+    """Load a public panel of listeners or film-goers, once you accept its licence."""
+    from engine.lookups.downloads import PANELS, verify
+
+    if name and name.lower() not in PANELS:
+        raise RingoError(f"There is no panel called “{name[:30]}”; try {' or '.join(PANELS)}.")
+    panel = PANELS[name.lower()] if name else None
+    if remove:
+        if not panel or archive:
+            raise RingoError(f"Name only the panel to remove: {' or '.join(PANELS)}.")
+        asyncio.run(remove_panel(panel.name))
+    elif archive:
+        panel = panel or _recognise(archive)
+        verify(panel, archive)
+        _ask_consent(panel, archive, yes)
+        asyncio.run(_load(panel, archive))
+    elif panel:
+        _fetch_and_load(panel, yes)
+    else:
+        loaded = asyncio.run(_loaded())
+        for one in PANELS.values():
+            typer.echo(f"{one.name:<11}{one.title}{' (loaded)' if one.name in loaded else ''}")
+        typer.echo("\n`ringo starter NAME` shows its licence, and asks before it downloads.")
+
+
+def _recognise(archive: Path) -> "StarterPanel":
+    from engine.files.limits import OPERATOR
+    from engine.files.unpack import read_file
+    from engine.lookups.downloads import PANELS
+
+    checksum = hashlib.sha256(read_file(archive, OPERATOR)).hexdigest()
+    for panel in PANELS.values():
+        if panel.sha256 == checksum:
+            return panel
+    raise RingoError(f"{archive.name} has no panel's checksum, so it is damaged or something else.")
+
+
+def _fetch_and_load(panel: "StarterPanel", yes: bool) -> None:
+    from rich.progress import DownloadColumn, Progress
+
+    from engine.lookups.downloads import download
+
+    if panel.name in asyncio.run(_loaded()):
+        typer.echo(f"The {panel.name} panel is already loaded; nothing has changed.")
+        return
+    if read_settings().offline:
+        raise RingoError(
+            f"RINGO_OFFLINE is set, so nothing is downloaded: fetch {panel.address} "
+            "yourself and give it with --from."
+        )
+    _ask_consent(panel, None, yes)
+    with TemporaryDirectory() as folder:
+        archive = Path(folder, f"{panel.name}.zip")
+        with Progress(*Progress.get_default_columns(), DownloadColumn()) as bar:
+            task = bar.add_task("Downloading", total=None)
+            asyncio.run(
+                download(panel, archive, lambda n, of: bar.update(task, completed=n, total=of))
+            )
+        asyncio.run(_load(panel, archive))
+
+
+def _ask_consent(panel: "StarterPanel", archive: Path | None, yes: bool) -> None:
+    from engine.files.starters import read_licence
+
+    terms = read_licence(archive) if archive else panel.licence
+    typer.echo(f"{panel.title}\n\n{terms}\n\nThe full terms: {panel.terms}\n")
+    if not (yes or typer.confirm("Do you accept this licence?")):
+        raise RingoError("The licence was not accepted, so nothing was loaded.")
+
+
+async def _loaded() -> list[str]:
+    from engine.service import Ringo
+
+    async with await Ringo.open(read_settings().data) as ringo:
+        return await ringo.panels.loaded()
+
+
+async def _load(panel: "StarterPanel", archive: Path) -> None:
+    from engine.files.starters import read_lastfm, read_movielens
+    from engine.lookups.downloads import LASTFM
+    from engine.service import Ringo
+
+    async with await Ringo.open(read_settings().data) as ringo:
+        domain = ringo.domains[panel.domain]
+        if panel.name == LASTFM.name:
+            loaded = await ringo.panels.load_listens(read_lastfm(archive), domain, panel.name)
+            report(loaded, domain, "listening records")
+        else:
+            loaded = await ringo.panels.load_films(read_movielens(archive), domain, panel.name)
+            report(loaded, domain, "ratings")
+    typer.echo(f"To take it out again: ringo starter {panel.name} --remove")

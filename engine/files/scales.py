@@ -1,0 +1,43 @@
+"""Whether scores bear out the scale that someone says they are on."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.errors import RingoError
+from engine.scale import Scale
+
+# Slips are few or wild. Scores that keep landing just past an end belong to a longer scale.
+_NEAR_STRAYS, _NEAR_SHARE = 3, 0.002
+_ANY_STRAYS, _ANY_SHARE = 2, 1 / 3
+# Among this many varied scores, somebody would have passed the middle, or loved something.
+_PAST_THE_MIDDLE, _INTO_THE_TOP = 30, 200
+
+
+def check_not_too_short(scores: NDArray[np.float64], scale: Scale) -> None:
+    """Raise if dropping the scores that are off the scale would drop real opinions."""
+    beyond = np.maximum(scale.low - scores, scores - scale.high)
+    strays = int((beyond > 0).sum())
+    near = int(((beyond > 0) & (beyond <= 1.5 * scale.span)).sum())
+    if (
+        0 < strays == len(scores)
+        or strays >= max(_ANY_STRAYS, _ANY_SHARE * len(scores))
+        or near >= max(_NEAR_STRAYS, _NEAR_SHARE * len(scores))
+    ):
+        raise RingoError(
+            f"{strays:,} of {len(scores):,} scores are outside the scale of {scale}, as they run "
+            f"from {scores.min():g} to {scores.max():g}: give the file's own scale, or take "
+            "those rows out."
+        )
+
+
+def check_not_too_long(scores: NDArray[np.float64], scale: Scale) -> None:
+    """Raise if a crowd's best scores would be taken for lukewarm ones."""
+    scores = scores[(scores >= scale.low) & (scores <= scale.high)]
+    if len(scores) < _PAST_THE_MIDDLE or len(np.unique(scores)) < 4:
+        return
+    top = scores.max()
+    if top <= scale.midpoint or (top < scale.favourite and len(scores) >= _INTO_THE_TOP):
+        raise RingoError(
+            f"The scores run only from {scores.min():g} to {top:g}, so the scale is unlikely to "
+            f"be {scale}: give the file's own."
+        )
