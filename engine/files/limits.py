@@ -14,7 +14,7 @@ MOST_FILES = 1000  # in one archive
 class Limits:
     size: int
     unpacked: int
-    rows: int
+    lines: int  # in all the files of an archive together
     kept: int  # rows that end as an entry or a problem
     workbook_seconds: float
     workbook_memory: int
@@ -29,6 +29,10 @@ class Limits:
                 f"The file unpacks to more than the limit of {self.unpacked // MB:,} MB."
             )
 
+    def check_lines(self, lines: int) -> None:
+        if lines > self.lines:
+            raise RingoError(f"The file has more than the limit of {self.lines:,} rows.")
+
     def check_kept(self, rows: int) -> None:
         if rows > self.kept:
             raise RingoError(f"The file has more than the limit of {self.kept:,} entries.")
@@ -36,8 +40,8 @@ class Limits:
 
 MEMBER = Limits(
     size=64 * MB,
-    unpacked=96 * MB,
-    rows=1_000_000,
+    unpacked=64 * MB,
+    lines=1_000_000,
     kept=250_000,
     workbook_seconds=45,
     workbook_memory=512 * MB,
@@ -45,7 +49,7 @@ MEMBER = Limits(
 OPERATOR = Limits(
     size=1024 * MB,
     unpacked=1024 * MB,
-    rows=40_000_000,
+    lines=40_000_000,
     kept=1_000_000,
     workbook_seconds=600,
     workbook_memory=2048 * MB,

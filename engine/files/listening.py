@@ -1,6 +1,7 @@
 """Playlists and scrobbles. They say whom to ask a member about, and never become scores."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -40,8 +41,18 @@ def read_listening(tables: Sequence[Table]) -> Upload:
         "music",
         None,
         problems=[problem for table in tables for problem in table.problems],
-        listened=[artist for artist, _ in plays.most_common()],
+        listened=_most_played(plays),
     )
+
+
+def _most_played(plays: Counter[str]) -> list[str]:
+    """Players tag one artist in several ways; the commonest spelling speaks for them all."""
+    spellings: dict[str, str] = {}
+    totals: Counter[str] = Counter()
+    for name, count in plays.most_common():
+        key = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        totals[spellings.setdefault(key, name)] += count
+    return [name for name, _ in totals.most_common()]
 
 
 def _artists(row: Row) -> list[str]:

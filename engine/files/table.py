@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from engine.errors import RingoError
 from engine.files.limits import LONGEST_ROW, MOST_COLUMNS, Limits
-from engine.files.unpack import texts
+from engine.files.unpack import decode, texts
 from engine.scale import Scale
 
 _SEPARATORS = "\t;|,"  # the comma last, since it also turns up inside cells
 _HEADER_WITHIN = 50  # rows
 _WIDEST_TITLE = 2  # cells, above a table with no header
 _MOST_STRAY_QUOTES = 100
+_ROW_TOO_LONG = f"A row is longer than the limit of {LONGEST_ROW:,} characters."
 # "1,234" is left out: it may be a little over one, or over a thousand.
 _NUMBER = re.compile(
     r"(?![1-9][0-9]*,[0-9]{3}$)[-+]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
@@ -91,11 +92,9 @@ class Table:
             )
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
-        header, width, most = self.header, len(self.header), self._limits.rows
+        header, width = self.header, len(self.header)
         rows = enumerate(_records(self._text, self._separator), 1)
         for row, cells in islice(rows, self._start, None):
-            if row > most:
-                raise RingoError(f"The file has more than the limit of {most:,} rows.")
             if cells is None:
                 self.report(row, "A quote is opened and never closed.")
             elif cells == header or "".join(cells).strip() in ("", "```"):
@@ -121,10 +120,14 @@ def read_tables(
     no guessing. Failing that, `implied_header` may name the columns from the first row of data.
     """
     tables = []
-    empty = True
+    empty, lines = True, 0
     for name, content in texts(data, filename, limits):
-        empty = empty and (not content or content.isspace())
-        text = content.encode()  # a quarter of the size that StringIO would hold
+        # Checked before decoding, which takes several times the file's size in memory.
+        lines += max(content.count(b"\n"), content.count(b"\r"))
+        limits.check_lines(lines)
+        _check_line_breaks(content)
+        text = decode(content).encode()  # a quarter of the size that StringIO would hold
+        empty = empty and (not text or text.isspace())
         opening = sorted(_opening_rows(text), key=lambda found: found.row)
         if head := next((o for o in opening if is_header([*map(column_key, o.cells)])), None):
             tables.append(Table(name, text, head.separator, head.cells, head.row, limits))
@@ -144,6 +147,13 @@ def only(tables: Sequence[Table]) -> Table:
         first, second = (table.name[:60] for table in tables[:2])
         raise RingoError(f"Both “{first}” and “{second}” hold ratings: send one at a time.")
     return tables[0]
+
+
+def _check_line_breaks(content: bytes) -> None:
+    stretch = 4 * LONGEST_ROW  # a character takes up to four bytes
+    for end in range(stretch, len(content), stretch):
+        if all(content.find(line_break, end - stretch, end) < 0 for line_break in b"\n\r"):
+            raise RingoError(_ROW_TOO_LONG)
 
 
 class _Opening(NamedTuple):
@@ -186,9 +196,7 @@ def _records(text: bytes, separator: str) -> Iterator[list[str] | None]:
             return
         except csv.Error:
             if len(held[0]) > LONGEST_ROW:
-                raise RingoError(
-                    f"A row is longer than the limit of {LONGEST_ROW:,} characters."
-                ) from None
+                raise RingoError(_ROW_TOO_LONG) from None
             lines = chain(held[1:], lines)
             held.clear()
             yield None

@@ -33,16 +33,17 @@ def read_file(path: Path, limits: Limits) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    # Band names look like noise to the detector, so no reading is ruled out for its looks.
-    match = from_bytes(
+    # Names look like noise, so looks decide nothing: `best()` would read Кино as ÐšÐ¸Ð½Ð¾.
+    readings = from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    ).best()
+    )
+    match = max(readings, key=lambda reading: reading.multi_byte_usage, default=None)
     if match is None:
         raise RingoError("The file is not text that Ringo can read: save it as CSV UTF-8 or .xlsx.")
     return str(match)
 
 
-def texts(data: bytes, filename: str, limits: Limits) -> Iterator[tuple[str, str]]:
+def texts(data: bytes, filename: str, limits: Limits) -> Iterator[tuple[str, bytes]]:
     """Each file or sheet that may hold a table, with its name. Content decides, not the suffix."""
     limits.check_size(len(data))
     if data.startswith(_GZIP):
@@ -51,7 +52,7 @@ def texts(data: bytes, filename: str, limits: Limits) -> Iterator[tuple[str, str
     if data.startswith(_OLD_EXCEL):
         raise RingoError("This is an old or password-protected workbook: save it as .xlsx or CSV.")
     if not data.startswith(_ZIP):
-        yield filename, decode(data)
+        yield filename, data
         return
     archive = Archive(data, limits)
     if "mimetype" in archive.names:
@@ -63,7 +64,7 @@ def texts(data: bytes, filename: str, limits: Limits) -> Iterator[tuple[str, str
     for name in names:
         content = archive.read(name)
         if not content.startswith(_ZIP):
-            yield name, decode(content)
+            yield name, content
         elif len(names) == 1:
             Archive(content, limits)  # held to the same limits as one sent by itself
             yield from _sheets(content, limits)
@@ -119,7 +120,7 @@ def _read_within(file: io.BufferedIOBase, limits: Limits) -> bytes:
     return content.getvalue()
 
 
-def _sheets(data: bytes, limits: Limits) -> Iterator[tuple[str, str]]:
+def _sheets(data: bytes, limits: Limits) -> Iterator[tuple[str, bytes]]:
     too_large = RingoError("The workbook takes too much time or memory to read: save it as CSV.")
     caps = [str(limits.workbook_memory), str(limits.unpacked)]
     try:
@@ -135,4 +136,5 @@ def _sheets(data: bytes, limits: Limits) -> Iterator[tuple[str, str]]:
         raise too_large
     if result.returncode:
         raise RingoError("The file is not a workbook that Ringo can read: save it as CSV.")
-    yield from json.loads(result.stdout).items()
+    for name, text in json.loads(result.stdout).items():
+        yield name, text.encode("utf-8-sig", "replace")

@@ -37,6 +37,12 @@ def test_the_way_a_file_was_saved_makes_no_difference(data):
     assert read(data) == ([(2, ["Mötley Crüe", "6"])], [])
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("name", ["Кино", "CéU", "℃-ute", "$$$ ▲▲▲ ###"])
+def test_a_short_file_with_an_unusual_name_is_not_garbled(name, encoding):
+    assert read(f"artist,score\n{name},5\n".encode(encoding)) == ([(2, [name, "5"])], [])
+
+
 def test_rows_are_numbered_as_in_a_spreadsheet():
     text = 'Mine, mostly\n\nname;score\n"Two\nlines";1\n\nShort\nToo;many;cells\n'
     assert read(text) == ([(4, ["Two\nlines", "1"]), (6, ["Short", ""])], [7])
@@ -69,10 +75,12 @@ def test_numbers(cell, value):
     [
         (" \n", {}, "empty"),
         (CLEAN, {"size": 10}, "larger than"),
-        (CLEAN + "\n" * 10, {"rows": 5}, "5 rows"),
+        (CLEAN + "\n" * 10, {"lines": 5}, "5 rows"),
+        (zipped({"a.csv": CLEAN, "b.csv": CLEAN}), {"lines": 3}, "3 rows"),
         (CLEAN + "a,b,c\n" * 3, {"kept": 2}, "from row 3"),
         ("name,score" + "," * 300, {}, "256 columns"),
         (CLEAN + "," * 200_000, {}, "row is longer"),
+        (b"\x81" * MB, {}, "row is longer"),
         (CLEAN + 'a","b\n' * 200, {}, "unclosed quotes"),
         (gzip.compress(bytes(3 * MB)), {"unpacked": MB}, "unpacks to more"),
         (zipped({"a.csv": bytes(MB), "b.csv": b"1"}), {"unpacked": MB}, "unpacks to more"),

@@ -111,6 +111,7 @@ def test_letterboxd_files_are_joined_on_name_and_year():
         ('Artist Name(s)\n"Can,10,000 Maniacs,Now\\, Now"', ["Can", "10,000 Maniacs", "Now, Now"]),
         ('Artist URI(s),Artist Name(s)\n"1, 2","Can, Low"', ["Can", "Low"]),
         ("utc_time,artist,album,track\n,Can,a,b\n,Low,a,b\n,Low,a,c", ["Low", "Can"]),
+        ("artist,track\nCan\nCan\nLOW\nLow\nLow", ["Low", "Can"]),
         ("Low,Trust,Canada,03 Feb 2024 10:00", ["Low"]),
     ],
 )
