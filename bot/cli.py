@@ -5,7 +5,14 @@ import sys
 
 import typer
 
+from bot.commands.backup import backup, restore
+from bot.commands.demo import demo
+from bot.commands.doctor import doctor
 from bot.commands.evaluate import evaluate
+from bot.commands.load import load
+from bot.commands.run import run
+from bot.commands.setup import setup
+from bot.commands.starter import starter
 from engine.errors import RingoError
 
 app = typer.Typer(
@@ -21,6 +28,14 @@ def ringo() -> None:
     """A Discord bot that finds people with your taste and predicts what you will love."""
 
 
+app.command(rich_help_panel="The bot")(demo)
+app.command(rich_help_panel="The bot")(setup)
+app.command(rich_help_panel="The bot")(run)
+app.command(rich_help_panel="The bot")(doctor)
+app.command(rich_help_panel="The bot")(backup)
+app.command(rich_help_panel="The bot")(restore)
+app.command(rich_help_panel="Ratings")(load)
+app.command(rich_help_panel="Ratings")(starter)
 app.command(rich_help_panel="Ratings")(evaluate)
 
 

@@ -1,5 +1,6 @@
 """The Discord client: no privileged intent, no pings, and nothing cached that is not needed."""
 
+import asyncio
 import hashlib
 import json
 import logging
@@ -10,11 +11,17 @@ from discord.ext import commands
 
 from cogs.desk import Desk
 from cogs.lineup import install
+from engine.errors import RingoError
 from engine.service import Ringo
 
 log = logging.getLogger(__name__)
 
 INTENTS = discord.Intents(guilds=True, messages=True, reactions=True)
+# What discord.py calls the tasks in which it runs listeners and slash commands.
+_HANDLERS = ("discord.py: on_", "CommandTree-invoker")
+
+# Ringo has no voice, so the libraries for one are not missed.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 class RingoBot(commands.AutoShardedBot):
@@ -45,6 +52,18 @@ class RingoBot(commands.AutoShardedBot):
     async def on_message(self, message: discord.Message, /) -> None:
         """There are no prefix commands; the text language has a cog of its own."""
 
+    async def on_ready(self) -> None:
+        log.info("Ready as %s in %d server(s)", self.user, len(self.guilds))
+
+    async def wind_down(self, grace: float) -> None:
+        """Stop listening, and give the requests in hand `grace` seconds to be answered."""
+        await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
+        if in_hand := [t for t in asyncio.all_tasks() if t.get_name().startswith(_HANDLERS)]:
+            _, unfinished = await asyncio.wait(in_hand, timeout=grace)
+            for task in unfinished:
+                task.cancel()
+            await asyncio.wait(in_hand)
+
     def _owners(self) -> set[int]:
         assert self.application is not None
         team = self.application.team
@@ -56,8 +75,12 @@ class RingoBot(commands.AutoShardedBot):
         text = json.dumps([self.application_id, definitions], sort_keys=True)
         digest = hashlib.sha256(text.encode()).hexdigest()
         db = self.desk.ringo.core.db
-        if await db.fact("commands") != digest:
+        if await db.fact("commands") == digest:
+            return
+        try:
             await self.tree.sync()
-            async with db.transaction() as tx:
-                await tx.set_fact("commands", digest)
+            await db.set_fact("commands", digest)
+        except (discord.HTTPException, RingoError) as error:
+            log.error("Registering the commands failed, and waits for the next start: %s", error)
+        else:
             log.info("Registered %d commands with Discord", len(definitions))

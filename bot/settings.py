@@ -24,7 +24,7 @@ class Settings(BaseSettings):
         str_strip_whitespace=True,
     )
 
-    token: SecretStr | None = Field(None, validation_alias="DISCORD_TOKEN")
+    token: SecretStr | None = Field(default=None, validation_alias="DISCORD_TOKEN")
     data: Path = Field(default_factory=lambda: user_data_path("ringo", appauthor=False))
     algorithm: str = "ringo"
     offline: bool = False
@@ -34,7 +34,10 @@ class Settings(BaseSettings):
     @field_validator("data")
     @classmethod
     def _whole_path(cls, folder: Path) -> Path:
-        return folder.expanduser().absolute()
+        try:
+            return folder.expanduser().absolute()
+        except RuntimeError as nobodys_home:
+            raise ValueError from nobodys_home
 
     @field_validator("algorithm")
     @classmethod
@@ -79,6 +82,7 @@ def _expected(name: str) -> str:
 
         return f"one of {', '.join(ALGORITHMS)}"
     return {
+        "data": "the path of a folder",
         "offline": "1 or 0",
         "operators": "Discord user ids, which are numbers, with commas between them",
         "contact": "an e-mail or web address in plain ASCII",

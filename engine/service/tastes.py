@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 import time
 from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable
@@ -25,6 +26,7 @@ PROVISIONAL_ABOVE = 50_000
 LONGEST_WAIT = 900
 # Rest this many times as long as a fit took, which holds refitting to a tenth of one core.
 REST = 10
+RETRY_AFTER = 60
 
 
 @dataclass
@@ -50,6 +52,7 @@ class Tastes:
         self._now = now
         self._models: dict[str, _Model] = defaultdict(_Model)
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="taste")
+        self._closed = threading.Event()
 
     async def ask(self, domain: str, question: Callable[[Community], Answer]) -> Answer:
         model = self._models[domain]
@@ -102,10 +105,15 @@ class Tastes:
                     await self.refit(domain)
                 except Exception:
                     log.exception("Refitting %s failed; the previous model still answers", domain)
-                    model.stale, model.rested_at = True, self._now() + 60
 
     def close(self) -> None:
+        """A refit that is under way gives up at its next step."""
+        self._closed.set()
         self._worker.shutdown()
+
+    def _carry_on(self, *_: int) -> None:
+        if self._closed.is_set():
+            raise asyncio.CancelledError
 
     async def _fit(self, domain: str, hurry: bool) -> None:
         model = self._models[domain]
@@ -117,11 +125,18 @@ class Tastes:
             quick = hurry and len(ratings.scores) > PROVISIONAL_ABOVE
 
             def fit() -> Community:
-                fitted = Community.fit(scale, ratings, shelf, hints, self._algorithm, quick=quick)
+                fitted = Community.fit(
+                    *(scale, ratings, shelf, hints, self._algorithm),
+                    quick=quick,
+                    progress=self._carry_on,
+                )
                 _deliver(missed, fitted)
                 return fitted
 
             community = await asyncio.to_thread(fit)
+        except BaseException:
+            model.stale, model.rested_at = True, self._now() + RETRY_AFTER
+            raise
         finally:
             model.missed = None
         took = time.perf_counter() - started

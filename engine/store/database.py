@@ -14,12 +14,23 @@ from typing import Any, Self
 import aiosqlite
 
 from engine.errors import RingoError
+from engine.store.folder import make_private
 from engine.store.migrate import migrate
 
 log = logging.getLogger(__name__)
 
 DATABASE_FILE = "ringo.db"
 LOCK_PATIENCE = 20  # seconds; longer than loading a million ratings from the command line
+
+_SET_FACT = "REPLACE INTO facts VALUES (?, ?)"
+_PRAGMAS = (
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "secure_delete = ON",
+    # A large import would otherwise leave the log that large for good.
+    "journal_size_limit = 16000000",
+)
 
 Row = Sequence[Any]
 
@@ -87,15 +98,15 @@ class Transaction(Reader):
             await self._connection.executemany(sql, rows)
 
     async def set_fact(self, name: str, value: Any) -> None:
-        await self.run("REPLACE INTO facts VALUES (?, ?)", name, value)
+        await self.run(_SET_FACT, name, value)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Write:
     sql: str
     values: Row
     done: bool = False
-    failure: StoreTrouble | None = None
+    failure: Exception | None = None
 
 
 class Database(Reader):
@@ -110,10 +121,12 @@ class Database(Reader):
 
     @classmethod
     async def open(cls, path: Path) -> Self:
-        await asyncio.to_thread(_prepare, path)
+        # SQLite gives its log files the database's own permissions.
+        make_private(path)
+        await asyncio.to_thread(migrate, path)
         db = cls(path, await _connect(path), await _connect(path))
         try:
-            for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
+            for pragma in _PRAGMAS:
                 await db._writer.run(f"PRAGMA {pragma}")
         except BaseException:
             await db.close()
@@ -125,6 +138,12 @@ class Database(Reader):
             await self._connection.close()
             await self._writer._connection.close()
 
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
         async with self._turn, self._atomic():
@@ -134,16 +153,18 @@ class Database(Reader):
         """Run one statement. Writes that queue up together share one wait for the disk."""
         mine = _Write(sql, values)
         self._waiting.append(mine)
-        async with self._turn:
-            if not mine.done:
-                batch, self._waiting = self._waiting, []
-                try:
-                    await self._commit(batch)
-                except (RingoError, sqlite3.Error):
-                    # One bad statement must not fail the rest: each now takes its own turn.
-                    await self._commit([mine])
+        try:
+            async with self._turn:
+                if not mine.done:
+                    await self._commit_waiting()
+        finally:
+            if not mine.done:  # cancelled
+                self._waiting.remove(mine)
         if mine.failure:
             raise mine.failure
+
+    async def set_fact(self, name: str, value: Any) -> None:
+        await self.write(_SET_FACT, name, value)
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[Reader]:
@@ -154,6 +175,8 @@ class Database(Reader):
             await reader.rows("BEGIN")
             yield reader
         finally:
+            # If the read was cancelled, its query may still have seconds to run.
+            await connection.interrupt()
             await connection.close()
 
     @asynccontextmanager
@@ -170,17 +193,28 @@ class Database(Reader):
         finally:
             await self._writer.run(f"PRAGMA busy_timeout = {LOCK_PATIENCE * 1000}")
 
-    async def _commit(self, batch: list[_Write]) -> None:
-        failure = None
+    async def _commit_waiting(self) -> None:
+        batch = list(self._waiting)
+        try:
+            if failure := await self._attempt(batch):
+                for write in batch:
+                    # Trouble with the disk is everyone's, but one bad statement is its own alone.
+                    shared = isinstance(failure, StoreTrouble)
+                    write.failure = failure if shared else await self._attempt([write])
+                    write.done = True
+        finally:
+            self._waiting = [write for write in self._waiting if not write.done]
+
+    async def _attempt(self, batch: list[_Write]) -> Exception | None:
         try:
             async with self._atomic():
                 for sql, writes in groupby(batch, key=lambda write: write.sql):
                     await self._writer.run_many(sql, [write.values for write in writes])
-        except StoreTrouble as trouble:
-            failure = trouble
+        except Exception as error:
+            return error
         for write in batch:
-            write.done, write.failure = True, failure
-        self._waiting = [write for write in self._waiting if not write.done]
+            write.done = True
+        return None
 
     @asynccontextmanager
     async def _atomic(self) -> AsyncIterator[None]:
@@ -196,19 +230,3 @@ class Database(Reader):
 async def _connect(path: Path) -> aiosqlite.Connection:
     with _explained():
         return await aiosqlite.connect(path, timeout=LOCK_PATIENCE, isolation_level=None)
-
-
-def _prepare(path: Path) -> None:
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # SQLite gives its log files the database's own permissions.
-        if not path.exists():
-            path.touch(mode=0o600)
-        elif path.stat().st_mode & 0o077:
-            path.chmod(0o600)
-    except OSError as error:
-        raise RingoError(
-            f"Ringo cannot write to its data folder {path.parent} ({error.strerror}); "
-            "set RINGO_DATA to one that it can."
-        ) from error
-    migrate(path)

@@ -1,0 +1,90 @@
+"""What the doctor looks at. A fault in one thing does not stop the others being examined."""
+
+import asyncio
+import os
+import shutil
+import time
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+
+from bot.application import invite_link, look_up, usable_token
+from bot.settings import ENV_FILE, Settings
+from engine.domains import load_domains
+from engine.errors import RingoError
+from engine.store.backups import DAY, backup_folder, daily_backups
+from engine.store.database import DATABASE_FILE
+from engine.store.folder import check_writable, is_occupied
+from engine.store.inspection import census, inspect
+
+
+class Health(StrEnum):
+    OK = "ok"
+    NOTE = "note"
+    FAULT = "fault"
+
+
+Findings = Iterator[tuple[Health, str]]
+
+
+def examine(settings: Settings) -> Findings:
+    reach = "look-ups are off" if settings.offline else "look-ups are on"
+    yield Health.OK, f"The settings can be read: the algorithm is {settings.algorithm}, {reach}."
+    for check in (_application, _domains, _data, _secrecy):
+        try:
+            yield from check(settings)
+        except RingoError as error:
+            yield Health.FAULT, str(error)
+        except OSError as error:
+            yield Health.FAULT, f"{error.filename} cannot be read ({error.strerror})."
+
+
+def _application(settings: Settings) -> Findings:
+    application = asyncio.run(look_up(usable_token(settings.token)))
+    yield Health.OK, f"Discord accepts the token of {application.name}."
+    yield Health.OK, f"Its invite link is {invite_link(application.id)}"
+    if application.interactions_endpoint_url:
+        yield Health.FAULT, "Clear the portal's Interactions Endpoint URL: it takes all commands."
+    if application.bot_require_code_grant:
+        yield Health.FAULT, "Turn off the portal's Requires OAuth2 Code Grant: it blocks invites."
+    if application.user_integration_config is None:
+        yield Health.NOTE, "User Install is off in the portal, so Ringo works only where invited."
+    if not application.privacy_policy_url:
+        yield Health.NOTE, "Discord asks for a privacy policy, and the portal links to none."
+
+
+def _domains(settings: Settings) -> Findings:
+    yield Health.OK, f"The domains are {', '.join(load_domains(settings.data))}."
+
+
+def _data(settings: Settings) -> Findings:
+    database = settings.data / DATABASE_FILE
+    check_writable(database)
+    if not (database.exists() and inspect(database, thorough=True)):
+        yield Health.OK, f"There is no database yet; `ringo run` will create {database}."
+        return
+    members, items, ratings = census(database)
+    yield Health.OK, f"{database} is sound: {members=:,}, {items=:,}, {ratings=:,}."
+    yield Health.OK, f"The bot is {'running' if is_occupied(settings.data) else 'not running'}."
+    # A backup and the rewrite after an erasure can each need as much again.
+    free, needed = shutil.disk_usage(settings.data).free, 2 * database.stat().st_size + 50e6
+    if free < needed:
+        yield Health.FAULT, f"The disk has {free / 1e6:,.0f} MB free and needs {needed / 1e6:,.0f}."
+    yield _backups(database)
+
+
+def _backups(database: Path) -> tuple[Health, str]:
+    if not (backups := daily_backups(database)):
+        return Health.NOTE, "There is no daily backup yet; the running bot makes them."
+    age = time.time() - backups[-1].stat().st_mtime
+    health = Health.OK if age < 2 * DAY else Health.NOTE
+    return health, f"The newest daily backup is {backups[-1]}, {age / 3600:.0f} h old."
+
+
+def _secrecy(settings: Settings) -> Findings:
+    if os.name != "posix":
+        return
+    database = settings.data / DATABASE_FILE
+    for path in (ENV_FILE, *settings.data.glob(f"{DATABASE_FILE}*"), backup_folder(database)):
+        if path.exists() and path.stat().st_mode & 0o077:
+            yield Health.FAULT, f"Other users can read {path}; run `chmod go= {path}`."

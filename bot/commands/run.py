@@ -1,0 +1,19 @@
+"""`ringo run`."""
+
+import asyncio
+
+from bot.settings import read_settings
+
+
+def run() -> None:
+    """Run the bot, and print the link that adds it to a server."""
+    from bot.application import usable_token
+    from bot.logs import start_logging
+
+    settings = read_settings()
+    token = usable_token(settings.token)
+    start_logging(token)
+
+    from bot.process import serve
+
+    asyncio.run(serve(settings, token))

@@ -1,0 +1,114 @@
+"""The running bot's life: starting, tending its backups, and stopping when it is told to."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import discord
+from threadpoolctl import threadpool_limits
+
+from bot.application import invite_link, look_up, pause_before_connecting, reaching_discord
+from bot.client import RingoBot
+from bot.settings import Settings
+from engine.errors import RingoError
+from engine.service import Ringo
+from engine.service.lookups import Online
+from engine.store.backups import tend_backups
+from engine.store.database import DATABASE_FILE
+from engine.store.folder import check_writable, occupy
+
+log = logging.getLogger(__name__)
+
+# Seconds that requests in hand are given at a stop; Docker kills after ten.
+GRACE = 5
+BACKUPS_TENDED_EVERY = 3_600
+
+
+async def serve(settings: Settings, token: str) -> None:
+    """Run until SIGTERM or SIGINT."""
+    # A second BLAS thread would spin on the core that answers members.
+    threadpool_limits(1)
+    # A refit then holds the interpreter for 1 ms at a time, rather than 5.
+    sys.setswitchinterval(0.001)
+    loop, life = asyncio.get_running_loop(), asyncio.create_task(_live(settings, token))
+
+    def stop() -> None:
+        if not life.cancelling():
+            log.info("Stopping")
+            life.cancel()
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        try:
+            loop.add_signal_handler(number, stop)
+        except NotImplementedError:  # on Windows
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
+    with suppress(asyncio.CancelledError):
+        await life
+    log.info("Stopped")
+
+
+async def _live(settings: Settings, token: str) -> None:
+    database = settings.data / DATABASE_FILE
+    check_writable(database)
+    if not database.exists():
+        # A first start with a bad token leaves nothing behind.
+        await look_up(token)
+    online = None if settings.offline else Online(contact=settings.contact)
+    with occupy(settings.data):
+        async with (
+            await Ringo.open(settings.data, algorithm=settings.algorithm, online=online) as ringo,
+            RingoBot(ringo, settings.operators) as bot,
+        ):
+            background = asyncio.create_task(_warm_and_tend(ringo, bot, database))
+            try:
+                with reaching_discord():
+                    await _connect(bot, token, database)
+            finally:
+                background.cancel()
+                await bot.wind_down(GRACE)
+                await asyncio.wait([background])
+
+
+async def _connect(bot: RingoBot, token: str, database: Path) -> None:
+    await bot.login(token)
+    assert bot.application_id is not None
+    print(f"Add Ringo to a server: {invite_link(bot.application_id)}", flush=True)
+    bot.shard_count, _, allowed = await bot.http.get_bot_gateway()
+    log.info("Using %s, with %d shard(s)", database, bot.shard_count)
+    limits = discord.SessionStartLimits(**allowed)
+    if pause := pause_before_connecting(limits, bot.shard_count):
+        log.warning(
+            "Only %d of today's %d connections to Discord are left, so Ringo waits %.0f s",
+            *(limits.remaining, limits.total, pause),
+        )
+        await asyncio.sleep(pause)
+    await bot.connect()
+
+
+async def _warm_and_tend(ringo: Ringo, bot: RingoBot, database: Path) -> None:
+    try:
+        await ringo.warm()
+    except Exception:
+        log.exception("The first fit failed; it is tried again at the next question")
+    # What has been built so far lasts, so the collector need not pause to walk it again.
+    gc.freeze()
+    await bot.wait_until_ready()
+    stopping = threading.Event()
+    try:
+        while True:
+            try:
+                if made := await asyncio.to_thread(
+                    tend_backups, database, time.time(), stopping.is_set
+                ):
+                    log.info("Backed up to %s", made)
+            except (RingoError, OSError) as error:
+                log.error("Today's backup has not been made: %s", error)
+            await asyncio.sleep(BACKUPS_TENDED_EVERY)
+    finally:
+        stopping.set()
