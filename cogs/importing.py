@@ -1,5 +1,209 @@
-from cogs.base import RingoCog
+"""/import: a preview, the member's word, and a way back."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+
+import aiohttp
+import discord
+from discord import ButtonStyle
+
+from cogs.base import RingoCog, command
+from cogs.desk import explain
+from cogs.routes import action, in_place, route
+from cogs.ui.card import GREY, Attachment, Button, Card, Menu, Option, Row, main_button
+from cogs.ui.plans import LISTED, plan_card
+from cogs.ui.text import counted, lines, listed, moment, paragraphs
+from cogs.visit import Visit
+from engine.errors import RingoError
+from engine.files.limits import MB, MEMBER
+from engine.service.advice import Wish
+from engine.service.batches import ScaleUnclear, Terms
+from engine.service.imports import Sent
+from engine.service.plans import Plan
+
+ACCEPTED = (
+    "Run `/import` with a file from RateYourMusic, Album of the Year, Discogs, Letterboxd, IMDb "
+    "or Goodreads, a spreadsheet of your own, or Ringo's `/export` or `/full`. A Spotify playlist "
+    "or a file of scrobbles chooses what `/rate` asks you. You see what would change first. "
+    f"A file holds up to {MEMBER.size // MB} MB and {MEMBER.kept:,} ratings."
+)
+SHARING = (
+    "Everyone who uses Ringo in a server with you will be able to read them, without your name "
+    "or your score. If you also published them elsewhere, the words may give you away. "
+    "`/review` edits, signs or deletes any one of them."
+)
+_PAST_SHOWN = 4
+
+Step = Callable[[Visit, Sent, Terms], Awaitable[Card]]
 
 
 class Import(RingoCog):
-    pass
+    @command(
+        "Bring your ratings in from another site or a spreadsheet",
+        called="import",
+        file="An export or a spreadsheet; leave it out to see or undo past imports",
+        domain="For a spreadsheet: what it rates; this channel's domain by default",
+    )
+    async def import_file(
+        self,
+        interaction: discord.Interaction,
+        file: discord.Attachment | None = None,
+        domain: str = "",
+    ) -> None:
+        async def screen(visit: Visit) -> Card:
+            if file is None:
+                return await past_imports(visit)
+            fetch = partial(_fetch, file)
+            sent = visit.ringo.imports.receive(visit.viewer, file.filename, file.size, fetch)
+            return await preview(visit, sent, Terms(visit.domain, visit.domain if domain else None))
+
+        await self.desk.serve(interaction, screen, domain)
+
+
+async def _fetch(file: discord.Attachment) -> bytes:
+    try:
+        return await file.read()
+    except (discord.HTTPException, aiohttp.ClientError, TimeoutError) as error:
+        raise RingoError("Discord would not hand over that file; please send it again.") from error
+
+
+def _next(visit: Visit, step: Step, sent: Sent, terms: Terms) -> str:
+    async def screen(visit: Visit) -> Card:
+        return await step(visit, sent, terms)
+
+    return visit.later(screen)
+
+
+async def preview(visit: Visit, sent: Sent, terms: Terms) -> Card:
+    imports = visit.ringo.imports
+    try:
+        async with imports.reading(visit.viewer, sent, terms) as batch:
+            plan = await imports.preview(visit.viewer, batch)
+    except ScaleUnclear as unclear:
+        return _ask_scale(visit, sent, terms, unclear)
+    card = plan_card(f"Import from {batch.source}?", plan)
+    card.footer = "Nothing has changed yet."
+    buttons = [main_button("Import", _next(visit, confirm, sent, terms))] if plan.changes else []
+    if plan.ratings.kept:
+        label = f"Import, replacing {counted(plan.ratings.kept, 'score')} given in Ringo"
+        replacing = replace(terms, replace_before=sent.sent_at)
+        buttons.append(Button(label, _next(visit, confirm, sent, replacing), ButtonStyle.danger))
+    if buttons:
+        buttons.append(Button("Cancel", in_place("cancel import")))
+    else:
+        card.title, card.footer = f"Nothing new from {batch.source}", ""
+        buttons.append(Button("Rate some more", route("interview", visit.domain)))
+    card.rows = [buttons, *([_domains(visit, sent, terms)] if batch.by_hand else [])]
+    card.attachments = _all_problems(plan)
+    return card
+
+
+def _ask_scale(visit: Visit, sent: Sent, terms: Terms, unclear: ScaleUnclear) -> Card:
+    options = [
+        Option(str(scale), _next(visit, preview, sent, replace(terms, scale=scale)))
+        for scale in unclear.likely
+    ]
+    other = "If it is not offered, head the column like `Score (1-30)` and send the file again."
+    rows: list[Row] = [Menu("The lowest and highest score that you could have given", options)]
+    return Card("Which scale did you use?", f"{unclear} {other}", rows=rows)
+
+
+def _domains(visit: Visit, sent: Sent, terms: Terms) -> Menu:
+    options = [
+        Option(name.capitalize(), _next(visit, preview, sent, replace(terms, domain=domain)))
+        for name, domain in visit.ringo.domains.items()
+    ]
+    return Menu("The sheet is about something else", options)
+
+
+def _all_problems(plan: Plan) -> list[Attachment]:
+    """A card has room for a few."""
+    if len(plan.problems) <= LISTED:
+        return []
+    text = "\n".join(f"Row {problem.row}: {problem.reason}" for problem in plan.problems[:10_000])
+    return [Attachment("problems.txt", text.encode())]
+
+
+async def confirm(visit: Visit, sent: Sent, terms: Terms) -> Card:
+    imports = visit.ringo.imports
+    await visit.progress(Card("Importing", "Step 1 of 2: reading the file…", colour=GREY))
+    try:
+        async with imports.reading(visit.viewer, sent, terms) as batch:
+            saving = f"Step 2 of 2: matching and saving {counted(batch.size, 'row')}…"
+            await visit.progress(Card("Importing", saving, colour=GREY))
+            plan = await imports.apply(visit.viewer, batch)
+    except RingoError as error:
+        again = main_button("Try again", _next(visit, preview, sent, terms))
+        return replace(explain(error), rows=[[again]], apart=False)
+    card = plan_card(f"Imported from {batch.source}", plan)
+    domain = next(iter(batch.lines), visit.domain)
+    if batch.listening:
+        buttons = [main_button("Start rating", route("interview", domain))]
+    else:
+        buttons = [main_button("Suggest something", route("picks", Wish(domain)))]
+    if plan.upload:
+        if plan.private_reviews:
+            buttons.append(Button("Share my reviews", route("ask to share", plan.upload)))
+        buttons.append(Button("Undo", in_place("undo import", plan.upload), ButtonStyle.danger))
+        card.footer = "/import without a file brings these buttons back."
+    card.rows = [buttons]
+    return card
+
+
+@action("cancel import")
+async def cancel(visit: Visit) -> Card:
+    return Card(body="Nothing was imported.")
+
+
+@action("imports")
+async def past_imports(visit: Visit) -> Card:
+    past = await visit.ringo.imports.past(visit.viewer, _PAST_SHOWN)
+    rows: list[Row] = []
+    told = []
+    for place, one in enumerate(past, 1):
+        told.append(
+            f"{place}\\. {one.source}, {moment(one.made_at)}: {counted(one.ratings, 'rating')}"
+        )
+        undo = Button(f"Undo {place}", in_place("undo import", one.number), ButtonStyle.danger)
+        share = Button(f"Share the reviews of {place}", route("ask to share", one.number))
+        rows.append([undo, share] if one.private_reviews else [undo])
+    rows.append([Button("Get a sheet to fill in", route("full", visit.domain))])
+    return Card("Bring your ratings in", paragraphs(ACCEPTED, lines(*told)), rows=rows)
+
+
+@action("undo import")
+async def undo(visit: Visit, upload: int) -> Card:
+    undone = await visit.ringo.imports.undo(visit.viewer, upload)
+    counts = {
+        "rating": len(undone.ratings),
+        "review": undone.reviews,
+        "mark": undone.marks,
+        "interview question": undone.seeds,
+    }
+    taken = [counted(count, noun) for noun, count in counts.items() if count] or ["nothing"]
+    return Card(
+        "Import undone",
+        f"Taken back: {listed(taken)}. Whatever you have changed since stays as you left it.",
+        rows=[[Button("Past imports", in_place("imports"))]],
+    )
+
+
+@action("ask to share")
+async def ask_to_share(visit: Visit, upload: int) -> Card:
+    buttons = [
+        main_button("Share them", in_place("share import", upload)),
+        Button("Keep them private", in_place("keep private")),
+    ]
+    return Card("Share the reviews that you imported?", SHARING, rows=[buttons])
+
+
+@action("share import")
+async def share(visit: Visit, upload: int) -> Card:
+    count = await visit.ringo.imports.share(visit.viewer, upload)
+    return Card(body=f"Shared {counted(count, 'review')}, without your name.")
+
+
+@action("keep private")
+async def keep_private(visit: Visit) -> Card:
+    return Card(body="Your imported reviews stay private.")

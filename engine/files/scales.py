@@ -13,16 +13,21 @@ _ANY_STRAYS, _ANY_SHARE = 2, 1 / 3
 _PAST_THE_MIDDLE, _INTO_THE_TOP = 30, 200
 
 
-def check_not_too_short(scores: NDArray[np.float64], scale: Scale) -> None:
-    """Raise if dropping the scores that are off the scale would drop real opinions."""
+def is_too_short(scores: NDArray[np.float64], scale: Scale) -> bool:
+    """Whether dropping the scores that are off the scale would drop real opinions."""
     beyond = np.maximum(scale.low - scores, scores - scale.high)
-    strays = int((beyond > 0).sum())
-    near = int(((beyond > 0) & (beyond <= 1.5 * scale.span)).sum())
-    if (
-        0 < strays == len(scores)
-        or strays >= max(_ANY_STRAYS, _ANY_SHARE * len(scores))
+    strays = beyond[beyond > 0]
+    near = np.count_nonzero(strays <= 1.5 * scale.span)
+    return bool(
+        0 < len(strays) == len(scores)
+        or len(strays) >= max(_ANY_STRAYS, _ANY_SHARE * len(scores))
         or near >= max(_NEAR_STRAYS, _NEAR_SHARE * len(scores))
-    ):
+    )
+
+
+def check_not_too_short(scores: NDArray[np.float64], scale: Scale) -> None:
+    if is_too_short(scores, scale):
+        strays = np.count_nonzero((scores < scale.low) | (scores > scale.high))
         raise RingoError(
             f"{strays:,} of {len(scores):,} scores are outside the scale of {scale}, as they run "
             f"from {scores.min():g} to {scores.max():g}: give the file's own scale, or take "

@@ -259,7 +259,7 @@ CREATE TABLE clubs (
 CREATE TABLE club_picks (
     server INTEGER NOT NULL,
     item INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
-    PRIMARY KEY (item, server)
+    PRIMARY KEY (server, item)
 ) WITHOUT ROWID;
 
 CREATE TABLE notes (
@@ -310,5 +310,5 @@ CREATE TABLE merged_rows (
     member INTEGER NOT NULL REFERENCES members ON DELETE CASCADE,
     source TEXT NOT NULL,
     rows TEXT NOT NULL,
-    PRIMARY KEY (member, source, duplicate)
+    PRIMARY KEY (duplicate, member, source)
 ) WITHOUT ROWID;

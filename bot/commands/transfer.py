@@ -1,0 +1,108 @@
+"""`ringo import` and `ringo export`: a member's files, handled by the operator."""
+
+import asyncio
+import sys
+from codecs import BOM_UTF8
+from math import inf
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.commands.load import say_list
+from bot.settings import read_settings
+from engine.errors import RingoError
+from engine.scale import Scale
+
+if TYPE_CHECKING:
+    from engine.service.plans import Plan
+
+Account = Annotated[
+    int, typer.Option("--member", metavar="ID", min=1, max=2**63 - 1, help="A Discord user id.")
+]
+
+
+def import_ratings(
+    file: Annotated[Path, typer.Argument(help="An export from another site, or a spreadsheet.")],
+    member: Account,
+    scale: Annotated[
+        tuple[float, float] | None,
+        typer.Option(metavar="LO HI", help="A spreadsheet's lowest and highest possible score."),
+    ] = None,
+    domain: Annotated[
+        str | None, typer.Option(metavar="D", help="What a spreadsheet rates; music by default.")
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Let the file's scores replace those given in Ringo.")
+    ] = False,
+) -> None:
+    """Import a member's ratings, as /import does, with no question asked."""
+    _report(asyncio.run(_import(file, member, Scale(*scale) if scale else None, domain, replace)))
+
+
+def export(
+    member: Account,
+    json: Annotated[
+        bool, typer.Option("--json", help="Print everything stored about them, as JSON.")
+    ] = False,
+) -> None:
+    """Print a member's ratings, reviews and marks as CSV."""
+    sys.stdout.buffer.write(asyncio.run(_export(member, json)))
+
+
+async def _import(
+    file: Path, account: int, scale: Scale | None, domain: str | None, replace: bool
+) -> "Plan":
+    from engine.domains import DEFAULT_DOMAIN
+    from engine.files.limits import MEMBER
+    from engine.files.unpack import read_file
+    from engine.service import Ringo
+    from engine.service.batches import ScaleUnclear, Terms
+    from engine.service.viewer import Viewer
+
+    data = read_file(file, MEMBER)
+    async with await Ringo.open(read_settings().data) as ringo:
+        named = ringo.domains[domain] if domain else None
+        terms = Terms(ringo.domains[DEFAULT_DOMAIN], named, scale, inf if replace else 0)
+        try:
+            batch = await ringo.imports.read(data, file.name, terms)
+        except ScaleUnclear as unclear:
+            raise RingoError(f"{str(unclear)[:-1]}: give it with --scale LO HI.") from unclear
+        if batch.problems and not batch.size:
+            first = batch.problems[0]
+            raise RingoError(f"No row can be imported; row {first.row}: {first.reason}")
+        member = await ringo.members.arrive(account, None)
+        return await ringo.imports.apply(Viewer(member.id, None, _no_roll_call), batch)
+
+
+async def _no_roll_call(server: int, account: int) -> str | None:
+    raise RingoError("The command line cannot ask Discord who is in a server.")
+
+
+def _report(plan: "Plan") -> None:
+    source = plan.batch.source
+    typer.echo(f"Imported from {source}." if plan.upload else f"Nothing new from {source}.")
+    for name, tally in plan.tallies.items():
+        typer.echo(f"{name}: {tally}.")
+    for line in plan.notes():
+        typer.echo(line)
+    if plan.ratings.kept:
+        typer.echo("With --replace, the file's scores would win over those given in Ringo.")
+    if plan.skipped:
+        typer.echo(f"Skipped: {plan.why_skipped}.")
+    say_list("Rows with a problem", [f"Row {p.row}: {p.reason}" for p in plan.problems])
+    apart = [f"{new.title} is not {old.title}" for new, old in plan.lookalikes]
+    say_list("Similar names, kept apart", apart)
+    say_list("Taken to be the best known of that name", [item.title for item in plan.guesses])
+
+
+async def _export(account: int, whole: bool) -> bytes:
+    from engine.service import Ringo
+
+    async with await Ringo.open(read_settings().data) as ringo:
+        if not (member := ringo.members.known(account)):
+            raise RingoError(f"Ringo holds nothing about member {account}.")
+        if whole:
+            return await ringo.exports.record(member.id) + b"\n"
+        # Programs that read a pipe would take the byte-order mark for part of the first heading.
+        return (await ringo.exports.sheet(member.id)).removeprefix(BOM_UTF8)

@@ -1,0 +1,27 @@
+"""An import, before or after, as the body of a card."""
+
+from collections.abc import Sequence
+
+from cogs.ui.card import Card
+from cogs.ui.text import lines, plain, title
+from engine.service.plans import Plan
+
+LISTED = 5
+
+
+def plan_card(heading: str, plan: Plan) -> Card:
+    body = lines(*(f"**{name}:** {tally}" for name, tally in plan.tallies.items()), *plan.notes())
+    problems = [f"Row {p.row}: {plain(p.reason, 170)}" for p in plan.problems[:LISTED]]
+    apart = [f"{title(new, 80)} is not {title(old, 80)}" for new, old in plan.lookalikes[:LISTED]]
+    guesses = [title(item) for item in plan.guesses[:LISTED]]
+    fields = [
+        ("Skipped", plan.why_skipped),
+        ("Rows with a problem", _some(problems, len(plan.problems))),
+        ("Similar names, kept apart", _some(apart, len(plan.lookalikes))),
+        ("Taken to be the best known of that name", _some(guesses, len(plan.guesses))),
+    ]
+    return Card(heading, body or "The file holds no scores, reviews or marks.", fields)
+
+
+def _some(shown: Sequence[str], count: int) -> str:
+    return lines(*shown, f"and {count - len(shown):,} more" if count > len(shown) else "")
