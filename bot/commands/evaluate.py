@@ -25,9 +25,9 @@ if TYPE_CHECKING:
 
 COLUMNS = {
     "all\nMAE": ".3f",
-    "all\nσ": ".3f",
+    "all\nSD": ".3f",
     "extreme\nMAE": ".3f",
-    "extreme\nσ": ".3f",
+    "extreme\nSD": ".3f",
     "answered": ".1%",
     "RMSE": ".4f",
     "r": ".3f",
@@ -35,7 +35,7 @@ COLUMNS = {
     "top\neight": ".1%",
 }
 KEY = (
-    "MAE is the mean absolute error and σ the errors' deviation; extreme scores lie within a sixth "
+    "MAE is the mean absolute error and SD the errors' deviation; extreme scores lie within a sixth "
     "of either end of the scale. r is the correlation of predicted with actual scores. Top eight "
     "is the share of suggestions that are held-out favourites."
 )
@@ -173,7 +173,7 @@ def _table(split: "Split", outcomes: Mapping[str, "Outcome"]) -> Table:
         figures = astuple(accuracy(split.scale, outcome.truth.scores, outcome.forecasts))
         favourites, _ = list_shares(split, outcome.truth, outcome.picks)
         cells = zip((*figures, favourites), COLUMNS.values(), strict=True)
-        table.add_row(name, *("–" if isnan(cell) else format(cell, form) for cell, form in cells))
+        table.add_row(name, *("-" if isnan(cell) else format(cell, form) for cell, form in cells))
     return table
 
 

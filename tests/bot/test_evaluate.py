@@ -1,13 +1,13 @@
 import csv
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
-import typer
 from matplotlib.image import imread
 from typer.testing import CliRunner
 
-from bot.commands.evaluate import evaluate
+from bot.cli import app
 from engine.errors import RingoError
 from engine.taste.community import ALGORITHMS
 
@@ -20,14 +20,12 @@ def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("RINGO_DATA", str(tmp_path / "data"))
 
 
-def run(arguments):
-    app = typer.Typer()
-    app.command()(evaluate)
-    return CliRunner().invoke(app, arguments.split(), catch_exceptions=False).stdout
+def run(arguments, command="evaluate"):
+    return CliRunner().invoke(app, [command, *arguments.split()], catch_exceptions=False).stdout
 
 
 def save(name, header, rows):
-    with open(name, "w", newline="", encoding="utf-8") as file:  # noqa: PTH123
+    with Path(name).open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([header.split(","), *rows])
 
 
@@ -107,6 +105,17 @@ def test_artists_and_albums_are_both_judged(tmp_path):
     assert "Artists: " in output and "Albums: 80 held-out" in output
     assert [float(row[0]) < 1.5 for row in figures(output, "ringo")] == [True, True]
     assert all(" – Album " in row["item"] for row in read(tmp_path / "out.csv"))
+
+
+def test_without_a_file_the_installations_ratings_are_judged(tmp_path):
+    save("all.csv", NAMED, albums())
+    run("all.csv --scale 1 7", command="load")
+    output = run("--algorithm ringo --predictions out.csv")
+    assert "20 members, 320 ratings to learn from and 80 held out, on a scale of 1 to 7" in output
+    assert float(figures(output, "ringo")[-1][0]) < 1.5
+    assert all(" – Album " in row["item"] for row in read(tmp_path / "out.csv"))
+    with pytest.raises(RingoError, match="Nobody has 5 ratings"):
+        run("--domain films")
 
 
 def test_a_name_is_never_written_as_a_formula(tmp_path):

@@ -1,0 +1,50 @@
+"""Timing, and tables to put the results in."""
+
+from collections.abc import Callable, Iterable, Sequence
+from time import process_time
+from typing import TypeVar
+
+import numpy as np
+
+from engine.evaluation.splits import Split
+from engine.evaluation.trials import top_eight
+from engine.taste.community import Community
+from engine.taste.inputs import Wanted
+
+Result = TypeVar("Result")
+
+
+def timed(work: Callable[[], Result]) -> tuple[Result, float]:
+    """CPU seconds of all threads, which a busy machine disturbs less than it does the clock."""
+    started = process_time()
+    return work(), process_time() - started
+
+
+def new_ratings(split: Split, count: int) -> list[tuple[int, int, float]]:
+    """Some members, each with a top score for an item that they had not rated."""
+    random, train = np.random.default_rng(0), split.train
+    items = np.unique(train.items)
+    return [
+        (
+            member,
+            int(random.choice(np.setdiff1d(items, train.items[train.members == member]))),
+            split.scale.high,
+        )
+        for member in random.choice(np.unique(train.members), count, replace=False).tolist()
+    ]
+
+
+def rate_and_suggest(community: Community, member: int, item: int, score: float) -> list[int]:
+    community.rate(member, item, score)
+    return top_eight(community, member, Wanted())
+
+
+def verdict(met: object) -> str:
+    return "met" if met else "**missed**"
+
+
+def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = (
+        "| " + " | ".join(map(str, row)) + " |" for row in (header, ["---"] * len(header), *rows)
+    )
+    return f"### {title}\n\n" + "\n".join(lines) + "\n"
