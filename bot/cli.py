@@ -13,6 +13,7 @@ from bot.commands.load import load
 from bot.commands.run import run
 from bot.commands.setup import setup
 from bot.commands.starter import starter
+from bot.commands.transfer import export, import_ratings
 from engine.errors import RingoError
 
 app = typer.Typer(
@@ -36,6 +37,8 @@ app.command(rich_help_panel="The bot")(backup)
 app.command(rich_help_panel="The bot")(restore)
 app.command(rich_help_panel="Ratings")(load)
 app.command(rich_help_panel="Ratings")(starter)
+app.command("import", rich_help_panel="Ratings")(import_ratings)
+app.command(rich_help_panel="Ratings")(export)
 app.command(rich_help_panel="Ratings")(evaluate)
 
 
