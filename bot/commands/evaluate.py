@@ -35,9 +35,9 @@ COLUMNS = {
     "top\neight": ".1%",
 }
 KEY = (
-    "MAE is the mean absolute error and SD the errors' deviation; extreme scores lie within a sixth "
-    "of either end of the scale. r is the correlation of predicted with actual scores. Top eight "
-    "is the share of suggestions that are held-out favourites."
+    "MAE is the mean absolute error and SD the errors' deviation; extreme scores lie within a "
+    "sixth of either end of the scale. r is the correlation of predicted with actual scores. Top "
+    "eight is the share of suggestions that are held-out favourites."
 )
 
 
@@ -75,7 +75,8 @@ def evaluate(
         typer.Option(metavar="DIR", help="Draw errors, calibration and the effect of size."),
     ] = None,
     domain: Annotated[
-        str | None, typer.Option(help="Which of the installation's domains; otherwise music.")
+        str | None,
+        typer.Option(metavar="NAME", help="The installation's domain to judge; otherwise music."),
     ] = None,
 ) -> None:
     """Judge predictions against held-out ratings. Files hold the first algorithm's answers."""
