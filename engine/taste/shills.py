@@ -30,6 +30,8 @@ ODD_SHARES = np.array([0.02, 0.04, 0.07, 0.12, 0.2, 0.35])
 # The chance that an honest community has any item looked into.
 FALSE_ALARM = 1e-3
 MOST_INQUIRIES = 20
+# A group's stragglers stand up to this many times further in than the share that gave it away.
+STRAGGLING = 3
 WIDEST_NET = 0.7
 # Odd members who scored the item otherwise, beyond those that chance puts there.
 DISSENT = 0.25
@@ -50,9 +52,9 @@ def suspects(matrix: RatingMatrix) -> Bools:
     standing = _standing(choices, scores.data[telling])
     for side in (scores.data >= scale.favourite, scores.data <= scale.low + scale.span / 4):
         votes = _ticks(scores, side)
-        for item in _crowded_items(votes, standing):
+        for item, share in _crowded_items(votes, standing):
             voters = votes[:, [item]].nonzero()[0]
-            line = _dividing_line(standing[voters])
+            line = _dividing_line(standing[voters], min(STRAGGLING * share, WIDEST_NET))
             group = voters[standing[voters] <= line]
             others = np.setdiff1d(scores[:, [item]].tocoo().row, voters)
             dissenters = np.count_nonzero(standing[others] <= line) - line * len(others)
@@ -148,31 +150,43 @@ def _evidence_in_scores(choices: csr_array, scores: Floats) -> Floats:
     return odds
 
 
-def _crowded_items(votes: csr_array, standing: Floats) -> Iterator[int]:
-    """Items with too many odd voters for chance, worst first; `standing` is reread after each."""
+def _crowded_items(votes: csr_array, standing: Floats) -> Iterator[tuple[int, float]]:
+    """Items with too many odd voters for chance, each with the odd share that shows it best.
+
+    The worst comes first, and `standing` is read afresh after each.
+    """
     everyone = votes.sum(axis=0).astype(int)
     unseen = everyone >= SMALLEST_GROUP
     tests = unseen.sum() * len(ODD_SHARES)
     for _ in range(min(MOST_INQUIRIES, unseen.sum())):
         odd = (votes.T @ (standing[:, None] < ODD_SHARES).astype(np.float32)).astype(int)
-        items = np.flatnonzero(unseen)
-        usual = odd.sum(axis=0) / votes.nnz
+        items, usual = np.flatnonzero(unseen), _usual_shares(odd, everyone)[unseen]
         # An honest item may well draw odd members at twice the usual odds.
         chance = bdtrc(odd[items] - 1, everyone[items, None], 2 * usual / (1 + usual))
         if chance.min() * tests > FALSE_ALARM:
             return
-        worst = int(items[chance.min(axis=1).argmin()])
-        unseen[worst] = False
-        yield worst
+        worst, share = np.unravel_index(chance.argmin(), chance.shape)
+        unseen[items[worst]] = False
+        yield int(items[worst]), float(ODD_SHARES[share])
 
 
-def _dividing_line(standings: Floats) -> float:
+def _usual_shares(odd: Ints, everyone: Ints) -> Floats:
+    """For each item, the share of odd votes on other items that are about as popular."""
+    bands = np.log2(everyone + 1).astype(int)
+    in_band = np.column_stack([np.bincount(bands, column) for column in odd.T])
+    overall = odd.sum(axis=0) / everyone.sum()
+    others = np.bincount(bands, everyone)[bands] - everyone
+    shares: Floats = (in_band[bands] - odd + 100 * overall) / (others[:, None] + 100)
+    return shares
+
+
+def _dividing_line(standings: Floats, widest: float) -> float:
     """The standing at which a crowd of odd voters most likely gives way to honest ones."""
-    lines = np.sort(standings).clip(1e-3, WIDEST_NET)
+    lines = np.sort(standings).clip(1e-3, widest)
     below = np.arange(1, len(lines) + 1)
     above = len(lines) - below
     likelihood = xlogy(below, below / lines) + xlogy(above, above / (1 - lines))
-    return float(lines[np.where(lines < WIDEST_NET, likelihood, -np.inf).argmax()])
+    return float(lines[np.where(lines < widest, likelihood, -np.inf).argmax()])
 
 
 def _are_strangers(choices: csr_array, group: Ints, item: int) -> bool:
