@@ -75,13 +75,17 @@ def entries(visit: Visit, items: Sequence[Item], then: Then) -> list[Option]:
 
 async def real_artists(visit: Visit, name: str, then: Then) -> tuple[list[Option], str]:
     """MusicBrainz's artists of that name, or why it could not be asked."""
+    if not visit.ringo.lookups.covers(visit.domain):
+        return [], ""
+    await visit.defer()
     try:
-        found = await visit.ringo.lookups.real_artists(visit.viewer, visit.domain.name, name)
+        found = await visit.ringo.lookups.real_artists(visit.viewer, name)
     except Busy as busy:
         return [], plain(str(busy))
 
     def offer(artist: Artist) -> Option:
         async def adopt(later: Visit) -> Card:
+            await later.defer()
             return await then(later, await later.ringo.lookups.adopt(later.viewer, artist, found))
 
         label = f"{artist.name} ({artist.disambiguation})" if artist.disambiguation else artist.name

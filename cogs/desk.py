@@ -138,7 +138,7 @@ class Desk:
                 rows[-1] = [*last, share]
             else:
                 rows.append([share])
-        footer = " · ".join(filter(None, (card.footer, self._label)))
+        footer = lines(card.footer, self._label)
         return replace(card, rows=rows, footer=footer, lead=lines(card.lead, notice))
 
     def channel(self, channel: int | None) -> discord.PartialMessageable:
@@ -184,6 +184,7 @@ class Desk:
             resident=_resident(interaction) or reply.in_dm,
             chosen=data.get("values", ()),
             answers={field["custom_id"]: field.get("value") for field in filled},
+            defer=reply.defer,
             progress=reply.progress,
         )
 

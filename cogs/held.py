@@ -2,6 +2,8 @@
 
 import secrets
 import time
+from collections.abc import Callable
+from typing import NamedTuple
 
 from cogs.visit import Screen
 from engine.errors import RingoError
@@ -10,14 +12,20 @@ KEPT_SECONDS = 3_600
 MOST_EACH = 500
 
 
+class _Step(NamedTuple):
+    screen: Screen
+    expires: float
+    quoting: bool
+
+
 class Held:
     def __init__(self) -> None:
         # By account, then token; oldest first.
-        self._steps: dict[int, dict[str, tuple[float, Screen]]] = {}
+        self._steps: dict[int, dict[str, _Step]] = {}
 
-    def keep(self, account: int, screen: Screen) -> str:
+    def keep(self, account: int, screen: Screen, quoting: bool) -> str:
         steps, token = self._steps.setdefault(account, {}), secrets.token_hex(6)
-        steps[token] = (time.monotonic() + KEPT_SECONDS, screen)
+        steps[token] = _Step(screen, time.monotonic() + KEPT_SECONDS, quoting)
         if len(steps) > MOST_EACH:
             del steps[next(iter(steps))]
         return token
@@ -25,15 +33,20 @@ class Held:
     def get(self, account: int, token: str) -> Screen:
         if not (step := self._steps.get(account, {}).get(token)):
             raise RingoError("That choice has expired or was someone else's; please ask again.")
-        return step[1]
+        return step.screen
 
     def forget(self, account: int) -> None:
+        """Drop the member's own steps, and anyone's that may hold their words."""
         self._steps.pop(account, None)
+        self._keep_only(lambda step: not step.quoting)
 
     def expire(self) -> None:
         now = time.monotonic()
+        self._keep_only(lambda step: step.expires > now)
+
+    def _keep_only(self, wanted: Callable[[_Step], bool]) -> None:
         self._steps = {
-            account: fresh
+            account: kept
             for account, steps in self._steps.items()
-            if (fresh := {token: step for token, step in steps.items() if step[0] > now})
+            if (kept := {token: step for token, step in steps.items() if wanted(step)})
         }

@@ -50,8 +50,8 @@ async def next_question(
         rows.append(_genre_menu(visit, domain, questions))
     return Card(
         title(item, 250),
-        paragraphs(lines(pieces.genres(item), known_for), pieces.legend(domain)),
-        fields=[("Your last answer", last)],
+        lines(pieces.genres(item), known_for),
+        fields=[pieces.legend(domain), ("Your last answer", last)],
         rows=rows,
         footer=_progress(questions.rated),
     )
@@ -117,7 +117,8 @@ async def survey(visit: Visit, domain: Domain) -> Card:
     how = "Copy this list, put a score in place of the blank for those you know, and send it back."
     return Card(
         "Your survey",
-        paragraphs(how, pieces.legend(domain), f"```\n{sheet}```"),
+        f"{how}\n```\n{sheet}```",
+        fields=[pieces.legend(domain)],
         rows=[[main_button("Use buttons instead", route("interview", domain))]],
     )
 
@@ -134,4 +135,4 @@ def _progress(rated: int) -> str:
         return f"{rated:,} rated · every answer sharpens your picks"
     goal, prize = (first, "your first picks") if rated < first else (good, "sharper picks")
     done = rated * 10 // goal
-    return f"{'●' * done}{'○' * (10 - done)} {rated} of {goal} rated for {prize}"
+    return f"{'▰' * done}{'▱' * (10 - done)} {rated} of {goal} rated for {prize}"

@@ -3,7 +3,7 @@
 from cogs.routes import action, in_place, route
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card, link_button, main_button
-from cogs.ui.text import lines, paragraphs, title
+from cogs.ui.text import lines, title
 from cogs.visit import Visit
 from engine.catalogue.item import Item
 from engine.domains import Domain
@@ -34,8 +34,8 @@ async def item_card(visit: Visit, item: Item) -> Card:
         elsewhere.append(Button("Albums", route("albums", item)))
     return Card(
         title(item, 250),
-        paragraphs(pieces.genres(item), await standing(visit, item, mine), pieces.legend(domain)),
-        fields=pieces.review_fields(reviews, item, 1000),
+        lines(pieces.genres(item), await standing(visit, item, mine)),
+        fields=[*pieces.review_fields(reviews, item, 1000), pieces.legend(domain)],
         rows=[
             *pieces.score_rows(domain, lambda score: in_place("score", item, score), mine.score),
             pieces.mark_row(domain, toggle, mine.mark),

@@ -20,24 +20,30 @@ WELCOME = (
 )
 
 TOPICS = {
-    "Rate": lines(
+    "Rate": (
         "`/rate` asks you about things, or takes a name and a score",
-        "`/albums` an artist's albums · `/review` say why · `/add` something missing",
-        "`/import` ratings from other sites · `/full` a sheet to fill in",
+        "`/albums` lists an artist's albums to rate",
+        "`/review` says why, and `/add` adds what is missing",
+        "`/import` brings your ratings from other sites",
+        "`/full` gives you a sheet to fill in",
     ),
-    "Discover": lines(
-        "`/suggest` and `/avoid` eight picks · `/predict` one thing",
-        "`/queue` what you have saved for later · `/subscribe`, `/unsubscribe` picks by DM",
-        "`/charts` the best and worst · `/dossier` all about one thing",
+    "Discover": (
+        "`/suggest` and `/avoid` give eight picks",
+        "`/predict` says how you would score one thing",
+        "`/charts` and `/dossier` show what everyone thinks",
+        "`/queue` keeps what you saved for later",
+        "`/subscribe` and `/unsubscribe` control picks by DM",
     ),
-    "With others": lines(
-        "`/post` a card for the channel to rate · `/together` picks for a group",
-        "`/neighbors` whose taste is like yours · `/profile` your own",
-        "Right-click a member to compare taste, or a message for stars on its links",
+    "With others": (
+        "`/post` puts up a card for the channel to rate",
+        "`/together` picks for a group",
+        "`/profile` and `/neighbors` show your taste, and who shares it",
+        "Right-click a member to compare, or a message for its links",
     ),
-    "Your data": lines(
-        "`/privacy` who sees what · `/export` take it out · `/forget` erase it",
-        "`/feedback` report a wrong entry or a bug · `/mod` for moderators",
+    "Your data": (
+        "`/privacy` says who sees what",
+        "`/export` takes it all out, and `/forget` erases it",
+        "`/feedback` reaches the moderators, who have `/mod`",
     ),
 }
 
@@ -88,6 +94,7 @@ async def welcome(visit: Visit, domain: Domain) -> Card:
 
 async def _seed(visit: Visit, username: str) -> str:
     """The interview goes ahead whatever ListenBrainz says."""
+    await visit.defer()
     try:
         count = await visit.ringo.lookups.seed(visit.viewer, username)
     except RingoError as error:
@@ -102,7 +109,7 @@ async def manual(visit: Visit, domain: Domain) -> Card:
         f"You rate {domain.plural} from {domain.scale}. Ringo compares your scores with everyone "
         "else's, predicts how you would score the rest, says how sure it is, and shows what people "
         "with taste like yours wrote. Its replies are for your eyes only, unless you share them.",
-        fields=list(TOPICS.items()),
+        fields=[(topic, lines(*commands)) for topic, commands in TOPICS.items()],
         rows=[[pieces.rate_more(domain), Button("Text commands", in_place("language", domain))]],
         footer=f"Most commands take a domain: {', '.join(visit.ringo.domains)}.",
         share=route("help", domain),

@@ -13,7 +13,7 @@ from cogs.item import review_button, standing
 from cogs.routes import action, route
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card, link_button
-from cogs.ui.text import paragraphs, title
+from cogs.ui.text import title
 from cogs.visit import Visit
 from engine.catalogue.item import Item
 from engine.errors import RingoError
@@ -102,7 +102,8 @@ def public_card(desk: Desk, server: int | None, item: Item, *, reactions: bool =
     how = "Reactions are public and buttons private; Ringo stores both as your rating."
     return Card(
         title(item, 250),
-        paragraphs(pieces.genres(item), pieces.legend(domain)),
+        pieces.genres(item),
+        fields=[pieces.legend(domain)],
         rows=[
             *pieces.score_rows(domain, lambda score: route("vote", item, score)),
             pieces.mark_row(domain, lambda mark: route("mark", item, mark)),

@@ -25,7 +25,7 @@ NOTICE = {
     ),
 }
 IF_VISIBLE = (
-    "People who share a server with you can see your name among their neighbours, how closely "
+    "people who share a server with you can see your name among their neighbours, how closely "
     "you agree, and which favourites you share. They never see your scores."
 )
 
@@ -44,11 +44,11 @@ class Privacy(RingoCog):
 async def privacy_card(visit: Visit) -> Card:
     visible = visit.ringo.members.is_visible(visit.viewer)
     if visible:
-        standing = ("You are visible", IF_VISIBLE)
+        standing = ("You are visible", f"This means that {IF_VISIBLE}")
     else:
         standing = (
             "You are private",
-            f"Nobody sees your name. If you become visible: {IF_VISIBLE}",
+            f"Nobody sees your name. If you become visible, {IF_VISIBLE}",
         )
     buttons = [
         Button("Become private" if visible else "Become visible", in_place("visible", not visible)),

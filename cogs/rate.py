@@ -1,5 +1,7 @@
 """/rate: give a score at once, open an item's card, or be interviewed."""
 
+from dataclasses import replace
+
 import discord
 
 from cogs.base import RingoCog, command
@@ -32,8 +34,8 @@ class Rate(RingoCog):
         await self.desk.serve(interaction, rating(name, album, score, review), domain)
 
 
-def rating(name: str, album: str, score: str, review: str) -> Screen:
-    """Save a score, a review or both, and show the item."""
+def rating(name: str, album: str, score: str, review: str, brief: bool = False) -> Screen:
+    """Save a score, a review or both, and show the item's card or, if `brief`, only a receipt."""
 
     async def save(visit: Visit, item: Item) -> Card:
         value = visit.domain_of(item).scale.parse(score) if score else None
@@ -42,13 +44,15 @@ def rating(name: str, album: str, score: str, review: str) -> Screen:
             await visit.ringo.reviews.write(visit.viewer, item, review)
         if score:
             await visit.ringo.ratings.rate(visit.viewer, item, value)
-        card = await item_card(visit, item)
-        if score:
-            card.receipt = f"{title(item)}: {f'**{value:g}**' if value else 'cleared'}"
-        if review.strip():
+        saved = [
+            (f"**{value:g}**" if value else "score cleared") if score else "",
+            "reviewed without your name" if review.strip() else "",
+        ]
+        receipt = f"{title(item)}: {', '.join(filter(None, saved))}"
+        card = Card(body=receipt) if brief else await item_card(visit, item)
+        if review.strip() and not brief:
             card.lead = "Your review is saved, without your name."
-            card.receipt = f"{card.receipt or title(item)}, reviewed"
-        return card
+        return replace(card, receipt=receipt)
 
     async def screen(visit: Visit) -> Card:
         if not name:

@@ -98,8 +98,8 @@ async def picks_by_dm(visit: Visit, wish: Wish) -> Card:
     card = await picks_card(visit, wish)
     if visit.viewer.server is None and visit.resident:
         return card
+    await visit.defer()
     try:
-        await visit.progress(Card(body="Sending…"))
         await visit.desk.dm(visit.viewer.member, visit.account, card)
     except ClosedDM as closed:
         return replace(card, lead=f"{closed} Here is the list instead, for your eyes only.")
@@ -127,7 +127,7 @@ def basis(found: Suggestions, wish: Wish) -> str:
 def pick_fields(found: Suggestions, wish: Wish, before: int = 0) -> list[tuple[str, str]]:
     def excerpt(pick: Suggestion) -> str:
         return lines(
-            *(f"> {plain(r.text, 160)} — *{pieces.byline(r, pick.item)}*" for r in pick.reviews)
+            *(f"> {plain(r.text, 160)}\n> *{pieces.byline(r, pick.item)}*" for r in pick.reviews)
         )
 
     return [

@@ -55,15 +55,16 @@ class Text(RingoCog):
     async def _answer(self, message: discord.Message, request: list[Line]) -> None:
         desk, author = self.desk, message.author
         server = message.guild.id if message.guild else None
-        public = bool(server) and all(line.verb in _IMPERSONAL for line in request)
         try:
             member = await self.ringo.members.arrive(author.id, server)
         except RingoError as error:
             return await desk.post(message.channel.id, explain(error))
+        personal = member.missed_digest or any(line.verb not in _IMPERSONAL for line in request)
+        public = bool(server) and not personal
         viewer = Viewer(member.id, server, desk.roll_call, public)
         domain = desk.domain(message.channel)
         visit = Visit(desk, viewer, author.id, author.display_name, message.channel.id, domain)
-        cards = await _Batch(visit).run(request)
+        cards = await _Batch(visit, request).run()
         cards[0].lead = lines(cards[0].lead, await desk.notice_for(author.id))
         if public or not server:
             for card in cards:
@@ -76,7 +77,7 @@ class Text(RingoCog):
                 await desk.dm(member.id, author.id, card)
         except ClosedDM:
             answer = showing(replace(cards[0], more=cards[1:]))
-            button = main_button("Show me", visit.later(answer, in_place=False))
+            button = main_button("Show me", visit.later(answer, in_place=False, quoting=True))
             reference = message.to_reference(fail_if_not_exists=False)
             return await desk.post(visit.channel, Card(rows=[[button]]), reference=reference)
         with suppress(discord.HTTPException):
@@ -87,14 +88,15 @@ class Text(RingoCog):
 class _Batch:
     """Runs a message's lines. What was saved or refused is summed up on one card."""
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, visit: Visit, request: list[Line]) -> None:
         self._visit = visit
+        self._request = request
         self._cards: list[Card] = []
         self._saved: list[Card] = []
         self._problems: list[str] = []
 
-    async def run(self, request: list[Line]) -> list[Card]:
-        for line in request:
+    async def run(self) -> list[Card]:
+        for line in self._request:
             try:
                 await self._run(line)
             except Exception as error:
@@ -122,7 +124,9 @@ class _Batch:
         domain = self._visit.domain
         match line.verb:
             case Verb.RATE | Verb.REVIEW:
-                return rating(line.name, line.album, line.score, line.review)
+                return rating(
+                    line.name, line.album, line.score, line.review, len(self._request) > 1
+                )
             case Verb.ADD:
                 return addition(line.name, line.album)
             case Verb.PREDICT | Verb.ALBUMS | Verb.DOSSIER:
@@ -147,4 +151,5 @@ class _Batch:
             f"Saved {counted(len(self._saved), 'line')}",
             paragraphs(problems, lines(*(card.receipt for card in self._saved))),
             rows=[[main_button("See my picks", route("picks", Wish(self._visit.domain)))]],
+            footer="Feel strongly about one? Put [a few words] after its name to review it.",
         )

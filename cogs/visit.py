@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from cogs.desk import Desk
 
 
-async def _unheard(_: Card) -> None:
-    """Progress is dropped where there is no message to show it in."""
+async def _unheard(*_: Card) -> None:
+    """A typed request has no deadline to meet, and no message to show progress in."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,8 @@ class Visit:
     # What was ticked in a menu, and what was filled in on a form.
     chosen: Sequence[str] = ()
     answers: Mapping[str, Any] = field(default_factory=dict)
+    # Before slow work: tell Discord that an answer is coming, or show how far it has got.
+    defer: Callable[[], Awaitable[None]] = _unheard
     progress: Callable[[Card], Awaitable[None]] = _unheard
 
     @property
@@ -47,14 +49,17 @@ class Visit:
     def curating(self) -> Self:
         return replace(self, viewer=replace(self.viewer, curating=self.viewer.operator))
 
-    def later(self, screen: "Screen", *, in_place: bool = True) -> str:
-        """A route to a next step that holds more than a custom id can, such as a review."""
+    def later(self, screen: "Screen", *, in_place: bool = True, quoting: bool = False) -> str:
+        """A route to a next step that holds more than a custom id can, such as a review.
+
+        One that is `quoting` other members is dropped as soon as anybody is erased.
+        """
         domain, curating = self.domain, self.viewer.curating
 
         def resumed(visit: Visit) -> Awaitable[Card]:
             return screen(replace(visit.curating() if curating else visit, domain=domain))
 
-        token = self.desk.held.keep(self.account, resumed)
+        token = self.desk.held.keep(self.account, resumed, quoting)
         return f"{'=' if in_place else ''}held|{token}"
 
 

@@ -90,7 +90,7 @@ def _known_to(fan: Fan, items: Sequence[Item], dice: random.Random) -> list[Item
 def _score(fan: Fan, item: Item, domain: Domain, dice: random.Random) -> int:
     # Seeded by name, so that every fan and every run agrees on how good it is.
     quality = random.Random((item.artist or item).name).gauss(0, 0.08)
-    liking = 0.33 + 0.52 * _kinship(fan, item) + quality + dice.gauss(0, 0.1)
+    liking = 0.42 + 0.48 * _kinship(fan, item) + quality + dice.gauss(0, 0.1)
     return round(domain.scale.low + domain.scale.span * min(max(liking, 0), 1))
 
 

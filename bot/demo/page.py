@@ -1,5 +1,6 @@
 """Sets the stage in SimCord: one server, one channel, and the bot."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -45,6 +46,8 @@ async def scene(ringo: Ringo, domain: Domain, *, simulated: bool) -> AsyncIterat
     label = "Demo: the community is simulated" if simulated else "Demo"
     bot = RingoBot(ringo, label=label, shard_count=1)
     async with simcord.run(bot, settle_timeout=60) as env:
+        assert bot.user is not None
+        await bot.user.edit(username="Ringo")
         guild = env.create_guild("Ringo demo")
         channel = guild.create_text_channel(domain.name)
         moderators = guild.create_role(
@@ -58,11 +61,13 @@ async def scene(ringo: Ringo, domain: Domain, *, simulated: bool) -> AsyncIterat
             member = await ringo.members.arrive(account, guild.id)
             return Viewer(member.id, guild.id, bot.desk.roll_call, moderator=account == you.id)
 
+        async def enrol(fan: community.Fan) -> None:
+            account = guild.add_member(env.create_user(fan.name)).id
+            await community.enrol(ringo, fan, await viewer_of(account))
+
         try:
             await ringo.moderation.set_domain(await viewer_of(you.id), channel.id, domain)
-            for fan in community.fans() if simulated else ():
-                account = guild.add_member(env.create_user(fan.name)).id
-                await community.enrol(ringo, fan, await viewer_of(account))
+            await asyncio.gather(*map(enrol, community.fans() if simulated else ()))
             await ringo.core.tastes.refit(domain.name)
             start = main_button("Start", route("join", domain))
             await bot.desk.post(channel.id, Card("Try Ringo", GREETING, rows=[[start]]))

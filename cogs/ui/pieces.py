@@ -22,10 +22,10 @@ Entry = TypeVar("Entry")
 TOO_FEW = f"No average yet: that takes {FEWEST_RATERS} other people's ratings."
 
 
-def legend(domain: Domain) -> str:
-    """What each score means, the highest first."""
+def legend(domain: Domain) -> tuple[str, str]:
+    """A field that says what each score means, the highest first."""
     points = reversed(list(enumerate(domain.scores, start=1)))
-    return "\n".join(f"`{score}` {plain(meaning)}" for score, meaning in points)
+    return "The scale", "\n".join(f"`{score}` {plain(meaning)}" for score, meaning in points)
 
 
 def score_rows(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from engine.catalogue.item import Item
 from engine.catalogue.names import fold, spellings
-from engine.domains import DEFAULT_DOMAIN
+from engine.domains import DEFAULT_DOMAIN, Domain
 from engine.errors import RingoError
 from engine.lookups.listenbrainz import ListenBrainz
 from engine.lookups.musicbrainz import Album, Artist, MusicBrainz
@@ -48,10 +48,11 @@ class Lookups(Part):
     def _listenbrainz(self) -> ListenBrainz:
         return ListenBrainz(self._online())
 
-    async def real_artists(self, viewer: Viewer, domain: str, name: str) -> list[Artist]:
-        """Artists that a new name may mean, for the member to choose from; none when offline."""
-        if not self._web or domain != DEFAULT_DOMAIN:
-            return []
+    def covers(self, domain: Domain) -> bool:
+        return self._web is not None and domain.name == DEFAULT_DOMAIN
+
+    async def real_artists(self, viewer: Viewer, name: str) -> list[Artist]:
+        """Artists that a new name may mean, for the member to choose from."""
         self._audience.check_welcome(viewer)
         self.core.allowances.spend(viewer.member, Allowance.LOOKUPS)
         return await self._musicbrainz.search_artists(name)

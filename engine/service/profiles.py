@@ -9,6 +9,7 @@ from engine.errors import RingoError
 from engine.service.audience import Audience
 from engine.service.core import Core, Part
 from engine.service.viewer import Viewer
+from engine.taste.community import Community
 from engine.taste.results import Neighbor
 
 NEIGHBORS_SHOWN = 8
@@ -51,9 +52,8 @@ class Profiles(Part):
 
     async def profile(self, viewer: Viewer, domain: Domain) -> Profile:
         member = viewer.member
-        scores, portrait = await self.tastes.ask(
-            domain.name, lambda taste: (dict(taste.scores(member)), taste.portrait(member))
-        )
+        ratings = await self.ratings(viewer, domain)
+        portrait = await self.tastes.ask(domain.name, lambda taste: taste.portrait(member))
         reviewed = await self.db.value(
             "SELECT count(*) FROM reviews JOIN items ON items.id = item "
             "WHERE member = ? AND domain = ?",
@@ -66,8 +66,8 @@ class Profiles(Part):
             (names[g], mean, n) for g, mean, n in portrait.genres if n >= fewest and g in names
         ]
         return Profile(
-            [] if viewer.public else self._ranked(scores)[:5],
-            len(scores),
+            [] if viewer.public else ratings[:5],
+            len(ratings),
             reviewed,
             sorted(genres, key=lambda genre: -genre[2]),
             portrait.mainstream,
@@ -76,9 +76,15 @@ class Profiles(Part):
 
     async def ratings(self, viewer: Viewer, domain: Domain) -> list[tuple[Item, float]]:
         """Everything that the member has rated, highest first."""
-        return self._ranked(
-            await self.tastes.ask(domain.name, lambda taste: dict(taste.scores(viewer.member)))
-        )
+
+        def ranked(taste: Community) -> list[tuple[Item, float]]:
+            scores = taste.scores(viewer.member)
+            rated = [
+                (item, scores[item.id]) for item in self.catalogue.each(scores) if item.id in scores
+            ]
+            return sorted(rated, key=lambda pair: (-pair[1], (pair[0].artist or pair[0]).name))
+
+        return await self.tastes.ask(domain.name, ranked)
 
     async def neighbors(self, viewer: Viewer, domain: Domain) -> Neighbors:
         around = await self.tastes.ask(domain.name, lambda taste: taste.neighbors(viewer.member))
@@ -110,9 +116,3 @@ class Profiles(Part):
         shared = await self.tastes.ask(domain.name, lambda t: t.compare(viewer.member, other))
         favourites = [] if viewer.public else self.catalogue.each(shared.favourites)
         return Kindred(name, False, shared.similarity, shared.common, favourites)
-
-    def _ranked(self, scores: dict[int, float]) -> list[tuple[Item, float]]:
-        rated = [
-            (item, scores[item.id]) for item in self.catalogue.each(scores) if item.id in scores
-        ]
-        return sorted(rated, key=lambda pair: (-pair[1], (pair[0].artist or pair[0]).name))

@@ -47,6 +47,8 @@ async def erase(tx: Transaction, member: int, now: float) -> bool:
         member,
     )
     await tx.run("DELETE FROM members WHERE id = ?", member)
-    await delete_unused(tx, added)
+    # A merged duplicate looks unused, but undoing the merge gives others their ratings back.
+    awaited = set(await tx.column("SELECT DISTINCT duplicate FROM merged_rows"))
+    await delete_unused(tx, [item for item in added if item not in awaited])
     await tx.set_fact(NEEDS_SCRUB, True)
     return bool(added)

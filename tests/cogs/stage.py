@@ -189,7 +189,7 @@ async def staged(folder, **options):
     """`options` go to `Ringo.open`."""
     stage = Stage(folder, options)
     # Not `simcord.run`, which must be left from the context that entered it; a fixture's is not.
-    stage.env = simcord.Env(await stage.start(), settle_timeout=30)
+    stage.env = simcord.Env(await stage.start(), settle_timeout=20)
     try:
         await stage.env.start()
         yield stage

@@ -1,7 +1,11 @@
 """MusicBrainz and ListenBrainz through the bot, against loopback servers."""
 
+import asyncio
+from contextvars import Context
+
 import pytest
 
+from engine.lookups.web import Web
 from engine.service.lookups import Online
 from tests.cogs.stage import answer, staged
 from tests.engine.lookups.services import QUICK, Fault, Services, album, link
@@ -11,6 +15,15 @@ from tests.engine.lookups.services import QUICK, Fault, Services, album, link
 async def services():
     async with Services() as services:
         yield services
+
+
+@pytest.fixture(autouse=True)
+def real_time_for_sockets(monkeypatch):
+    """SimCord's clock stands still for the bot's own tasks, so requests run outside them."""
+    get = Web.get
+    monkeypatch.setattr(
+        Web, "get", lambda *args, **more: Context().run(asyncio.create_task, get(*args, **more))
+    )
 
 
 @pytest.fixture

@@ -138,3 +138,22 @@ async def test_removing_the_bot_from_a_server_ends_what_that_server_shared(
     await stage.bot.get_cog("Upkeep").on_guild_remove(stage.bot.get_guild(server.guild.id))
     assert WORDS not in await me.in_dm.run("predict", name=ROCK[-1])
     assert await me.in_dm.score(ROCK[0]) == 7
+
+
+async def test_an_answer_that_waits_behind_a_button_does_not_outlive_its_reviews(
+    stage, server, me, author
+):
+    me.close_dms()
+    await me.actor.send(server.channel, f'{stage.bot.user.mention} ? "{ROCK[-1]}"')
+    assert WORDS in await me.press(server.posts[-1], "Show me")
+    await author.press(await author.run("forget"), "Erase everything")
+    assert WORDS not in await me.press(server.posts[-1], "Show me")
+
+
+async def test_forgetting_who_added_a_duplicate_leaves_its_merge_undoable(stage, me, author):
+    stage.operators.add(me.id)
+    await me.has_rated({BAND: 2, "Blur": 6})
+    merged = await me.in_dm.run("mod merge", name=BAND, into="Blur")
+    await author.press(await author.run("forget"), "Erase everything")
+    await me.in_dm.press(merged, "Undo")
+    assert f"**2** {BAND}" in await me.run("profile")
