@@ -18,10 +18,11 @@ from engine.taste.relevance import Relevance
 _FAME_PEOPLE = 10
 # With this many people, what they rated together is trusted as much as genres and renown are.
 _TRUSTED_PEOPLE = 10
-_TILT = 0.5
+_TILT = 0.7
 _LINK_SHARE = 0.5
 _GENRE_SHARE = 0.8
 _ARTIST_SHARE = 0.15
+_LEAST_AUDIENCE = 1e-6
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,20 +73,23 @@ class Appeals:
             Relevance.learn(_only(chosen, kind), quick=quick) for kind in (~is_album, is_album)
         )
         pairs = items.known(hints.links.ravel()).reshape(-1, 2)
-        self._similar = Relevance.given(pairs[pairs.all(axis=1)])
+        self._similar = Relevance.given(pairs[pairs.all(axis=1)]) if len(pairs) else None
 
     def leads(self, profile: Profile, genres: Sequence[int] = (), side: int = 1) -> Leads:
         """From a member's ratings, toward what they like if `side` is 1 and dislike if it is -1."""
         scale = self._matrix.scale
         warmth = (profile.scores - scale.midpoint) * (2 * side / scale.span)
-        return Leads(self._matrix.item_ids[profile.columns], 1 + _TILT * warmth, warmth, genres)
+        weights = 1 + _TILT * np.minimum(warmth, 0)
+        return Leads(self._matrix.item_ids[profile.columns], weights, warmth, genres)
 
     def audience(self) -> Floats:
         """By item id, roughly the share of people who know it."""
         matrix, items = self._matrix, self._matrix.items
         known = _FAME_PEOPLE * items.fame
         known[: len(self._outside_renown)] += self._outside_renown
-        known[matrix.item_ids[: matrix.width]] += matrix.counts[: matrix.width]
+        np.add.at(
+            known, matrix.item_ids[: matrix.width], matrix.counts[: matrix.width].astype(np.float32)
+        )
         if items.has_albums:
             known += 0.05 * known[items.parents]
         return known / (matrix.height + self._outsiders + _FAME_PEOPLE)
@@ -94,37 +98,47 @@ class Appeals:
         items = self._matrix.items
         audience = self.audience()
         company = self._company(self._artists, leads)
-        linked = self._similar.shares(leads.ids, np.maximum(leads.warmth, 0), len(items))
-        company += _LINK_SHARE * (1 - 0.8 * company.sum()) * linked
-        artist = np.zeros(len(items), np.float32)
+        if self._similar:
+            linked = self._similar.shares(leads.ids, np.maximum(leads.warmth, 0), len(items))
+            company += _LINK_SHARE * (1 - 0.8 * company.sum()) * linked
+        artist, genre = np.zeros((2, len(items)), np.float32)
         if items.has_albums:
             audience *= (items.parents > 0) == albums
         if albums:
-            by_artist = np.bincount(items.parents, audience + 1e-9)[items.parents]
-            portions = (audience + 1e-9) / by_artist * (items.parents > 0)
-            direct = self._company(self._albums, leads)
-            company = direct + (1 - direct.sum()) * company[items.parents] * portions
-            artist[leads.ids] = np.maximum(leads.warmth, 0)
-            artist = _shares(artist[items.parents] * portions) * (_ARTIST_SHARE + 1 - direct.sum())
-        rest = max(1 - float(company.sum()), 0.01)
-        fondness = self._fondness(leads)
-        genre = np.zeros(len(items), np.float32)
-        if fondness.any():
+            company, artist = self._of_albums(leads, company, audience)
+        rest, fondness = max(1 - float(company.sum()), 0.01), np.zeros(items.genre_count)
+        if items.genre_count > 1:
+            fondness = self._fondness(leads)
             fit = np.maximum(items.genre_sums(fondness), 0)
-            genre = (
-                rest * _GENRE_SHARE * _shares(fit * fit * (audience + 1e-4 * audience.max() + 1e-9))
-            )
-        renown = (rest - genre.sum()) * _shares(audience * audience)
-        return Appeal(company, genre, artist, renown, fondness)
+            genre = rest * _GENRE_SHARE * _shares(fit * fit * (audience + _LEAST_AUDIENCE))
+            rest -= float(genre.sum())
+        return Appeal(company, genre, artist, rest * _shares(audience * audience), fondness)
 
     def pulls(self, leads: Leads, targets: Ints, *, albums: bool) -> Floats:
         """Leads by targets: how strongly each liked lead brings each target into its company."""
         artists = self._matrix.items.families(targets)
         pulls = self._artists.between(leads.ids, artists)
-        pulls = pulls + 0.02 * self._similar.between(leads.ids, artists)
+        if self._similar:
+            pulls = pulls + 0.02 * self._similar.between(leads.ids, artists)
         if albums:
             pulls = 0.1 * pulls + self._albums.between(leads.ids, targets)
-        return pulls * (leads.weights * (leads.warmth > 0))[:, None]
+        return np.maximum(pulls, 0) * (leads.weights * (leads.warmth > 0))[:, None]
+
+    def _of_albums(
+        self, leads: Leads, of_artists: Floats, audience: Floats
+    ) -> tuple[Floats, Floats]:
+        """Albums' appeal by company and by artist. An artist's is shared out among their albums."""
+        parents = self._matrix.items.parents
+        portions = (audience + _LEAST_AUDIENCE) * (parents > 0)
+        portions /= np.maximum(
+            np.bincount(parents, portions).astype(np.float32)[parents], _LEAST_AUDIENCE
+        )
+        direct = self._company(self._albums, leads)
+        lacking = 1 - float(direct.sum())
+        liked = np.zeros_like(direct)
+        liked[leads.ids] = np.maximum(leads.warmth, 0)
+        by_artist = (_ARTIST_SHARE + lacking) * _shares(liked[parents] * portions)
+        return direct + lacking * of_artists[parents] * portions, by_artist
 
     def _company(self, relevance: Relevance, leads: Leads) -> Floats:
         others = max(relevance.people - 1, 0)
@@ -133,7 +147,8 @@ class Appeals:
 
     def _fondness(self, leads: Leads) -> Floats:
         items = self._matrix.items
-        picked = np.isin(np.arange(items.genre_count), leads.genres)
+        picked = np.zeros(items.genre_count)
+        picked[[genre for genre in leads.genres if 0 < genre < len(picked)]] = 1
         totals = items.genre_totals(leads.ids, leads.warmth) + picked
         counts = items.genre_totals(leads.ids, np.ones(len(leads.ids))) + picked
         fondness: Floats = totals / np.sqrt(counts + 1)

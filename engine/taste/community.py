@@ -89,9 +89,7 @@ class Community:
         self._items.add(item)
         self._last_circle = None
         for column, now in self._matrix.rate(member, item, score).items():
-            row = self._matrix.row(member)
-            self._model.note(row, column)
-            self._forecaster.kinship.note(row, column, rated=now is not None)
+            self._forecaster.note(self._matrix.row(member), column, now)
 
     def rate_many(self, member: int, scores: Mapping[int, float | None]) -> None:
         for item, score in scores.items():

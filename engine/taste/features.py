@@ -4,6 +4,7 @@ What someone chose to rate is evidence of their taste, and who chose to rate an 
 of its nature.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,12 +14,12 @@ from engine.taste.arrays import Floats, Ints, largest
 
 PATTERNS = 64
 _SPARE_PATTERNS = 8
-_POWER_STEPS = 2
+_POWER_STEPS = 3
 _MOST_GENRES = 48
 # Features come in bands, and the fit learns how far to trust each: the constant, the count, the
 # strong, middling and faint patterns of choice, and the genres.
 _BAND_STARTS = (1, 2, 10, 26)
-_DAMPING = 0.35
+_DAMPING = 0.42
 
 
 def ticks(scores: sparse.csr_array) -> sparse.csr_array:
@@ -33,7 +34,6 @@ class Choices:
 
     loadings: Floats  # columns by patterns
     centre: Floats
-    spread: float
 
     @classmethod
     def learn(cls, chosen: sparse.csr_array, patterns: int) -> "Choices":
@@ -49,26 +49,21 @@ class Choices:
                 chosen, row_weights, column_weights, patterns
             )
         if not len(counts):
-            return cls(loadings, np.zeros(2, np.float32), 1)
+            return cls(loadings, np.zeros(2, np.float32))
         logs = np.log1p(counts)
         coordinates = (chosen.T @ row_weights).T @ loadings / len(counts)
         centre = np.array([0, logs.mean(), *coordinates[0]], np.float32)
-        return cls(loadings, centre, max(float(logs.std()), 0.5))
+        return cls(loadings, centre)
 
     def of_all(self, chosen: sparse.csr_array) -> Floats:
-        return self._features(chosen @ self.loadings, np.diff(chosen.indptr)[:, None])
+        counts = np.diff(chosen.indptr).astype(np.float32)[:, None]
+        coordinates = chosen @ self.loadings / np.sqrt(np.maximum(counts, 1))
+        return np.hstack([np.ones_like(counts), np.log1p(counts), coordinates]) - self.centre
 
     def of(self, columns: Ints) -> Floats:
-        known = columns[columns < len(self.loadings)]
-        return self._features(self.loadings.take(known, axis=0).sum(axis=0), len(columns))
-
-    def _features(self, totals: Floats, counts: Ints | int) -> Floats:
-        features = np.ones((*totals.shape[:-1], len(self.centre)), np.float32)
-        features[..., 1:2] = np.log1p(counts)
-        features[..., 2:] = totals / np.sqrt(np.maximum(counts, 1), dtype=np.float32)
-        features -= self.centre
-        features[..., 1] /= self.spread
-        return features
+        known = self.loadings.take(columns[columns < len(self.loadings)], axis=0)
+        coordinates = np.full(len(known), max(len(columns), 1) ** -0.5, np.float32) @ known
+        return np.concatenate([(1, math.log1p(len(columns))), coordinates]) - self.centre
 
     def bands(self, genres: int = 0) -> Ints:
         bands = np.searchsorted(_BAND_STARTS, np.arange(len(self.centre)), side="right")

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.taste.arrays import Bools, Floats, Ints
-from engine.taste.gaussians import INPUTS, SIZE, paired_scores
+from engine.taste.gaussians import INPUTS
 from engine.taste.kinship import Kinship
 from engine.taste.matrix import Profile, RatingMatrix
 from engine.taste.model import Model, Taste
-from engine.taste.neighbors import likeness_to, weights_above
+from engine.taste.panel import Panel
 from engine.taste.published import METHODS
 from engine.taste.results import CROWD, Forecast, Forecasts
 
@@ -19,10 +19,6 @@ _EIGHTY_PERCENT = 1.2816
 # Predictive variance, as a multiple of the community's noise, that bounds each confidence.
 _HIGH_BELOW, _LOW_ABOVE = 0.92, 1.35
 _KIN_DOUBT = 0.1
-_NEIGHBOR_THRESHOLD = 0.5
-_NEIGHBOR_DOUBT = 5.0
-# The correction finds neighbours on the member's rarest items, up to this many scores of others.
-_NEIGHBOR_BUDGET = 200_000
 _FOLDS = 10
 # With more raters than this, one member's score leaves no trace worth removing from an item.
 _MANY_RATERS = 300
@@ -43,7 +39,13 @@ class Forecaster:
         self._matrix, self._model = matrix, model
         self.method = None if algorithm == "ringo" else METHODS[algorithm](matrix)
         self._can_be_personal = algorithm != "average"
-        self.kinship = Kinship(matrix)
+        self._kinship, self._panel = Kinship(matrix), Panel(matrix, model)
+
+    def note(self, row: int, column: int, score: float | None) -> None:
+        """Take in a changed score."""
+        self._model.note(row, column)
+        self._kinship.note(row, column, rated=score is not None)
+        self._panel.note(row, column, score)
 
     def forecasts(self, row: int, ids: Ints) -> Forecasts:
         """For any items. Those that the member rated are predicted without that rating."""
@@ -64,7 +66,7 @@ class Forecaster:
                 self._matrix.rater_counts(self._matrix.columns(ids)) < CROWD
             )
             forecasts = replace(forecasts, scores=np.where(bare, np.nan, forecasts.scores))
-        return [forecasts[position] for position in range(len(ids))]
+        return forecasts.listed()
 
     def sketch(self, taste: Taste, ids: Ints) -> tuple[Floats, Floats]:
         """Scores and deviations without the costly corrections, to sift many items by."""
@@ -72,7 +74,7 @@ class Forecaster:
         means, variances = self._model.predict(taste, *self._beliefs(taste, ids, columns))
         items = self._matrix.items
         if items.has_albums or items.genres.shape[1]:
-            kin = self.kinship.by_nature(ids, taste.ids, self._matrix.rater_counts(columns))
+            kin = self._kinship.by_nature(ids, taste.ids, self._matrix.rater_counts(columns))
             means += kin @ taste.surprises / (kin.sum(axis=1) + _KIN_DOUBT)
         standard = self._model.standard
         return standard.mean + standard.deviation * means, standard.deviation * np.sqrt(variances)
@@ -85,11 +87,11 @@ class Forecaster:
         moments = usual if moments is None else moments
         means, variances = model.predict(taste, moments, steadiness)
         raters = self._matrix.rater_counts(columns)
-        kin = self.kinship.by_raters(taste.row, columns, taste.columns)
+        kin = self._kinship.by_raters(taste.row, columns, taste.columns)
         personal = kin.any(axis=1) & (self._can_be_personal and _has_shown_taste(taste))
-        kin += self.kinship.by_nature(ids, taste.ids, raters)
+        kin += self._kinship.by_nature(ids, taste.ids, raters)
         means += kin @ taste.surprises / (kin.sum(axis=1) + _KIN_DOUBT)
-        shifts, backers = self._neighbors_say(taste, columns, moments)
+        shifts, backers = self._panel.corrections(taste, columns, moments)
         scores = model.standard.mean + model.standard.deviation * (means + shifts)
         if self.method:
             scores = np.full(len(ids), np.nan)
@@ -107,14 +109,14 @@ class Forecaster:
         columns = self._matrix.columns(ids)
         target = self._model.beliefs(ids, columns)[0][0, INPUTS]
         sources, steadiness = self._model.beliefs(taste.ids, taste.columns)
-        precisions = steadiness * taste.steadiness / self._model.noise
+        precisions = steadiness / self._model.noise
         # The member's general generosity is left out: it is no reason for this item in particular.
         through_taste = (
             sources[:, INPUTS[1:]] @ (taste.covariance[1:, 1:] @ target[1:]) * precisions
         )
         departures = self._model.standard.apply(taste.scores) - sources[:, 1] - taste.moments[1]
-        kin = self.kinship.by_raters(taste.row, columns, taste.columns)[0]
-        kin += self.kinship.by_nature(ids, taste.ids, self._matrix.rater_counts(columns))[0]
+        kin = self._kinship.by_raters(taste.row, columns, taste.columns)[0]
+        kin += self._kinship.by_nature(ids, taste.ids, self._matrix.rater_counts(columns))[0]
         through_kin = kin * taste.surprises / (kin.sum() + _KIN_DOUBT)
         influences: Floats = through_taste * departures + through_kin
         return influences
@@ -140,26 +142,6 @@ class Forecaster:
             scarce = matrix.counts[columns] <= CROWD
             moments[scarce] = self._model.beliefs(ids[scarce], np.full(scarce.sum(), -1))[0]
         return self.outlook(rest, ids, moments).forecasts
-
-    def _neighbors_say(self, taste: Taste, columns: Ints, moments: Floats) -> tuple[Floats, Ints]:
-        """The neighbours' weighted surprise at each item, and how many of them rated it."""
-        matrix, model, profile = self._matrix, self._model, taste.profile
-        if (counts := matrix.counts.take(profile.columns)).sum() > _NEIGHBOR_BUDGET:
-            rarest = counts.argsort(kind="stable")
-            rarest = rarest[counts[rarest].cumsum() <= _NEIGHBOR_BUDGET]
-            profile = Profile(*(array[rarest] for array in profile))
-        discounted = likeness_to(matrix, taste.row, profile).discounted
-        by_row = weights_above(discounted, _NEIGHBOR_THRESHOLD)
-        rated = (columns >= 0).nonzero()[0]
-        rows, places, scores = matrix.raters(columns[rated] if by_row.any() else rated[:0])
-        heard = by_row.take(rows).nonzero()[0]
-        rows, places = rows[heard], rated[places[heard]]
-        members = model.member_moments[rows, : SIZE + 1]
-        surprises = model.standard.apply(scores[heard]) - paired_scores(members, moments[places])
-        weights = by_row[rows] * members[:, 0]
-        totals = np.bincount(places, weights, len(columns)) + _NEIGHBOR_DOUBT
-        shifts = np.bincount(places, weights * surprises, len(columns)) / totals
-        return shifts, np.bincount(places, minlength=len(columns))
 
     def _framed(
         self, scores: Floats, deviations: Floats, doubts: Floats, personal: Bools, raters: Ints

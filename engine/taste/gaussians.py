@@ -44,8 +44,8 @@ def testimony(moments: Floats, scored_means: Floats) -> Testimony:
 
 def squared_errors(own: Floats, moments: Floats, scored_means: Floats, squares: Floats) -> Floats:
     """Σ E(score − prediction)², from one's own moments and the same sums."""
-    second = np.einsum("m,mn,mn->n", _COPIES, own[_SWAPPED], moments)
-    errors: Floats = squares - 2 * np.einsum("dn,dn->n", own[_SWAP], scored_means) + second
+    second = _COPIES @ (own[_SWAPPED] * moments)
+    errors: Floats = squares - 2 * (own[_SWAP] * scored_means).sum(axis=0) + second
     return errors
 
 
@@ -59,18 +59,12 @@ def moments_of(means: Floats, covariances: Floats) -> Floats:
 
 
 def expected_scores(own: Floats, others: Floats) -> Floats:
-    """The mean standardised score between one row of moments and many."""
+    """The mean standardised score between each of `others` and one's own moments (or a batch)."""
     return others[:, : SIZE + 1] @ own[_SWAP]
 
 
 def expected_squares(own: Floats, others: Floats) -> Floats:
     return others @ (own[_SWAPPED] * _COPIES)
-
-
-def paired_scores(members: Floats, items: Floats) -> Floats:
-    """The mean standardised score between rows that pair off."""
-    scores: Floats = np.einsum("nd,nd->n", members[:, _SWAP], items[:, : SIZE + 1])
-    return scores
 
 
 def transform(matrices: Floats, vectors: Floats) -> Floats:

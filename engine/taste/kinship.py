@@ -11,7 +11,6 @@ _CACHED_WORDS = 1 << 16
 _SAME_ARTIST = 0.3
 _SAME_GENRES = 0.15
 _SHRINK = 5
-_POWER = 3
 
 
 class Kinship:
@@ -32,12 +31,16 @@ class Kinship:
             self._raters[column + 1, row >> 6] = word | bit if rated else word & ~bit
 
     def by_raters(self, row: int, targets: Ints, sources: Ints) -> Floats:
-        """(common raters / √((nᵢ + 5)(nⱼ + 5)))³ between columns, not counting `row`."""
+        """0.4c³ + 24c⁷ between columns, where c = common raters / √((nᵢ + 5)(nⱼ + 5)).
+
+        The second term lets a very close item, such as a sequel, outweigh many distant ones. The
+        member in `row` is not counted as a rater of the targets.
+        """
         self._raters = grown(self._raters, self._matrix.width + 1)
         left, right = self._raters.take(targets + 1, axis=0), self._raters.take(sources + 1, axis=0)
-        if 0 <= row >> 6 < left.shape[1]:
-            left[:, row >> 6] &= ~np.uint64(1 << (row & 63))
         across, down = left.T.copy(), right.T.copy()
+        if 0 <= row >> 6 < left.shape[1]:
+            across[row >> 6] &= ~np.uint64(1 << (row & 63))
         common = np.empty((len(left), len(right)), np.float32)
         step = max(1, _CACHED_WORDS // max(1, right.size))
         for start in range(0, len(left), step):
@@ -45,7 +48,8 @@ class Kinship:
             common[start : start + step] = both.sum(axis=0, dtype=np.uint16)
         common *= _shrunk_norms(across)[:, None]
         common *= _shrunk_norms(down)
-        return common**_POWER
+        cubes = common * common * common
+        return cubes * (0.4 + 24 * cubes * common)
 
     def by_nature(self, targets: Ints, sources: Ints, raters: Ints) -> Floats:
         """Between item ids. Genres matter only until the target has `raters` to speak for it."""

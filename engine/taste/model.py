@@ -1,5 +1,6 @@
 """The fitted virtual users, kept in step with the ratings that arrive between fits."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,7 @@ from engine.taste.gaussians import (
     expected_scores,
     expected_squares,
     moments_of,
+    squared_errors,
     testimony,
 )
 from engine.taste.matrix import Profile, RatingMatrix
@@ -24,6 +26,7 @@ _QUICK_SWEEPS = 6
 # One rating noticeably moves an item with fewer raters than this, so it is solved again at once.
 _FEW_RATERS = 20
 _RELATIVE_PULL = 0.5
+_STRETCH = 0.22
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,8 @@ class Taste:
     moments: Floats
     covariance: Floats
     steadiness: float
+    level: float  # their usual standardised score
+    stretch: float  # how much further than others they stray from it
 
 
 class Model:
@@ -128,10 +133,14 @@ class Model:
         """The mean and the variance of the member's standardised score for each item."""
         means = expected_scores(taste.moments, moments)
         doubt = expected_squares(taste.moments, moments) - means * means
+        means += taste.stretch * (means - taste.level)
         return means, doubt + self.noise / taste.steadiness / steadiness
 
     def _solve_member(self, row: int, profile: Profile) -> Taste:
-        columns, scores = profile.columns[profile.stated], profile.scores[profile.stated]
+        columns, scores = (
+            profile.columns[profile.stated].astype(np.intp),
+            profile.scores[profile.stated],
+        )
         standard = self.standard.apply(scores)
         items = self.item_moments.take(columns, axis=0)
         weights = self._item_steadiness.take(columns) / self.noise
@@ -139,19 +148,25 @@ class Model:
         curvature, pull = testimony(totals, scored)
         prior = self._member_prior
         expected = prior.precision @ (self._choices.of(columns) @ prior.weights)
-        steadiness = 1.0
-        for _ in range(2):
-            covariance = np.linalg.inv(curvature * steadiness + prior.precision)
-            means = covariance @ (pull * steadiness + expected)
-            moments = moments_of(means, covariance)
-            fitted = expected_scores(moments, items)
-            error = weights @ (
-                standard * (standard - 2 * fitted) + expected_squares(moments, items)
-            )
-            steadiness = (len(columns) + MEMBER_NOISE_DOUBT) / (float(error) + MEMBER_NOISE_DOUBT)
-        ids = self._matrix.item_ids.take(columns)
-        surprises = standard - fitted
-        return Taste(row, profile, columns, ids, scores, surprises, moments, covariance, steadiness)
+        covariance = np.linalg.inv(curvature + prior.precision)
+        moments = moments_of(covariance @ (pull + expected), covariance)
+        surprises = standard - expected_scores(moments, items)
+        error = float(squared_errors(moments, totals, scored, weights @ (standard * standard)))
+        count, level = len(columns), float(standard.sum()) / (len(columns) + 3)
+        scatter = float((standard - level) @ (standard - level))
+        return Taste(
+            row,
+            profile,
+            columns,
+            self._matrix.item_ids.take(columns),
+            scores,
+            surprises,
+            moments,
+            covariance,
+            steadiness=(count + MEMBER_NOISE_DOUBT) / (error + MEMBER_NOISE_DOUBT),
+            level=level,
+            stretch=_STRETCH * math.log((scatter + 5) / (count + 5)),
+        )
 
     def _catch_up(self, asker: int) -> Taste | None:
         """Solve for whatever has changed. Gives the asker's taste if that came up on the way."""

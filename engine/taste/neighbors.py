@@ -27,7 +27,7 @@ class Likeness(NamedTuple):
     """By row, how like one member each other member is."""
 
     similarity: Floats  # 0 where it is undefined
-    common: Ints
+    common: Ints | Floats
 
     @property
     def discounted(self) -> Floats:
@@ -65,11 +65,15 @@ def constrained_pearson(pairs: Pairs, midpoint: float, height: int) -> Likeness:
     """
     mine = np.subtract(pairs.mine, midpoint, dtype=np.float64)
     theirs = np.subtract(pairs.theirs, midpoint, dtype=np.float64)
-    agreement = np.bincount(pairs.rows, mine * theirs, height)
-    energy = np.bincount(pairs.rows, mine * mine, height)
-    energy = energy * np.bincount(pairs.rows, theirs * theirs, height)
-    similarity = agreement / np.sqrt(np.maximum(energy, 1e-30))
-    return Likeness(similarity, np.bincount(pairs.rows, minlength=height))
+    sums = (np.bincount(pairs.rows, terms, height) for terms in (mine * theirs, mine**2, theirs**2))
+    return Likeness(beta(*sums), np.bincount(pairs.rows, minlength=height))
+
+
+def beta(
+    products: Floats | Ints, my_squares: Floats | Ints, their_squares: Floats | Ints
+) -> Floats:
+    """β from its three sums, and 0 where either member gave nothing but the midpoint."""
+    return products / np.sqrt(my_squares * their_squares + 1e-12, dtype=np.float64)
 
 
 def likeness_to(matrix: RatingMatrix, row: int, profile: Profile) -> Likeness:

@@ -1,4 +1,4 @@
-"""Choosing what to suggest or warn of: appeal × P(love)², or its mirror image."""
+"""Choosing what to suggest or warn of: appeal × P(love), or its mirror image."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,7 +17,6 @@ from engine.taste.results import CROWD, Pick, Reason
 _SHORTLIST = 150
 _SHORTLIST_TO_AVOID = 500
 _MOST_BY_ONE_ARTIST = 2
-_POWER = 2
 _NOTABLE_BACKING = 0.03
 # A published method's score is shrunk toward the usual by this much neighbours' weight.
 _PUBLISHED_DOUBT = 1.0
@@ -121,8 +120,8 @@ class Picker:
 
     def _merit(self, weights: Floats, scores: Floats, deviations: Floats, side: int) -> Floats:
         bar = self._scale.midpoint + side * self._scale.span / 4
-        merit = weights * chance_above(side * bar, side * scores, deviations) ** _POWER
-        return np.where(self._is_wrong_side(scores, side), 0, merit)
+        merit = weights * chance_above(side * bar, side * scores, deviations)
+        return merit * ~self._is_wrong_side(scores, side)
 
     def _is_wrong_side(self, scores: Floats, side: int) -> Bools:
         """Whether an item is not worth suggesting, or not worth a warning."""
@@ -136,23 +135,28 @@ class Picker:
         """Name a consideration that did much for each pick, the more particular ones first."""
         items = self._items
         pulls = self._appeals.pulls(leads, ids, albums=wanted.albums)
-        raters = self._matrix.rater_counts(self._matrix.columns(ids))
-        for place, item in enumerate(ids.tolist()):
-            company, genre, artist = appeal.company[item], appeal.genre[item], appeal.artist[item]
-            notable = max(company, genre, artist, 0 if wanted.like else appeal.renown[item]) / 3
+        leaders = leads.ids[pulls.argmax(axis=0)] * pulls.any(axis=0) if len(pulls) else 0 * ids
+        parts = (
+            part.take(ids).tolist()
+            for part in (appeal.company, appeal.genre, appeal.artist, appeal.renown)
+        )
+        for item, leader, is_backed, company, genre, artist, renown in zip(
+            ids.tolist(), leaders.tolist(), backed.tolist(), *parts, strict=True
+        ):
+            notable = max(company, genre, artist, 0 if wanted.like else renown) / 3
             if artist > notable:
                 yield Reason.SAME_ARTIST, int(items.parents[item]), None
-            elif backed[place] and wanted.like is None:
+            elif is_backed and wanted.like is None:
                 yield Reason.NEIGHBORS, None, None
-            elif company > notable and pulls[:, place].max() > 0:
-                yield Reason.SIMILAR_TO, int(leads.ids[pulls[:, place].argmax()]), None
+            elif company > notable and leader:
+                yield Reason.SIMILAR_TO, leader, None
             elif genre > notable:
                 genres = items.genres[item]
                 yield Reason.GENRE, None, int(genres[appeal.fondness[genres].argmax()])
-            elif raters[place] < CROWD and items.fame[[item, items.parents[item]]].any():
-                yield Reason.FAMOUS, None, None
             else:
-                yield Reason.POPULAR, None, None
+                raters = self._matrix.rater_counts(self._matrix.columns(np.array([item])))[0]
+                famous = raters < CROWD and items.fame[[item, items.parents[item]]].any()
+                yield Reason.FAMOUS if famous else Reason.POPULAR, None, None
 
 
 def shortlist(weights: Floats, open_: Bools, length: int) -> Ints:

@@ -6,13 +6,13 @@ from engine.taste.arrays import Floats, Ints
 from engine.taste.gaussians import SIZE, TASTES, transform
 
 _USUAL_VARIANCE = 0.075
-_USUAL_BIAS_VARIANCE = 0.15
+_USUAL_BIAS_VARIANCE = 0.18
 # Pseudo-members behind the usual variances. Communities differ widely in generosity, so the
 # bias's variance is learnt almost freely.
-_VECTOR_DOUBT = 500
-_BIAS_DOUBT = 10
-_USUAL_RIDGE = 10.0
-_RIDGE_DOUBT = 0.5
+_VECTOR_DOUBT = 100
+_BIAS_DOUBT = 20
+_USUAL_RIDGE = (300, 1000, 25, 25, 25, 30)
+_RIDGE_DOUBT = 8
 _STEPS = 2
 _PARTS = (slice(0, 1), slice(1, SIZE))  # the bias, and the vector
 
@@ -26,7 +26,7 @@ class Prior:
 
     def __init__(self, bands: Ints) -> None:
         self._bands = bands
-        self._ridges = np.full((len(bands), SIZE), _USUAL_RIDGE, np.float32)
+        self._ridges = np.array(_USUAL_RIDGE, np.float32)[bands, None].repeat(SIZE, axis=1)
         self.weights: Floats = np.zeros((len(bands), SIZE), np.float32)
         self._set_covariance(np.diag([_USUAL_BIAS_VARIANCE] + [_USUAL_VARIANCE] * TASTES))
 
@@ -69,7 +69,7 @@ class Prior:
             pinned = (1 - self._ridges[:, part.start] * doubt.diagonal()) * weights.shape[1]
             sizes = np.bincount(self._bands, np.square(weights).sum(axis=1))
             ridges = np.bincount(self._bands, pinned) + _RIDGE_DOUBT
-            ridges /= sizes + _RIDGE_DOUBT / _USUAL_RIDGE
+            ridges /= sizes + _RIDGE_DOUBT / np.array(_USUAL_RIDGE[: len(sizes)])
             self._ridges[:, part] = ridges[self._bands, None]
         return moved
 

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from engine.taste.arrays import Floats, Ints, spans
 
-_RIDGE = 300
+_RIDGE = 170
 _CHEAP_SIDE = 2500
 _LARGEST_SIDE = 4000
 _KEPT_LINKS = 100
@@ -70,11 +70,10 @@ class SparseLinks:
 
     @classmethod
     def strongest(cls, chosen: sparse.csr_array) -> "SparseLinks":
-        """Each item's closest by shared audience, in which the less prolific count for more."""
+        """Each item's closest by the cosine of their audiences."""
         chosen = _thinned(chosen)
-        sizes = chosen.sum(axis=0) + 10
+        sizes = chosen.power(2).sum(axis=0) + 10
         audiences = chosen.T.tocsr()
-        audiences.data *= (np.diff(chosen.indptr)[audiences.indices] + 10) ** -0.5
         kept = min(_KEPT_LINKS, chosen.shape[1] - 1)
         targets, strengths = [], []
         for block in _blocks(audiences, chosen.shape[1]):
@@ -110,7 +109,12 @@ class Relevance:
         places[ids] = np.arange(len(ids))
         starts = np.unique(chosen.indptr)
         people = len(starts) - 1
-        chosen = sparse.csr_array((chosen.data, places[chosen.indices], starts), (people, len(ids)))
+        # Two items say less about each other in the list of someone who rates everything.
+        lengths = np.diff(starts)
+        ticks = (
+            ((lengths * people / max(chosen.nnz, 1)) ** -0.25).astype(np.float32).repeat(lengths)
+        )
+        chosen = sparse.csr_array((ticks, places[chosen.indices], starts), (people, len(ids)))
         largest_side = _CHEAP_SIDE if quick else _LARGEST_SIDE
         if len(ids) <= max(_CHEAP_SIDE, min(people, largest_side)):
             return cls(ids, ItemLinks(chosen), people)

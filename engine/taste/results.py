@@ -1,5 +1,6 @@
 """The answers that a community gives. Members, items and genres appear as their ids."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from enum import StrEnum
@@ -59,17 +60,16 @@ class Forecasts:
     def at(self, positions: Ints) -> "Forecasts":
         return Forecasts(*(getattr(self, field.name)[positions] for field in fields(self)))
 
-    def __getitem__(self, position: int) -> Forecast:
-        score = float(self.scores[position])
-        if score != score:
-            return Forecast(None, None, None, Confidence.LOW, personal=False)
-        return Forecast(
-            score,
-            float(self.lows[position]),
-            float(self.highs[position]),
-            CONFIDENCES[self.confidences[position]],
-            bool(self.personal[position]),
-        )
+    def listed(self) -> list[Forecast]:
+        arrays = self.scores, self.lows, self.highs, self.confidences, self.personal
+        return [
+            Forecast(None, None, None, Confidence.LOW, personal=False)
+            if math.isnan(score)
+            else Forecast(score, low, high, CONFIDENCES[confidence], personal)
+            for score, low, high, confidence, personal in zip(
+                *(a.tolist() for a in arrays), strict=True
+            )
+        ]
 
 
 @dataclass(frozen=True, slots=True)
