@@ -11,16 +11,17 @@ from engine.service.ratings import Mark, Opinion
 
 
 @action("item")
-async def item_card(visit: Visit, item: Item) -> Card:
+async def item_card(visit: Visit, item: Item, *, just_rated: bool = False) -> Card:
+    """Reviews cost a request to Discord for each author, so a rating does not wait for them."""
     ringo, viewer, domain = visit.ringo, visit.viewer, visit.domain_of(item)
     mine = await ringo.ratings.opinion(viewer, item)
-    reviews = await ringo.reviews.of(viewer, item, 3)
+    reviews = [] if just_rated else await ringo.reviews.of(viewer, item, 3)
 
     def toggle(mark: Mark) -> str:
         return in_place("unmark", item) if mark == mine.mark else in_place("mark", item, mark)
 
     more = [review_button(domain, item, mine)]
-    if reviews:
+    if reviews or just_rated:
         more.append(Button("All reviews", route("reviews", item)))
     if mine.score:
         more.append(Button("Clear score", in_place("score", item, 0)))
@@ -75,7 +76,7 @@ def review_button(domain: Domain, item: Item, mine: Opinion) -> Button:
 @action("score")
 async def give_score(visit: Visit, item: Item, score: int) -> Card:
     await visit.ringo.ratings.rate(visit.viewer, item, score or None)
-    return await item_card(visit, item)
+    return await item_card(visit, item, just_rated=True)
 
 
 @action("mark")

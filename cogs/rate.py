@@ -49,7 +49,7 @@ def rating(name: str, album: str, score: str, review: str, brief: bool = False) 
             "reviewed without your name" if review.strip() else "",
         ]
         receipt = f"{title(item)}: {', '.join(filter(None, saved))}"
-        card = Card(body=receipt) if brief else await item_card(visit, item)
+        card = Card(body=receipt) if brief else await item_card(visit, item, just_rated=bool(score))
         if review.strip() and not brief:
             card.lead = "Your review is saved, without your name."
         return replace(card, receipt=receipt)

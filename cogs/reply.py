@@ -36,11 +36,12 @@ class Reply:
         return untouched and self._interaction.type is not discord.InteractionType.modal_submit
 
     async def defer(self) -> None:
+        """If this fails, the work goes on and the answer has its own try."""
+        response, hidden = self._interaction.response, self._hides(self._public)
         async with self._turn:
-            if not self._interaction.response.is_done():
-                await self._interaction.response.defer(
-                    thinking=not self._in_place, ephemeral=self._hides(self._public)
-                )
+            if not response.is_done():
+                with suppress(discord.HTTPException):
+                    await response.defer(thinking=not self._in_place, ephemeral=hidden)
 
     async def progress(self, card: Card) -> None:
         """Show how far a long job has got. The job matters more than the showing."""
@@ -87,9 +88,4 @@ class Reply:
         return not (public or self.in_dm)
 
     def _overdue(self) -> None:
-        async def defer() -> None:
-            # If this fails, so will the answer, which reports it.
-            with suppress(discord.HTTPException):
-                await self.defer()
-
-        self._deferring = asyncio.create_task(defer())
+        self._deferring = asyncio.create_task(self.defer())

@@ -80,7 +80,9 @@ async def read_reviews(visit: Visit, item: Item, page: int = 0) -> Card:
     sheets = [(review, part) for review in reviews for part in _parts(review.text)]
     if not sheets:
         first = main_button("Write one", route("review", item))
-        return Card(title(item, 250), "Nobody in your servers has reviewed it yet.", rows=[[first]])
+        return Card(
+            title(item, 250), "Nobody else in your servers has reviewed it.", rows=[[first]]
+        )
     page = min(page, len(sheets) - 1)
     review, part = sheets[page]
     buttons = pieces.turners(page, page + 1 < len(sheets), lambda p: in_place("reviews", item, p))

@@ -116,7 +116,7 @@ class Audience(Part):
         if answer is None or expires <= self.now():
             answer = asyncio.ensure_future(self._ask(viewer, server, member))
             self._called[server, member] = (self.now() + ROLL_CALL_KEPT, answer)
-        return await answer
+        return await asyncio.shield(answer)
 
     async def _ask(self, viewer: Viewer, server: int, member_id: int) -> str | None:
         member = self.circles.by_id.get(member_id)

@@ -4,10 +4,11 @@ import asyncio
 from contextvars import Context
 
 import pytest
+from discord import InteractionResponseType
 
 from engine.lookups.web import Web
 from engine.service.lookups import Online
-from tests.cogs.stage import answer, staged
+from tests.cogs.stage import staged
 from tests.engine.lookups.services import QUICK, Fault, Services, album, link
 
 
@@ -117,11 +118,11 @@ async def test_a_listenbrainz_username_seeds_the_interview(services, me):
     assert "7" in unknown.buttons
 
 
-async def test_a_busy_service_is_called_busy_and_adding_still_works(services, me):
-    services.outage = Fault(503, stall=1.2)
-    result = await me.actor.slash(me.channel, "add", name="Zzyzx")
-    assert result.deferred
-    picker = answer(result)
+async def test_a_busy_service_is_called_busy_and_adding_still_works(stage, services, me):
+    services.outage = Fault(503, stall=0.2)
+    picker = await me.run("add", name="Zzyzx")
+    [acknowledgement] = [r for r in stage.env.http_requests if r.path.endswith("/callback")]
+    assert acknowledgement.json["type"] == InteractionResponseType.deferred_channel_message.value
     assert "MusicBrainz is busy" in picker
     assert (await me.press(picker, "Add it as typed")).title == "Zzyzx"
 
