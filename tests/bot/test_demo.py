@@ -1,0 +1,62 @@
+import re
+import signal
+import subprocess
+import sys
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+
+from bot.demo.page import scene
+from engine.service import Ringo
+from tests.cogs.stage import Shown, answer
+
+RINGO = [sys.executable, "-c", "from bot.cli import main; main()"]
+
+
+async def test_a_newcomer_gets_labelled_personal_picks_with_reviews(tmp_path):
+    async with (
+        await Ringo.open(tmp_path) as ringo,
+        scene(ringo, ringo.domains["music"], simulated=True) as shown,
+    ):
+        you = shown.viewers[0]
+        card = answer(await you.click(Shown(shown.channel.last_message).message, label="Start"))
+        for _ in range(10):
+            liked = re.search("rock|indie|alternative", card.embed.description.splitlines()[0])
+            card = answer(await you.click(card.message, label="7" if liked else "2"))
+        picks = answer(await you.click(card.message, label="See my picks"))
+    assert len(picks.options) == 8
+    assert "Predicted from 10 ratings" in picks
+    assert "\n> " in picks
+    assert "the community is simulated" in picks
+
+
+def test_the_page_is_served_from_a_file_of_ratings_and_leaves_nothing_behind(tmp_path, monkeypatch):
+    ratings, scratch = tmp_path / "ratings.csv", tmp_path / "scratch"
+    ratings.write_text("user,item,rating\n1,Queen,9\n2,Queen,1\n")
+    scratch.mkdir()
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    monkeypatch.setenv("RINGO_DATA", str(scratch / "data"))
+    command = [*RINGO, "demo", "--no-browser", "--ratings", str(ratings), "--scale", "1", "10"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as demo:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+", demo.stdout.readline())[0]
+            assert b"SimCord" in build_opener(ProxyHandler({})).open(address).read()
+            assert list(scratch.glob("*/ringo.db"))
+        finally:
+            demo.send_signal(signal.SIGINT)
+            _, errors = demo.communicate(timeout=60)
+    assert (demo.returncode, errors) == (0, "")
+    assert not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [(["--ratings", "absent.csv"], "go together"), (["--domain", "cheese"], "no domain called")],
+)
+def test_a_mistake_is_one_sentence(options, cause):
+    ran = subprocess.run([*RINGO, "demo", "--no-browser", *options], capture_output=True, text=True)
+    assert ran.returncode == 1
+    [sentence] = ran.stderr.splitlines()
+    assert cause in sentence
