@@ -37,6 +37,8 @@ class _Model:
     # While a refit runs: the changes that its snapshot may have missed.
     missed: deque[Change] | None = None
     fitting: asyncio.Lock = field(default_factory=asyncio.Lock)
+    # Always the same thread, so that each fit reuses the memory that the last one freed.
+    fitter: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1, "fit"))
     changes: int = 0
     stale: bool = False
     fitted_at: float = 0.0
@@ -78,6 +80,11 @@ class Tastes:
         if model.missed is not None:
             model.missed.append(change)
 
+    async def catch_up(self, domain: str) -> None:
+        """Wait until a model that is in use has heard of every change."""
+        if self._models[domain].community is not None:
+            await self.ask(domain, lambda _: None)
+
     def outdate(self, domain: str) -> None:
         """Have the next upkeep refit, however little has changed."""
         self._models[domain].stale = True
@@ -110,6 +117,8 @@ class Tastes:
         """A refit that is under way gives up at its next step."""
         self._closed.set()
         self._worker.shutdown()
+        for model in self._models.values():
+            model.fitter.shutdown(wait=False)
 
     def _carry_on(self, *_: int) -> None:
         if self._closed.is_set():
@@ -133,7 +142,7 @@ class Tastes:
                 _deliver(missed, fitted)
                 return fitted
 
-            community = await asyncio.to_thread(fit)
+            community = await asyncio.get_running_loop().run_in_executor(model.fitter, fit)
         except BaseException:
             model.stale, model.rested_at = True, self._now() + RETRY_AFTER
             raise
