@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -65,6 +66,8 @@ async def _live(settings: Settings, token: str) -> None:
             await Ringo.open(settings.data, algorithm=settings.algorithm, online=online) as ringo,
             RingoBot(ringo, settings.operators) as bot,
         ):
+            # What has been built so far lasts, so the collector need not pause to walk it again.
+            gc.freeze()
             background = asyncio.create_task(_warm_and_tend(ringo, bot, database))
             try:
                 with reaching_discord():
@@ -96,19 +99,22 @@ async def _warm_and_tend(ringo: Ringo, bot: RingoBot, database: Path) -> None:
         await ringo.warm()
     except Exception:
         log.exception("The first fit failed; it is tried again at the next question")
-    # What has been built so far lasts, so the collector need not pause to walk it again.
-    gc.freeze()
     await bot.wait_until_ready()
-    stopping = threading.Event()
+    loop, stopping = asyncio.get_running_loop(), threading.Event()
+    # Leaving the block waits for the thread, so that the database is closed after it.
+    with ThreadPoolExecutor(1, "backup") as thread:
+        try:
+            while True:
+                await loop.run_in_executor(thread, _tend, database, stopping)
+                await asyncio.sleep(BACKUPS_TENDED_EVERY)
+        finally:
+            stopping.set()
+
+
+def _tend(database: Path, stopping: threading.Event) -> None:
     try:
-        while True:
-            try:
-                if made := await asyncio.to_thread(
-                    tend_backups, database, time.time(), stopping.is_set
-                ):
-                    log.info("Backed up to %s", made)
-            except (RingoError, OSError) as error:
-                log.error("Today's backup has not been made: %s", error)
-            await asyncio.sleep(BACKUPS_TENDED_EVERY)
-    finally:
-        stopping.set()
+        if made := tend_backups(database, time.time(), stopping.is_set):
+            log.info("Backed up to %s", made)
+    except (RingoError, OSError) as error:
+        if not stopping.is_set():
+            log.error("Today's backup has not been made: %s", error)

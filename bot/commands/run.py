@@ -1,6 +1,7 @@
 """`ringo run`."""
 
 import asyncio
+import os
 
 from bot.settings import read_settings
 
@@ -17,3 +18,5 @@ def run() -> None:
     from bot.process import serve
 
     asyncio.run(serve(settings, token))
+    # All is saved and closed. A normal exit would wait for a refit to reach its next step.
+    os._exit(0)

@@ -166,7 +166,8 @@ class Discord:
         if not (pending := self._pending.get(request.match_info["token"])):
             return _json(payloads.message(next(self._ids), payloads.channel_of(SERVER), body))
         message = self._message(pending, body)
-        if message["embeds"]:
+        # "…" and a long job's word of progress come before the answer.
+        if message["embeds"] and not message["embeds"][0].get("description", "").endswith("…"):
             _settle(pending, message)
         return _json(message)
 

@@ -15,11 +15,9 @@ ENDLESS_FIT = """
 import time
 from engine.taste.community import Community
 
-def fit(*_, progress, **__):
+def fit(*_, **__):
     print("fitting", flush=True)
-    while True:
-        progress(0, 1)
-        time.sleep(0.01)
+    time.sleep(3600)
 
 Community.fit = fit
 """

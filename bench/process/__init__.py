@@ -1,0 +1,1 @@
+"""Speed and memory, measured through the real `ringo run` process and a loopback Discord."""

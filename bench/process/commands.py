@@ -1,0 +1,107 @@
+"""Every command, one at a time, each time for a member and an artist drawn at random."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any
+
+from bench.measure import table, verdict
+from bench.process.installations import MILLION, REVIEW, SMALL
+from bench.process.rig import Plan, Rig, Times, accepted, rigged
+from tests.bot.loopback.payloads import OWNER, user
+from tests.bot.loopback.server import Answer
+
+ASKED = 150
+# These change what others see, so there are fewer of them and they come last.
+ASKED_OF_RARE = 10
+PICTURED = ("/dossier", "/profile")
+
+Request = Callable[[], Awaitable[Answer]]
+
+
+def everyday(rig: Rig) -> dict[str, Request]:
+    def ask(path: str, **options: Any) -> Request:
+        return lambda: rig.discord.command(rig.member(), path, **_drawn(options))
+
+    def upload() -> dict[str, Any]:
+        rows = [f"{rig.artist()},{rig.chance.randint(1, 7)}" for _ in range(100)]
+        return rig.discord.attach("mine.csv", "\n".join(["artist,rating (1-7)", *rows]).encode())
+
+    plain = "join help rate suggest avoid charts profile queue neighbors together privacy forget"
+    return {
+        **{f"/{name}": ask(name) for name in plain.split()},
+        "/rate name score": ask("rate", name=rig.artist, score="5"),
+        "/suggest kind:albums": ask("suggest", kind="albums"),
+        "/charts scope:this server": ask("charts", scope="this server"),
+        **{
+            f"/{name}": ask(name, name=rig.artist)
+            for name in ("post", "predict", "dossier", "albums", "review")
+        },
+        "/add": ask("add", name=lambda: rig.chance.randbytes(8).hex()),
+        "/feedback": ask("feedback", text=REVIEW),
+        **{f"/{name}": ask(name) for name in ("subscribe", "unsubscribe", "export", "full")},
+        "/import, previewing 100 rows": ask("import", file=upload),
+    }
+
+
+def rare(rig: Rig) -> dict[str, Request]:
+    unused = iter(rig.installation.names).__next__
+    leaving = iter(rig.installation.accounts)
+
+    def mod(verb: str, **options: Any) -> Request:
+        return lambda: rig.discord.command(OWNER, f"mod {verb}", **_drawn(options))
+
+    async def erase() -> Answer:
+        question = await rig.discord.command(account := next(leaving), "forget")
+        return await rig.discord.press(account, question, "Erase everything")
+
+    async def add_and_confirm() -> Answer:
+        await rig.discord.command(OWNER, "add", name=(name := rig.chance.randbytes(8).hex()))
+        return await mod("confirm", name=name)()
+
+    return {
+        **{f"/mod {name}": mod(name) for name in ("queue", "log", "starter", "club")},
+        "/mod channel": mod("channel", domain="music"),
+        "/mod news": mod("news", text=REVIEW),
+        "/mod hide": mod("hide", name=unused),
+        "/mod block": mod("block", member=lambda: user(next(leaving))),
+        "/add, then /mod confirm": add_and_confirm,
+        "/mod rename": mod("rename", name=unused, to=lambda: f"{unused()} Again"),
+        "/mod merge": mod("merge", name=unused, into=unused),
+        "/mod remove": mod("remove", name=unused),
+        "/forget, confirmed": erase,
+    }
+
+
+async def run(plan: Plan) -> AsyncIterator[str]:
+    columns, memory = [], []
+    for installation in (SMALL, MILLION):
+        async with rigged(plan, installation) as rig:
+            await rig.start()
+            started = rig.megabytes()
+            columns.append(
+                await _time(everyday(rig), ASKED) | await _time(rare(rig), ASKED_OF_RARE)
+            )
+            peak = rig.megabytes("VmHWM")
+        judged = f"150: {verdict(peak < 150)}" if installation is SMALL else ""
+        memory.append([installation.title, f"{started:.0f}", f"{peak:.0f}", judged])
+    small, large = columns
+    yield table(
+        "Commands, in ms",
+        ["", "Small: median", "p99", "A million: median", "p99", "Target"],
+        [
+            [f"`{name}`", *small[name].cells(), *times.cells(400 if name in PICTURED else 100)]
+            for name, times in large.items()
+        ],
+    )
+    yield table("Memory, in MB", ["", "Started", "Peak over all commands", "Target"], memory)
+
+
+async def _time(requests: dict[str, Request], count: int) -> dict[str, Times]:
+    timings = {name: Times() for name in requests}
+    for name, request in requests.items():
+        for _ in range(count):
+            accepted(await timings[name].take(request()))
+    return timings
+
+
+def _drawn(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value() if callable(value) else value for name, value in options.items()}
