@@ -34,6 +34,7 @@ SHARING = (
     "`/review` edits, signs or deletes any one of them."
 )
 _PAST_SHOWN = 4
+_MOST_PROBLEMS = 10_000
 
 Step = Callable[[Visit, Sent, Terms], Awaitable[Card]]
 
@@ -121,7 +122,7 @@ def _all_problems(plan: Plan) -> list[Attachment]:
     """A card has room for a few."""
     if len(plan.problems) <= LISTED:
         return []
-    text = "\n".join(f"Row {problem.row}: {problem.reason}" for problem in plan.problems[:10_000])
+    text = "\n".join(map(str, plan.problems[:_MOST_PROBLEMS]))
     return [Attachment("problems.txt", text.encode())]
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from engine.domains import Domain
     from engine.service.panels import Loaded
 
-MOST_LISTED = 20
+MOST_LISTED = 50
 
 
 def load(
@@ -45,21 +45,15 @@ def load(
 
 async def _load(file: Path, scale: Scale, domain_name: str) -> None:
     from engine.files.panel import read_panel
-    from engine.files.scales import check_not_too_long, check_not_too_short
     from engine.service import Ringo
 
-    panel = read_panel(file, None)
-    check_not_too_short(panel.scores, scale)
-    check_not_too_long(panel.scores, scale)
-    if (panel.scores < scale.low).any() or (panel.scores > scale.high).any():
-        panel = read_panel(file, scale)
+    panel = read_panel(file, scale)
     async with await Ringo.open(read_settings().data) as ringo:
         domain = ringo.domains[domain_name]
         loaded = await ringo.panels.load(panel, scale, domain, file.name)
     report(loaded, domain, "ratings")
     if loaded.changed:
         typer.echo(f"Scores from {scale} were mapped to {domain.scale}.")
-    say_list("Rows left out", [f"Row {p.row}: {p.reason}" for p in panel.problems])
     if loaded.changed and loaded.name != file.name:
         typer.echo(f"It goes by the name {loaded.name}; {file.name} may be an earlier file.")
     typer.echo(f'To take it out again: ringo load --remove "{loaded.name}"')
@@ -81,14 +75,14 @@ def report(loaded: "Loaded", domain: "Domain", what: str) -> None:
         f"Loaded {loaded.rows:,} {what} of {loaded.items:,} items by {loaded.people:,} outsiders "
         f"into {domain.name}, with {loaded.new_items:,} new catalogue entries."
     )
-    if loaded.repeated:
-        typer.echo(f"Rows replaced by a later one on the same user and item: {loaded.repeated:,}.")
     say_list("Read as one name", [" = ".join(names) for names in loaded.joined])
     say_list("Taken to be the best known of that name", [item.title for item in loaded.guesses])
-    say_list("Names left out", [f"{why} Rows: {rows:,}." for why, rows in loaded.unplaced])
+    say_list("Rows left out", list(map(str, loaded.problems)), loaded.left_out)
 
 
-def say_list(heading: str, entries: Sequence[str]) -> None:
-    if entries:
-        rest = [f"and {len(entries) - MOST_LISTED:,} more"] if entries[MOST_LISTED:] else []
-        typer.echo("\n  ".join([f"{heading} ({len(entries):,}):", *entries[:MOST_LISTED], *rest]))
+def say_list(heading: str, entries: Sequence[str], count: int = 0) -> None:
+    """`count` is how many there are in all, where `entries` holds only the first."""
+    if shown := list(entries[:MOST_LISTED]):
+        count = count or len(entries)
+        rest = [f"and {count - len(shown):,} more"] if count > len(shown) else []
+        typer.echo("\n  ".join([f"{heading} ({count:,}):", *shown, *rest]))

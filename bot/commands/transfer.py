@@ -90,7 +90,7 @@ def _report(plan: "Plan") -> None:
         typer.echo("With --replace, the file's scores would win over those given in Ringo.")
     if plan.skipped:
         typer.echo(f"Skipped: {plan.why_skipped}.")
-    say_list("Rows with a problem", [f"Row {p.row}: {p.reason}" for p in plan.problems])
+    say_list("Rows with a problem", list(map(str, plan.problems)))
     apart = [f"{new.title} is not {old.title}" for new, old in plan.lookalikes]
     say_list("Similar names, kept apart", apart)
     say_list("Taken to be the best known of that name", [item.title for item in plan.guesses])

@@ -11,7 +11,7 @@ LISTED = 5
 
 def plan_card(heading: str, plan: Plan) -> Card:
     body = lines(*(f"**{name}:** {tally}" for name, tally in plan.tallies.items()), *plan.notes())
-    problems = [f"Row {p.row}: {plain(p.reason, 170)}" for p in plan.problems[:LISTED]]
+    problems = [plain(str(problem), 180) for problem in plan.problems[:LISTED]]
     apart = [f"{title(new, 80)} is not {title(old, 80)}" for new, old in plan.lookalikes[:LISTED]]
     guesses = [title(item) for item in plan.guesses[:LISTED]]
     fields = [

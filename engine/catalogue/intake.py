@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engine.catalogue.catalogue import Catalogue, Scope
 from engine.catalogue.item import Item
-from engine.catalogue.likeness import album_fits, artist_fits, telling_titles, work_fits
+from engine.catalogue.likeness import NUMBERED, album_fits, artist_fits, telling_titles, work_fits
 from engine.catalogue.names import fold, tidy
 from engine.domains import Domain
 from engine.errors import RingoError
@@ -155,20 +155,19 @@ class Intake:
             if not (one.item or one.fitting):
                 one.item = self._draft_once(one)
 
-    def _fitting(self, one: _Sought, written: set[tuple[Scope, str]]) -> Sequence[Item]:
-        """The entries that it could be, under the first spelling that has any."""
+    def _fitting(self, one: _Sought, written: set[tuple[Scope, str]]) -> list[Item]:
+        """The entries that it could be, under its name or an alias."""
         if isinstance(one.scope, Item) and not one.scope.id:
-            return ()
-        for spelling in (one.name, *one.aliases):
+            return []
+        found = list(self.catalogue.under(one.scope, one.key))
+        # Discogs numbers the artists of one exact spelling.
+        for spelling in () if one.note.startswith(NUMBERED) else (one.name, *one.aliases):
             for key in self.catalogue.keys(one.scope, spelling):
-                found = self.catalogue.under(one.scope, key)
-                if not found or (key != one.key and (one.scope, key) in written):
-                    continue
-                if spelling is not one.name:  # two names may share one transliteration
-                    found = tuple(item for item in found if fold(item.name) == key)
-                if fitting := [item for item in found if self._fits(one, item)]:
-                    return fitting
-        return ()
+                if key != one.key and (one.scope, key) not in written:
+                    others = self.catalogue.under(one.scope, key)
+                    # An alias never matches an alias: two names may share a transliteration.
+                    found += (i for i in others if spelling is one.name or fold(i.name) == key)
+        return [item for item in dict.fromkeys(found) if self._fits(one, item)]
 
     def _fits(self, one: _Sought, item: Item) -> bool:
         # Another server's entry is shared only if that shows nothing beyond what the row says.
@@ -197,6 +196,7 @@ class Intake:
     def _merit(self, one: _Sought, item: Item) -> tuple[int, ...]:
         return (
             self.known(item),
+            item in self.catalogue.under(one.scope, one.key),
             self._shared_albums(one, item),
             self._agrees(one, item),
             bool(one.year) and one.year == item.year,

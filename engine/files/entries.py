@@ -41,7 +41,7 @@ class Entry:
 @dataclass(frozen=True, slots=True)
 class Upload:
     source: str
-    domain: str | None  # None for a plain sheet and for Ringo's own files
+    domain: str | None  # None for a sheet that does not show it, and for Ringo's own files
     scale: Scale | None  # None where the file does not say
     entries: list[Entry] = field(default_factory=list)  # no two with the same `item`
     problems: list[Problem] = field(default_factory=list)

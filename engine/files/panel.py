@@ -54,6 +54,8 @@ class Panel:
     item_index: NDArray[np.int32]
     scores: NDArray[np.float64]
     problems: list[Problem]
+    rows: Sequence[int] = ()  # each one's number in the file, if there is a file
+    strays: Sequence[float] = ()  # the scores that were left out for being off the scale
 
 
 def read_panel(path: Path, scale: Scale | None) -> Panel:
@@ -82,6 +84,7 @@ def panel_from(table: Table, scale: Scale | None) -> Panel:
     users: dict[str, int] = {}
     items: dict[tuple[str, str], int] = {}
     user_index, item_index, scores = array("i"), array("i"), array("d")
+    rows, strays = array("i"), array("d")
     for row, cells in table:
         user, name = cells[user_at].strip(), cells[name_at].strip()
         if not (user and name):
@@ -91,7 +94,10 @@ def panel_from(table: Table, scale: Scale | None) -> Panel:
             scores.append(score_of(cells[score_at]))
         except RingoError as error:
             table.report(row, str(error))
+            if (stray := number(cells[score_at])) is not None:
+                strays.append(stray)
             continue
+        rows.append(row)
         item = name, "" if album_at is None else cells[album_at].strip()
         user_index.append(users.setdefault(user, len(users)))
         item_index.append(items.setdefault(item, len(items)))
@@ -99,7 +105,9 @@ def panel_from(table: Table, scale: Scale | None) -> Panel:
     labels, user_at_row = _merge([_as_id(user) for user in users], user_index)
     name_of = _as_id if table.keys[name_at] in _IDS else one_line
     names, item_at_row = _merge([(name_of(n), one_line(album)) for n, album in items], item_index)
-    return Panel(labels, names, user_at_row, item_at_row, np.asarray(scores), table.problems)
+    return Panel(
+        labels, names, user_at_row, item_at_row, np.asarray(scores), table.problems, rows, strays
+    )
 
 
 def _as_id(label: str) -> str:

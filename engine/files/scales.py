@@ -37,7 +37,6 @@ def check_not_too_short(scores: NDArray[np.float64], scale: Scale) -> None:
 
 def check_not_too_long(scores: NDArray[np.float64], scale: Scale) -> None:
     """Raise if a crowd's best scores would be taken for lukewarm ones."""
-    scores = scores[(scores >= scale.low) & (scores <= scale.high)]
     if len(scores) < _PAST_THE_MIDDLE or len(np.unique(scores)) < 4:
         return
     top = scores.max()

@@ -10,6 +10,7 @@ from engine.files.rows import Format, Row
 from engine.files.table import Problem, Table, column_key, read_score
 from engine.scale import Scale
 
+SHEET = "Spreadsheet"
 _ARTIST = ("artist", "artistname", "artists", "albumartist", "band", "bandname", "musician")
 _WORK = ("name", "title", "film", "filmtitle", "movie", "movietitle", "book", "booktitle", "item")
 _NAME = (*_ARTIST, *_WORK, "link", "url", "website", "restaurant", "game")
@@ -18,6 +19,11 @@ _SCORE = re.compile(r"(my|your)?(?:score|rating|stars)(?:(?:outof|of)?[0-9]+(?:t
 _POINT = r"([0-9]{1,3}(?:\.[0-9])?)"
 _RANGE = re.compile(rf"{_POINT} ?(?:-|–|to) ?{_POINT}")
 _OUT_OF = re.compile(rf"(?:/|of) ?{_POINT}\)?$")
+# Headings that say what is rated, so that films do not arrive as artists.
+_DOMAINS = {
+    "films": ("film", "filmtitle", "movie", "movietitle", "director"),
+    "books": ("book", "booktitle", "author"),
+}
 _SUMMARIES = ("total", "totals", "grandtotal", "sum", "average", "avg", "mean", "median")
 _COMMON_TOPS = (5, 7, 10, 20, 100)
 
@@ -47,7 +53,9 @@ def sheet_format(table: Table) -> Format:
             review=row.prose("review", "myreview", "comment", "comments"),
         )
 
-    return Format("Spreadsheet", None, _stated_scale(table, heading), (), read)
+    shown = (domain for domain, keys in _DOMAINS.items() if set(keys) & set(table.keys))
+    domain = None if by_artist else next(shown, None)
+    return Format(SHEET, domain, _stated_scale(table, heading), (), read)
 
 
 def scale_is_clear(upload: Upload, scale: Scale) -> bool:

@@ -31,6 +31,9 @@ class Problem:
     row: int
     reason: str
 
+    def __str__(self) -> str:
+        return f"Row {self.row}: {self.reason}"
+
 
 def column_key(heading: str) -> str:
     """A heading without case, spaces or punctuation: "User ID", "user_id" and "userId" agree."""

@@ -13,13 +13,12 @@ from engine.domains import Domain, Domains
 from engine.errors import RingoError
 from engine.files.entries import Entry, Upload
 from engine.files.scales import check_not_too_short, is_too_short
-from engine.files.sheets import scale_is_clear
+from engine.files.sheets import SHEET, scale_is_clear
 from engine.files.table import Problem
 from engine.files.uploads import UNRATED
 from engine.scale import Scale
 from engine.service.reviews import checked_text
 
-SHEET = "Spreadsheet"
 MOST_SEEDS = 200
 _COMMON_SCALES = [
     Scale(*ends)

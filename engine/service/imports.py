@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from itertools import islice
 
 from engine.catalogue.item import Item
 from engine.domains import DEFAULT_DOMAIN
@@ -24,9 +25,7 @@ from engine.store.uploads import Undone, read_holdings, save_upload, undo_upload
 MOST_ADDITIONS = 300_000  # unconfirmed entries of one member
 READ_AT_ONCE = 2
 MOST_READINGS = 12  # of one upload, as its owner tries scales and domains
-_SHELVED_AT_ONCE = 500
-# Above this many scores, refitting in the background beats making everyone wait for the model.
-_TOLD_ONE_BY_ONE = 2_000
+_AT_ONCE = 500
 
 
 @dataclass(slots=True)
@@ -166,11 +165,10 @@ class Imports(Part):
             undone = await undo_upload(tx, viewer.member, upload, survivor)
         if undone is None:
             raise RingoError("That import has already been undone, or was someone else's.")
+        items = self.catalogue.each(undone.ratings)
+        await self._count(viewer.member, {item: undone.ratings[item.id] for item in items})
         if undone.catalogue_changed:
-            await self.core.rebuild()
-        else:
-            items = self.catalogue.each(undone.ratings)
-            await self._count(viewer.member, {item: undone.ratings[item.id] for item in items})
+            await self.core.reload()
         return undone
 
     async def _place(self, viewer: Viewer, batch: Batch) -> Placement:
@@ -195,20 +193,21 @@ class Imports(Part):
         return added
 
     async def _shelve(self, member: int, drafts: Sequence[Item], added: Sequence[Item]) -> None:
-        for start in range(0, len(drafts), _SHELVED_AT_ONCE):
-            self.core.shelve(drafts[start : start + _SHELVED_AT_ONCE])
+        for start in range(0, len(drafts), _AT_ONCE):
+            self.core.shelve(drafts[start : start + _AT_ONCE])
             await asyncio.sleep(0)
-        for start in range(0, len(added), _SHELVED_AT_ONCE):
-            for item in added[start : start + _SHELVED_AT_ONCE]:
+        for start in range(0, len(added), _AT_ONCE):
+            for item in added[start : start + _AT_ONCE]:
                 self.catalogue.credit(item, member)
             await asyncio.sleep(0)
 
     async def _count(self, member: int, tenths: Mapping[Item, int | None]) -> None:
-        if len(tenths) > _TOLD_ONE_BY_ONE:
-            await self.tastes.refit_all()
-            return
-        scores: dict[str, dict[int, float | None]] = defaultdict(dict)
-        for item, now in tenths.items():
-            scores[item.domain][item.id] = now and now / 10
-        for domain, own in scores.items():
-            self.core.rated(domain, member, own)
+        """Tell the models a slice at a time, so that others' questions are answered between."""
+        waiting = iter(tenths.items())
+        while member in self.circles.by_id and (some := list(islice(waiting, _AT_ONCE))):
+            scores: dict[str, dict[int, float | None]] = defaultdict(dict)
+            for item, now in some:
+                scores[item.domain][item.id] = now and now / 10
+            for domain, own in scores.items():
+                self.core.rated(domain, member, own)
+                await self.tastes.catch_up(domain)

@@ -14,13 +14,16 @@ from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.errors import RingoError
 from engine.files.panel import Panel
+from engine.files.scales import check_not_too_long, check_not_too_short
 from engine.files.starters import MOVIELENS_SCALE, LastFm, MovieLens
+from engine.files.table import Problem
 from engine.scale import Scale
 from engine.service.core import Part
 from engine.store.database import Transaction, as_json
 from engine.store.items import insert_items
 from engine.store.outsiders import delete_leftovers, delete_outsiders, insert_outsiders
 
+MOST_PROBLEMS = 50
 _LISTENING = "listens"  # in place of a scale
 
 
@@ -32,13 +35,12 @@ class Loaded:
     rows: int = 0
     items: int = 0
     new_items: int = 0
-    # Rows that gave way to a later one about the same person and item.
-    repeated: int = 0
     # For each item that the file lists more than once, the names that it is listed under.
     joined: Sequence[list[str]] = ()
     guesses: Sequence[Item] = ()
-    # Names that have no place in the catalogue: why, and in how many rows.
-    unplaced: Sequence[tuple[str, int]] = ()
+    # How many rows were left out, and the first of them with the reason.
+    left_out: int = 0
+    problems: Sequence[Problem] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +54,10 @@ class _Crowd:
 class Panels(Part):
     async def load(self, panel: Panel, scale: Scale, domain: Domain, name: str) -> Loaded:
         """All or nothing. The same ratings again change nothing, unless on another scale."""
+        check_not_too_short(np.append(panel.scores, panel.strays), scale)
         if len(panel.scores) and not (panel.scores.min() in scale and panel.scores.max() in scale):
             raise RingoError(f"Some scores are outside the scale of {scale}.")
+        await asyncio.to_thread(check_not_too_long, panel.scores, scale)
         return await self._load(_Crowd(panel, scale, self._names(panel, domain)), domain, name)
 
     async def load_films(self, archive: MovieLens, domain: Domain, name: str) -> Loaded:
@@ -132,17 +136,14 @@ class Panels(Part):
         panel, intake = crowd.panel, Intake(self.catalogue, domain)
         placed = await asyncio.to_thread(intake.place, crowd.names)
         spellings: dict[Item, list[str]] = {}
-        unplaced = []
-        uses = np.bincount(panel.item_index, minlength=len(placed)).tolist()
         for at, (item, naming) in enumerate(zip(placed, crowd.names, strict=True)):
             if isinstance(item, RingoError):
-                unplaced.append((str(item), uses[at]))
                 continue
             spellings.setdefault(item, []).append(" – ".join(filter(None, naming[:2])))
             if crowd.genres and not item.id:
                 item.genres = item.genres or tuple(crowd.genres[at])
         if not spellings:
-            raise RingoError(f"No row can be loaded as {domain.plural}: {unplaced[0][0]}")
+            raise RingoError(f"No row can be loaded as {domain.plural}: {placed[0]}")
         await _stock(tx, intake, list(spellings), name)
         ids = np.array([item.id if isinstance(item, Item) else 0 for item in placed], np.int64)
         people, items = panel.user_index.astype(np.int64), ids[panel.item_index]
@@ -156,10 +157,10 @@ class Panels(Part):
             rows=len(kept),
             items=len(spellings),
             new_items=len(intake.drafts),
-            repeated=int(np.count_nonzero(items)) - len(kept),
             joined=[names for names in spellings.values() if len(names) > 1],
             guesses=intake.guesses,
-            unplaced=unplaced,
+            left_out=len(panel.problems) + len(items) - len(kept),
+            problems=await asyncio.to_thread(_problems, panel, placed, items, kept),
         )
 
 
@@ -196,6 +197,27 @@ def _last_of_each(people: NDArray[np.int64], items: NDArray[np.int64]) -> NDArra
     rows = np.flatnonzero(items)[::-1]
     _, first = np.unique(people[rows] << 32 | items[rows], return_index=True)
     return rows[first]
+
+
+def _problems(
+    panel: Panel,
+    placed: Sequence[Item | RingoError],
+    items: NDArray[np.int64],
+    kept: NDArray[np.intp],
+) -> list[Problem]:
+    dropped = np.ones(len(items), np.bool_)
+    dropped[kept] = False
+    problems = panel.problems[:MOST_PROBLEMS]
+    rows = panel.rows or range(1, len(items) + 1)
+    for at in np.flatnonzero(dropped)[:MOST_PROBLEMS].tolist():
+        why = placed[panel.item_index[at]]
+        if isinstance(why, Item):
+            same = (panel.user_index == panel.user_index[at]) & (items == items[at])
+            last = rows[np.flatnonzero(same)[-1]]
+            problems.append(Problem(rows[at], f"Row {last} has the same user and item, and wins."))
+        else:
+            problems.append(Problem(rows[at], str(why)))
+    return sorted(problems, key=lambda problem: problem.row)[:MOST_PROBLEMS]
 
 
 def _tenths(scores: NDArray[np.float64], source: Scale, target: Scale) -> NDArray[np.int64]:

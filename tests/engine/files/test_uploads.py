@@ -135,7 +135,7 @@ def test_listening_gives_artists_and_no_scores(text, listened):
 )
 def test_plain_sheets(text, entry):
     upload = read(text)
-    assert (upload.entries, upload.domain, upload.scale) == ([entry], None, None)
+    assert (upload.entries, upload.scale) == ([entry], None)
 
 
 @pytest.mark.parametrize(
