@@ -290,8 +290,10 @@ CREATE TABLE actions (
     moderator INTEGER REFERENCES members ON DELETE SET NULL,
     kind TEXT NOT NULL,
     item INTEGER REFERENCES items ON DELETE CASCADE,
-    member INTEGER REFERENCES members ON DELETE CASCADE,
+    member INTEGER REFERENCES members ON DELETE SET NULL,
     detail TEXT NOT NULL DEFAULT '',
+    -- What an undo needs: an item's columns as JSON, or a note's id.
+    before,
     acted_at REAL NOT NULL,
     undone INTEGER NOT NULL DEFAULT 0
 );
