@@ -58,8 +58,7 @@ class RingoCog(commands.Cog):
         """Right-click commands, which discord.py cannot collect from a cog by itself."""
         return []
 
-    def complete(self, interaction: discord.Interaction, option: str, typed: str) -> Choices:
-        """Autocomplete, from memory alone."""
+    async def complete(self, interaction: discord.Interaction, option: str, typed: str) -> Choices:
         given, names = interaction.namespace, self.ringo.names
         if option == "domain":
             return [_choice(name, name) for name in self.ringo.domains if typed.lower() in name]
@@ -72,7 +71,7 @@ class RingoCog(commands.Cog):
         artist = ""
         if option in _ARTIST_OPTIONS and not (artist := getattr(given, _ARTIST_OPTIONS[option])):
             return []
-        items = names.complete(viewer, domain, typed, artist)
+        items = await names.complete(viewer, domain, typed, artist)
         return [_choice(item.label if artist else item.title, reference(item)) for item in items]
 
     def _chores(self) -> list[tasks.Loop[Any]]:
@@ -144,7 +143,7 @@ def _completer(option: str) -> Callable[..., Coroutine[Any, Any, Choices]]:
         assert isinstance(cog, RingoCog)
         # A half-typed domain, say: the command itself will explain.
         with suppress(RingoError):
-            return cog.complete(interaction, option, typed)[:25]
+            return (await cog.complete(interaction, option, typed))[:25]
         return []
 
     return complete

@@ -14,7 +14,9 @@ from engine.service.names import Unclear
 Then = Callable[[Visit, Item], Awaitable[Card]]
 
 
-def about(name: str, album: str, then: Then, *, contributing: bool = False) -> Screen:
+def about(
+    name: str, album: str, then: Then, *, contributing: bool = False, addable: bool = True
+) -> Screen:
     """Run `then` on the named item. A member `contributing` a new link need not add it first."""
 
     async def with_artist(visit: Visit, item: Item) -> Card:
@@ -24,7 +26,7 @@ def about(name: str, album: str, then: Then, *, contributing: bool = False) -> S
         try:
             found = await visit.ringo.names.find_album(visit.viewer, artist, album)
         except Unclear as unclear:
-            return _doubt(visit, unclear, artist, then)
+            return _doubt(visit, unclear, artist, then, addable)
         return await then(visit, found)
 
     async def screen(visit: Visit) -> Card:
@@ -32,7 +34,7 @@ def about(name: str, album: str, then: Then, *, contributing: bool = False) -> S
             item = await visit.ringo.names.find(visit.viewer, visit.domain, name)
         except Unclear as unclear:
             if not (contributing and visit.domain.addresses):
-                return _doubt(visit, unclear, None, with_artist)
+                return _doubt(visit, unclear, None, with_artist, addable)
             item = await visit.ringo.names.add(visit.viewer, visit.domain, name)
         return await with_artist(visit, item)
 
@@ -104,11 +106,11 @@ def picker(heading: str, offers: Sequence[Option], way_out: Button | None) -> Ca
     )
 
 
-def _doubt(visit: Visit, unclear: Unclear, artist: Item | None, then: Then) -> Card:
+def _doubt(visit: Visit, unclear: Unclear, artist: Item | None, then: Then, addable: bool) -> Card:
     question = " Which did you mean?" if unclear.namesakes else " Did you mean one of these?"
     heading = plain(str(unclear), 700) + (question if unclear.offers else "")
     add = None
-    if not unclear.namesakes:
+    if addable and not unclear.namesakes:
         noun = "album" if artist else visit.domain.noun
         add = Button(f"Add it as a new {noun}", visit.later(adding(unclear.typed, artist, then)))
     return picker(heading, entries(visit, unclear.offers, then), add)

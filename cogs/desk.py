@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from cogs.held import Held
 from cogs.reply import Reply
 from cogs.routes import route
 from cogs.ui import render
-from cogs.ui.card import RED, Button, Card, main_button
+from cogs.ui.card import RED, Button, Card, main_button, with_button
 from cogs.ui.text import lines, plain
 from cogs.visit import Screen, Visit, showing
 from engine.domains import Domain
@@ -29,9 +30,11 @@ DIGEST_PAUSED = (
     "Your digest is paused because Ringo could not DM you. "
     "Allow DMs from a server that you share with it, then `/subscribe` again."
 )
+NEW_REPORTS = "Something new is waiting in `/mod queue`."
 # Cannot message this user; no server in common; no access to the channel.
 _CLOSED_DM = {50007, 50278, 50001}
 _UNKNOWN_CHANNEL = 10003
+_MALFORMED = 50035
 
 
 class ClosedDM(RingoError):
@@ -78,7 +81,7 @@ class Desk:
                 card = Card(plain(card.title), rows=[[opener]], apart=True)
         except Exception as error:
             card = explain(error)
-        notice = "" if card.form else await self.notice_for(interaction.user.id)
+        notice = "" if card.form else await self.notice_for(self.viewer(interaction))
         card = self.finish(card, "" if card.public else notice, shareable=not reply.in_dm)
         try:
             sent = await reply.send(card)
@@ -89,10 +92,12 @@ class Desk:
             if notice and card.public:
                 await reply.follow_up(Card(lead=notice))
         except (discord.HTTPException, RingoError) as error:
-            # What was asked for has been done; only the word of it is lost.
-            malformed = isinstance(error, discord.HTTPException) and error.code == 50035
-            level = logging.ERROR if malformed else logging.WARNING
-            log.log(level, "A reply could not be delivered: %s", error)
+            if not (isinstance(error, discord.HTTPException) and error.code == _MALFORMED):
+                # What was asked for has been done; only the word of it is lost.
+                log.warning("A reply could not be delivered: %s", error)
+                return
+            with suppress(discord.HTTPException):
+                await reply.send(explain(error))
 
     def viewer(self, interaction: discord.Interaction) -> Viewer:
         """Who is asking, from what is already known. Permissions are this interaction's own."""
@@ -115,31 +120,17 @@ class Desk:
             log.warning("Could not confirm a membership: %s", error)
         raise RingoError("Discord did not say who is in that server.")
 
-    async def notice_for(self, account: int) -> str:
+    async def notice_for(self, viewer: Viewer) -> str:
         """What the member has yet to be told; it counts as told from now."""
-        member = self.ringo.members.known(account)
-        if not member or (member.greeted and not member.missed_digest):
-            return ""
-        notice = lines(
-            DIGEST_PAUSED if member.missed_digest else "", "" if member.greeted else WHAT_IS_STORED
-        )
-        try:
-            await self.ringo.members.told(member)
-        except RingoError:
-            log.info("A notice will be repeated, since it could not be recorded")
-        return notice
+        greeting, paused = await self.ringo.members.catch_up(viewer)
+        reported = self.ringo.reports.announce(viewer)
+        return lines(DIGEST_PAUSED * paused, NEW_REPORTS * reported, WHAT_IS_STORED * greeting)
 
     def finish(self, card: Card, notice: str = "", *, shareable: bool = False) -> Card:
-        rows = list(card.rows)
         if card.share and shareable and not card.public:
-            share = Button("Share here", route("share", card.share))
-            last = rows[-1] if rows else None
-            if isinstance(last, list) and len(last) < 5:
-                rows[-1] = [*last, share]
-            else:
-                rows.append([share])
+            card = with_button(card, Button("Share here", route("share", card.share)))
         footer = lines(card.footer, self._label)
-        return replace(card, rows=rows, footer=footer, lead=lines(card.lead, notice))
+        return replace(card, footer=footer, lead=lines(card.lead, notice))
 
     def channel(self, channel: int | None) -> discord.PartialMessageable:
         return self.client.get_partial_messageable(channel or 0)

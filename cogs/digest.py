@@ -62,7 +62,7 @@ class Digests(RingoCog):
         wish, found = digest.wish, digest.suggestions
         news = [
             (f"From the moderators of {plain(guild.name, 100)}", quoted(text, 1000))
-            for server, text in digest.news[:2]
+            for server, text in digest.news
             if (guild := self.desk.client.get_guild(server))
         ]
         to_rate = " · ".join(title(item) for item in digest.to_rate)

@@ -12,7 +12,7 @@ from cogs.ui.card import Blank, Button, Card, Form, link_button, main_button
 from cogs.ui.text import lines, paragraphs, plain, quoted, title
 from cogs.visit import Visit
 from engine.catalogue.item import Item
-from engine.service.dossiers import LONGEST_NOTE
+from engine.service.reports import LONGEST_NOTE
 from engine.service.verdicts import Verdict
 
 ALBUMS_SHOWN = 10
@@ -105,7 +105,7 @@ async def note_form(visit: Visit, item: Item) -> Card:
 
 @action("save note")
 async def save_note(visit: Visit, item: Item) -> Card:
-    await visit.ringo.dossiers.submit_note(visit.viewer, item, visit.answers["text"])
+    await visit.ringo.reports.submit_note(visit.viewer, item, visit.answers["text"])
     return Card(body="Thank you. Your note will join the dossier once a moderator approves it.")
 
 

@@ -28,7 +28,9 @@ class Feedback(RingoCog):
         async def file(visit: Visit, item: Item | None = None) -> Card:
             return _thanks(await self.ringo.reports.submit(visit.viewer, text, item))
 
-        await self.desk.serve(interaction, about(name, album, file) if name else file, domain)
+        await self.desk.serve(
+            interaction, about(name, album, file, addable=False) if name else file, domain
+        )
 
 
 @action("report")

@@ -48,6 +48,8 @@ async def next_question(
     ]
     if not ready:
         rows.append(_genre_menu(visit, domain, questions))
+    elif questions.rated in MILESTONES:
+        rows.append([pieces.digest_offer(domain)])
     return Card(
         title(item, 250),
         lines(pieces.genres(item), known_for),

@@ -86,7 +86,7 @@ class Join(RingoCog):
 @action("join")
 async def welcome(visit: Visit, domain: Domain) -> Card:
     offers = (
-        Button("DM me picks weekly", route("subscribe", domain, "weekly")),
+        pieces.digest_offer(domain),
         Button("How it works", route("help", domain)),
     )
     return replace(await next_question(visit, domain, buttons=offers), lead=WELCOME)

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 
 import discord
 from discord.ext import commands
@@ -54,6 +55,18 @@ class Posts(RingoCog):
         except RingoError as error:
             log.warning("A reaction will be counted at the next start instead: %s", error)
 
+    @commands.Cog.listener("on_raw_reaction_clear")
+    @commands.Cog.listener("on_raw_reaction_clear_emoji")
+    async def on_clear(
+        self, event: discord.RawReactionClearEvent | discord.RawReactionClearEmojiEvent
+    ) -> None:
+        emoji = getattr(event, "emoji", None)
+        scores = [_score(emoji) or 0] if emoji else _SCORES.values()
+        with suppress(RingoError):
+            async with self._in_order:
+                if post := await self.ringo.posts.get(event.message_id):
+                    await self.ringo.posts.wipe(post, scores)
+
     @commands.Cog.listener()
     async def on_ready(self) -> None:
         """Each new gateway session has missed events, so recent cards are read back."""
@@ -68,18 +81,22 @@ class Posts(RingoCog):
     async def _catch_up(self, post: Post) -> None:
         recorded = await self.ringo.posts.recorded(post)
         message = await self.desk.channel(post.channel).fetch_message(post.message)
-        if not message.reactions:
-            # A moderator who wipes the card's reactions is not withdrawing anyone's rating.
-            return
+        keycaps = [(score, r) for r in message.reactions if (score := _score(r.emoji))]
         showing = {
             (user.id, score)
-            for reaction in message.reactions
-            if (score := _score(reaction.emoji)) and reaction.count > reaction.me
-            async for user in reaction.users()
+            for score, reaction in keycaps
+            for kind, count in (
+                (discord.ReactionType.normal, reaction.count - reaction.burst_count - reaction.me),
+                (discord.ReactionType.burst, reaction.burst_count),
+            )
+            if count
+            async for user in reaction.users(type=kind)
             if not user.bot
         }
+        # Where Ringo's own reaction has gone too, a moderator cleared them all.
+        intact = {score for score, reaction in keycaps if reaction.me}
         async with self._in_order:
-            await self.ringo.posts.catch_up(post, recorded, showing)
+            await self.ringo.posts.catch_up(post, recorded, showing, intact)
 
 
 def public_card(desk: Desk, server: int | None, item: Item, *, reactions: bool = True) -> Card:
@@ -119,6 +136,9 @@ def public_card(desk: Desk, server: int | None, item: Item, *, reactions: bool =
 async def _post(visit: Visit, item: Item) -> Card:
     visit.ringo.posts.allow(visit.viewer)
     item = await visit.ringo.names.get(visit.in_public().viewer, item.id)
+    if visit.resident and not visit.viewer.server:
+        # Erasing the member takes the cards in their DM too, which needs its channel.
+        await visit.ringo.members.keep_dm_channel(visit.viewer.member, visit.channel)
     return public_card(visit.desk, visit.viewer.server, item, reactions=visit.resident)
 
 

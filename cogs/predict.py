@@ -73,7 +73,7 @@ def _neighbors(prediction: Prediction) -> str:
         return "None yet. A neighbour is someone who agrees on at least three ratings."
     among = counted(prediction.neighbors, "neighbour")
     if prediction.figure is None:
-        return f"Too few of {among} have rated it to give a figure without revealing theirs."
+        return f"{among} found, but a figure needs at least three who have rated this."
     return (
         f"{prediction.witnesses:,} of {among} rated it. Weighted by how closely each agrees "
         f"(constrained Pearson), they give it **{prediction.figure:.1f}**."

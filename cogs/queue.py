@@ -9,7 +9,7 @@ from cogs.ui.card import Card, main_button
 from cogs.ui.text import lines, plain, title
 from cogs.visit import Visit
 from engine.domains import Domain
-from engine.service.advice import Wish
+from engine.service.advice import PICKS, Wish
 
 
 class Queue(RingoCog):
@@ -28,11 +28,16 @@ async def queue_card(visit: Visit, domain: Domain, page: int = 0) -> Card:
         return Card(
             heading, how, rows=[[main_button("See my picks", route("picks", Wish(domain)))]]
         )
-    shown = pieces.paged(queue, page, 15, lambda p: in_place("queue", domain, p))
+    shown = pieces.paged(queue, page, PICKS, lambda p: in_place("queue", domain, p))
+    items = [item for item, _ in shown.entries]
+    reviews = await visit.ringo.reviews.of_each(visit.viewer, items, 1)
     return Card(
         heading,
-        lines(*(f"{title(item)} · {pieces.outlook(forecast)}" for item, forecast in shown.entries)),
-        rows=[pieces.opener(item for item, _ in shown.entries), shown.buttons],
+        fields=[
+            (title(item), lines(pieces.outlook(forecast), pieces.excerpts(written, item)))
+            for (item, forecast), written in zip(shown.entries, reviews, strict=True)
+        ],
+        rows=[pieces.opener(items), shown.buttons],
         footer=shown.footer or "Rating something takes it off the list.",
         share=route("queue", domain, page),
     )

@@ -8,7 +8,8 @@ from cogs.base import RingoCog, command
 from cogs.choose import about
 from cogs.interview import interview
 from cogs.item import item_card
-from cogs.ui.card import Card
+from cogs.review import draft_button
+from cogs.ui.card import Card, with_button
 from cogs.ui.text import title
 from cogs.visit import Screen, Visit
 from engine.catalogue.item import Item
@@ -40,18 +41,23 @@ def rating(name: str, album: str, score: str, review: str, brief: bool = False) 
     async def save(visit: Visit, item: Item) -> Card:
         value = visit.domain_of(item).scale.parse(score) if score else None
         # The review may be refused, and then nothing must have changed.
+        earlier = await visit.ringo.reviews.own(visit.viewer, item) if review.strip() else []
         if review.strip():
             await visit.ringo.reviews.write(visit.viewer, item, review)
         if score:
             await visit.ringo.ratings.rate(visit.viewer, item, value)
         saved = [
             (f"**{value:g}**" if value else "score cleared") if score else "",
-            "reviewed without your name" if review.strip() else "",
+            ("review replaced" if earlier else "reviewed") if review.strip() else "",
         ]
         receipt = f"{title(item)}: {', '.join(filter(None, saved))}"
         card = Card(body=receipt) if brief else await item_card(visit, item, just_rated=bool(score))
         if review.strip() and not brief:
             card.lead = "Your review is saved, without your name."
+        for old in earlier:
+            card.lead = "This replaces your earlier review, and is saved without your name."
+            back = draft_button(visit, "Get the old one back", item.id, old.text, old.signed)
+            card = with_button(card, back)
         return replace(card, receipt=receipt)
 
     async def screen(visit: Visit) -> Card:

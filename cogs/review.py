@@ -30,28 +30,35 @@ class Reviews(RingoCog):
 @action("review")
 async def review_form(visit: Visit, item: Item) -> Card:
     own = next(iter(await visit.ringo.reviews.own(visit.viewer, item)), None)
-    return _form(item, own.text if own else "", bool(own and own.signed))
+    return _form(item.id, item.name, own.text if own else "", bool(own and own.signed))
 
 
-def _form(item: Item, text: str, signed: bool) -> Card:
+def _form(item: int, heading: str, text: str, signed: bool) -> Card:
     hint = "Shown to people who share a server with you. Leave it empty to delete it."
     fields = (
         Blank("text", "Your review", LONGEST_REVIEW, text, hint, required=False),
         Tick("signed", "Sign it", SIGNING, signed),
     )
-    return Card(item.name, form=Form(route("save review", item), fields))
+    return Card(heading, form=Form(route("save review", item), fields))
+
+
+def draft_button(visit: Visit, label: str, item: int, text: str, signed: bool) -> Button:
+    """Opens the form on words that are not saved."""
+    form = _form(item, "Your review", text, signed)
+    return main_button(label, visit.later(showing(form), in_place=False))
 
 
 @action("save review")
-async def save_review(visit: Visit, item: Item) -> Card:
+async def save_review(visit: Visit, item_id: int) -> Card:
     text, signed = visit.answers.get("text") or "", bool(visit.answers.get("signed"))
-    if not text.strip():
-        return await delete_review(visit, item)
     try:
+        item = await visit.ringo.names.get(visit.viewer, item_id)
+        if not text.strip():
+            return await delete_review(visit, item)
         await visit.ringo.reviews.write(visit.viewer, item, text, signed)
     except RingoError as error:
         # Discord has closed the form, and the member's words would go with it.
-        again = main_button("Reopen my draft", visit.later(showing(_form(item, text, signed))))
+        again = draft_button(visit, "Reopen my draft", item_id, text, signed)
         return Card(body=plain(str(error), 500), colour=RED, rows=[[again]])
     buttons = [
         Button("Edit", route("review", item)),
@@ -80,9 +87,7 @@ async def read_reviews(visit: Visit, item: Item, page: int = 0) -> Card:
     sheets = [(review, part) for review in reviews for part in _parts(review.text)]
     if not sheets:
         first = main_button("Write one", route("review", item))
-        return Card(
-            title(item, 250), "Nobody else in your servers has reviewed it.", rows=[[first]]
-        )
+        return Card(title(item, 250), "Ringo has no one else's review to show you.", rows=[[first]])
     page = min(page, len(sheets) - 1)
     review, part = sheets[page]
     buttons = pieces.turners(page, page + 1 < len(sheets), lambda p: in_place("reviews", item, p))

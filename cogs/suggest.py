@@ -125,15 +125,13 @@ def basis(found: Suggestions, wish: Wish) -> str:
 
 
 def pick_fields(found: Suggestions, wish: Wish, before: int = 0) -> list[tuple[str, str]]:
-    def excerpt(pick: Suggestion) -> str:
-        return lines(
-            *(f"> {plain(r.text, 160)}\n> *{pieces.byline(r, pick.item)}*" for r in pick.reviews)
-        )
-
     return [
         (
             f"{number}. {title(pick.item)}",
-            lines(f"{pieces.outlook(pick.forecast)} · {_reason(pick, wish)}", excerpt(pick)),
+            lines(
+                f"{pieces.outlook(pick.forecast)} · {_reason(pick, wish)}",
+                pieces.excerpts(pick.reviews, pick.item),
+            ),
         )
         for number, pick in enumerate(found.picks, start=before + 1)
     ]

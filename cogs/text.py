@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 # Ratings are not limited; these are the cards that one message may call up.
 MOST_CARDS = 10
-_IMPERSONAL = {Verb.HELP, Verb.CHARTS, Verb.DOSSIER, Verb.DOMAIN, Verb.BAD}
+_IMPERSONAL = {Verb.HELP, Verb.CHARTS, Verb.DOSSIER, Verb.DOMAIN}
 _ABOUT_AN_ITEM = {
     Verb.PREDICT: prediction_card,
     Verb.ALBUMS: albums_card,
@@ -50,7 +50,7 @@ class Text(RingoCog):
         try:
             await self._answer(message, parse(text if text.strip() else "help"))
         except (discord.HTTPException, RingoError) as error:
-            log.warning("A reply to a text command could not be delivered: %s", error)
+            log.warning("A text command went unanswered: %s", error)
 
     async def _answer(self, message: discord.Message, request: list[Line]) -> None:
         desk, author = self.desk, message.author
@@ -58,31 +58,41 @@ class Text(RingoCog):
         try:
             member = await self.ringo.members.arrive(author.id, server)
         except RingoError as error:
-            return await desk.post(message.channel.id, explain(error))
+            await desk.post(message.channel.id, explain(error))
+            return
         personal = member.missed_digest or any(line.verb not in _IMPERSONAL for line in request)
         public = bool(server) and not personal
         viewer = Viewer(member.id, server, desk.roll_call, public)
         domain = desk.domain(message.channel)
         visit = Visit(desk, viewer, author.id, author.display_name, message.channel.id, domain)
         cards = await _Batch(visit, request).run()
-        cards[0].lead = lines(cards[0].lead, await desk.notice_for(author.id))
-        if public or not server:
+        cards[0].lead = lines(cards[0].lead, await desk.notice_for(viewer))
+        if not server:
             for card in cards:
-                await desk.post(
-                    visit.channel, for_everyone(card) if public and card.share else card
-                )
-            return None
+                await desk.post(visit.channel, card)
+        elif public and all(card.share for card in cards):
+            for card in cards:
+                self.ringo.posts.allow(viewer)
+                await desk.post(visit.channel, for_everyone(card))
+        else:
+            # Refusals and pickers repeat what was typed, so they too stay out of the channel.
+            await self._answer_privately(message, visit, cards)
+
+    async def _answer_privately(
+        self, message: discord.Message, visit: Visit, cards: list[Card]
+    ) -> None:
         try:
             for card in cards:
-                await desk.dm(member.id, author.id, card)
+                await self.desk.dm(visit.viewer.member, visit.account, card)
         except ClosedDM:
+            self.ringo.posts.allow(visit.viewer)
             answer = showing(replace(cards[0], more=cards[1:]))
             button = main_button("Show me", visit.later(answer, in_place=False, quoting=True))
             reference = message.to_reference(fail_if_not_exists=False)
-            return await desk.post(visit.channel, Card(rows=[[button]]), reference=reference)
-        with suppress(discord.HTTPException):
-            await message.add_reaction("📬")
-        return None
+            await self.desk.post(visit.channel, Card(rows=[[button]]), reference=reference)
+        else:
+            with suppress(discord.HTTPException):
+                await message.add_reaction("📬")
 
 
 class _Batch:

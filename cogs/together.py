@@ -10,6 +10,7 @@ from cogs.ui import pieces
 from cogs.ui.card import Button, Card
 from cogs.ui.text import counted, lines, paragraphs, title
 from cogs.visit import Visit
+from engine.errors import RingoError
 from engine.service.groups import LARGEST_GROUP, Gathering
 
 
@@ -23,6 +24,8 @@ class Together(RingoCog):
         domain: str = "",
     ) -> None:
         async def screen(visit: Visit) -> Card:
+            if visit.resident and not visit.viewer.server:
+                raise RingoError("Nobody else can join here; use /together in a server or a group.")
             wish = wish_of(visit, kind, genre)
             self.ringo.posts.allow(visit.viewer)
             return _card(await self.ringo.groups.open(visit.viewer, wish))

@@ -36,6 +36,10 @@ class Domain(BaseModel):
     def scale(self) -> Scale:
         return Scale(1, len(self.scores))
 
+    def check_albums(self, wanted: bool = True) -> None:
+        if wanted and not self.albums:
+            raise RingoError(f"{self.plural.capitalize()} have no albums.")
+
     def describe(self, score: float) -> str:
         return self.scores[int(score + 0.5) - 1]
 

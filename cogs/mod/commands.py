@@ -42,7 +42,7 @@ class Mod(RingoCog):
     async def hide(
         self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
     ) -> None:
-        await self.desk.serve(interaction, about(name, album, hide_item), domain)
+        await self.desk.serve(interaction, about(name, album, hide_item, addable=False), domain)
 
     @command("Keep a member's additions and reviews out of this server", group=mod, member="Who")
     async def block(self, interaction: discord.Interaction, member: discord.User) -> None:
@@ -72,14 +72,14 @@ class Mod(RingoCog):
         "Hold an album or film of the week in this channel",
         group=mod,
         day="The day that it turns over; leave it out to start now",
-        hour="The hour on that day, in UTC",
+        hour="The hour on that day, in UTC; 18 by default",
         stop="End this channel's club",
     )
     async def club(
         self,
         interaction: discord.Interaction,
         day: Weekday | None = None,
-        hour: app_commands.Range[int, 0, 23] = 18,
+        hour: app_commands.Range[int, 0, 23] | None = None,
         stop: bool = False,
         domain: str = "",
     ) -> None:
@@ -88,9 +88,11 @@ class Mod(RingoCog):
                 await self.ringo.clubs.stop(visit.viewer, visit.channel)
                 return Card(body="This channel's club has ended.")
             _check_can_post(visit, interaction)
+            if hour is not None and not day:
+                raise RingoError("Give a day with that hour, or leave both out to start now.")
             weekday = get_args(Weekday).index(day) if day else None
             first = await self.ringo.clubs.schedule(
-                visit.viewer, visit.channel, visit.domain, weekday, hour
+                visit.viewer, visit.channel, visit.domain, weekday, 18 if hour is None else hour
             )
             when = f"on {moment(first, 'F')}" if day else "within a minute"
             return Card(body=f"The first pick comes {when}, then a verdict and a new pick weekly.")
@@ -144,7 +146,7 @@ class Mod(RingoCog):
                 rule = "Where someone rated or reviewed both, their more recent one stands."
                 return done(f"{title(duplicate)} is now part of {title(survivor)}. {rule}", action)
 
-            return await about(into, into_album, join)(visit)
+            return await about(into, into_album, join, addable=False)(visit)
 
         await self.desk.serve(interaction, _curating(name, album, with_duplicate), domain)
 
@@ -152,7 +154,7 @@ class Mod(RingoCog):
         "Operator: correct a name everywhere",
         group=mod,
         curating=True,
-        to="The right name",
+        to="The right name; add the year in brackets to correct that too",
         note="What tells it apart from a namesake",
     )
     async def rename(
@@ -198,7 +200,7 @@ class Mod(RingoCog):
 def _curating(name: str, album: str, then: Then) -> Screen:
     async def screen(visit: Visit) -> Card:
         check_operator(visit.viewer)
-        return await about(name, album, then)(visit.curating())
+        return await about(name, album, then, addable=False)(visit.curating())
 
     return screen
 

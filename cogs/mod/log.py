@@ -28,8 +28,8 @@ async def hide_review(visit: Visit, review: int) -> Card:
 
 
 @action("block author")
-async def block_author(visit: Visit, review: int) -> Card:
-    number = await visit.ringo.moderation.block_author(visit.viewer, review)
+async def block_author(visit: Visit, report: int) -> Card:
+    number = await visit.ringo.moderation.block_author(visit.viewer, report)
     return done("What that review's author adds or writes no longer shows here.", number)
 
 
@@ -63,14 +63,14 @@ async def log_card(visit: Visit, page: int = 0) -> Card:
 def _line(one: Action) -> str:
     subject = title(one.item, 60) if one.item else ""
     if one.kind == "block" and not one.target:
-        subject = f"the author of a review of {subject}"
+        subject = f"the author of a review of {subject}" if subject else "someone since erased"
     words = [
         f"`#{one.id}`",
         moment(one.when),
         f"<@{one.moderator}>" if one.moderator else "",
         f"**{one.kind}**",
         f"<@{one.target}>" if one.target else subject,
-        f"({plain(one.detail, 50)})" if one.detail else "",
+        f"({plain(one.detail, 50)})" if one.detail and subject != plain(one.detail, 60) else "",
         "· undone" * one.undone,
     ]
     return " ".join(filter(None, words))

@@ -40,13 +40,13 @@ def _report_card(report: Report) -> Card:
     if report.for_operator:
         if report.item:
             card.fields.append(("Its name for /mod commands", f"`{reference(report.item)}`"))
-    elif report.review:
-        review, text = report.review
-        card.fields.append(("The review", quoted(text, 1000)))
-        buttons.append(Button("Hide review", route("hide review", review), ButtonStyle.danger))
-        buttons.append(
-            Button("Block its author", route("block author", review), ButtonStyle.danger)
-        )
+    elif report.about_review:
+        review, text = report.review or (0, "")
+        card.fields.append(("The review", quoted(text, 1000) if review else "It has been deleted."))
+        if review:
+            buttons.append(Button("Hide review", route("hide review", review), ButtonStyle.danger))
+        block = route("block author", report.id)
+        buttons.append(Button("Block its author", block, ButtonStyle.danger))
     else:
         if report.item:
             buttons.append(Button("Hide entry", route("hide", report.item), ButtonStyle.danger))

@@ -1,7 +1,7 @@
 """An answer, described apart from how it will be delivered."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from discord import ButtonStyle, Colour, PartialMessage
 
@@ -106,3 +106,11 @@ class Card:
     # Further messages, for a text of several requests.
     more: Sequence["Card"] = ()
     when_sent: Callable[[PartialMessage], Awaitable[None]] | None = None
+
+
+def with_button(card: Card, button: Button) -> Card:
+    """The card with one more button: in its last row if that has room, else in a new one."""
+    *rows, last = card.rows or [[]]
+    if isinstance(last, Menu) or len(last) == 5:
+        return replace(card, rows=[*card.rows, [button]])
+    return replace(card, rows=[*rows, [*last, button]])

@@ -14,12 +14,10 @@ from engine.domains import Domain
 from engine.lookups.musicbrainz import cover_url
 from engine.service.ratings import Mark
 from engine.service.reviews import Review
-from engine.service.verdicts import FEWEST_RATERS, Verdict
+from engine.service.verdicts import Verdict
 from engine.taste.results import Forecast
 
 Entry = TypeVar("Entry")
-
-TOO_FEW = f"No average yet: that takes {FEWEST_RATERS} other people's ratings."
 
 
 def legend(domain: Domain) -> tuple[str, str]:
@@ -74,7 +72,7 @@ def cover(item: Item) -> str | None:
 
 def average(verdict: Verdict | None) -> str:
     if verdict is None:
-        return TOO_FEW
+        return "No average yet: too few people have rated it."
     return f"Average **{verdict.mean:.1f}** from {counted(verdict.raters, 'rating')}"
 
 
@@ -99,6 +97,11 @@ def review_fields(reviews: Iterable[Review], subject: Item, limit: int) -> list[
     return [(byline(review, subject), quoted(review.text, limit)) for review in reviews]
 
 
+def excerpts(reviews: Iterable[Review], subject: Item) -> str:
+    """Reviews cut down for a list."""
+    return "\n".join(f"> {plain(r.text, 160)}\n> *{byline(r, subject)}*" for r in reviews)
+
+
 def opener(items: Iterable[Item], placeholder: str = "Open one to rate it or read more") -> Menu:
     """A list cannot hold buttons for every item, so a menu opens each one's own card."""
     options = [
@@ -110,6 +113,10 @@ def opener(items: Iterable[Item], placeholder: str = "Open one to rate it or rea
 
 def rate_more(domain: Domain) -> Button:
     return main_button(f"Rate some {domain.plural}", route("interview", domain))
+
+
+def digest_offer(domain: Domain) -> Button:
+    return Button("DM me picks weekly", route("subscribe", domain, "weekly"))
 
 
 @dataclass(frozen=True, slots=True)

@@ -111,6 +111,7 @@ def _select(menu: Menu, row: int) -> ui.Select[ui.View]:
         custom_id=menu.route or f"{GO}|{row}",
         placeholder=clip(menu.placeholder, 150),
         options=options,
+        required=False,
         min_values=0 if menu.route else 1,
         max_values=len(options) if menu.route else 1,
         row=row,

@@ -77,6 +77,10 @@ class Catalogue:
         names = self._by_name.get(scope)
         return names.get(key, ()) if names else ()
 
+    def named(self, scope: Scope, name: str) -> tuple[Item, ...]:
+        """Everything that the name resolves to directly."""
+        return next(filter(None, (self.under(scope, key) for key in self.keys(scope, name))), ())
+
     def search(self, scope: Scope) -> NameSearch:
         if isinstance(scope, str):
             return self._searches[scope]

@@ -24,6 +24,7 @@ _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     r"\ud800-\udfff\ufeff]"
 )
+_DATED = re.compile(r"(.+) \(((?:1[0-9]|20)[0-9]{2})(?:, (.+))?\)")
 _FILED_ARTICLE = re.compile(r"(.+), (the)", re.IGNORECASE)
 
 
@@ -62,3 +63,9 @@ def tidy(name: str) -> str:
         raise RingoError(f"A name holds up to {LONGEST_NAME} characters; this has {len(name)}.")
     filed = _FILED_ARTICLE.fullmatch(name)
     return f"{filed[2]} {filed[1]}" if filed else name
+
+
+def undate(label: str) -> tuple[str, int | None, str]:
+    """The name, year and note in a label such as "Solaris (1972, Andrei Tarkovsky)"."""
+    dated = _DATED.fullmatch(label)
+    return (dated[1], int(dated[2]), dated[3] or "") if dated else (label, None, "")

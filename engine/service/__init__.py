@@ -50,7 +50,7 @@ class Ringo:
         self.posts = Posts(core, audience, self.members)
         self.groups = Groups(core, audience, self.advice)
         self.digests = Digests(core, audience, self.advice, self.interview)
-        self.clubs = Clubs(core, self.groups, self.dossiers, self.reviews, self.interview)
+        self.clubs = Clubs(core, audience, self.groups, self.dossiers, self.reviews, self.interview)
         self.reports = Reports(core, audience, self.reviews)
         self.curation = Curation(core)
         self.moderation = Moderation(core, self.members, self.reviews, self.curation)

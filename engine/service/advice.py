@@ -155,8 +155,7 @@ class Advice(Part):
 
     async def wanted(self, viewer: Viewer, wish: Wish, skip: Iterable[int] = ()) -> Wanted:
         """A wish in the terms that the maths takes."""
-        if wish.albums and not wish.domain.albums:
-            raise RingoError(f"{wish.domain.plural.capitalize()} have no albums.")
+        wish.domain.check_albums(wish.albums)
         liked = await self.db.column(
             "SELECT genre FROM liked_genres WHERE member = ? AND domain = ?",
             *(viewer.member, wish.domain.name),

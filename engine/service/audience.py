@@ -43,6 +43,10 @@ class Audience(Part):
                 return True
         return False
 
+    def carried(self, viewer: Viewer, item: Item) -> bool:
+        """Whether the server that the viewer is in has the item, and not just the viewer."""
+        return bool(viewer.server) and self.knows(Viewer(0, viewer.server, viewer.roll_call), item)
+
     async def shown(self, viewer: Viewer, item_ids: Iterable[int]) -> dict[int, Item]:
         """Those of the items that reach the viewer, by id and in order."""
         items = self.catalogue.each(item_ids)

@@ -36,11 +36,12 @@ async def record(
     item: int | None = None,
     member: int | None = None,
     detail: str = "",
+    before: str | int | None = None,
 ) -> int:
     """Add a line to a server's log or, with no server, the operator's; returns its number."""
     number: int = await tx.value(
-        """INSERT INTO actions (server, moderator, kind, item, member, detail, acted_at)
-           VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id""",
-        *(server, viewer.member, kind, item, member, detail, when),
+        """INSERT INTO actions (server, moderator, kind, item, member, detail, before, acted_at)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+        *(server, viewer.member, kind, item, member, detail, before, when),
     )
     return number

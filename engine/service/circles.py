@@ -48,7 +48,8 @@ class Circles:
             item = catalogue.get(item_id)
             if kind == Sanction.BLOCK:
                 self.blocked[server].add(member)
-            elif kind == Sanction.HIDE_ITEM and item:
+            # Hiding a duplicate says nothing against the entry that it is merged into.
+            elif kind == Sanction.HIDE_ITEM and item and item.id == item_id:
                 self.hidden_items[server].add(item.id)
             elif kind == Sanction.HIDE_REVIEW and item:
                 self.hidden_reviews.add((server, member, item.id))

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.errors import RingoError
+from engine.periods import DAY, HOUR, WEEK
 from engine.service.advice import Wish
+from engine.service.audience import Audience
 from engine.service.authority import moderated_server, record
 from engine.service.core import Core, Part
 from engine.service.dossiers import Dossiers
@@ -16,10 +18,8 @@ from engine.service.verdicts import Verdict
 from engine.service.viewer import RollCall, Viewer
 from engine.store.database import as_json
 
-HOUR = 3_600
-WEEK = 7 * 24 * HOUR
 # Unix time began on a Thursday.
-_FIRST_MONDAY = 4 * 24 * HOUR
+_FIRST_MONDAY = 4 * DAY
 # A large server is represented by its newest members, who are the likeliest to be around.
 CONSULTED = 200
 
@@ -44,9 +44,16 @@ class Meeting:
 
 class Clubs(Part):
     def __init__(
-        self, core: Core, groups: Groups, dossiers: Dossiers, reviews: Reviews, interview: Interview
+        self,
+        core: Core,
+        audience: Audience,
+        groups: Groups,
+        dossiers: Dossiers,
+        reviews: Reviews,
+        interview: Interview,
     ) -> None:
         super().__init__(core)
+        self._audience = audience
         self._groups = groups
         self._dossiers = dossiers
         self._reviews = reviews
@@ -61,7 +68,7 @@ class Clubs(Part):
         async with self.db.transaction() as tx:
             await tx.run(
                 """INSERT INTO clubs (channel, server, domain, due_at) VALUES (?1, ?2, ?3, ?4)
-                   ON CONFLICT DO UPDATE SET domain = ?3, due_at = ?4""",
+                   ON CONFLICT DO UPDATE SET domain = ?3, due_at = ?4, retry_at = NULL""",
                 *(channel, server, domain.name, due),
             )
             await record(tx, viewer, server, "start club", now, detail=domain.name)
@@ -91,7 +98,7 @@ class Clubs(Part):
         await self.db.write("UPDATE clubs SET retry_at = ? WHERE channel = ?", now + HOUR, channel)
         everyone = Viewer(0, server, roll_call, public=True)
         finding = None
-        if item := self.catalogue.get(last_pick):
+        for item in (await self._audience.shown(everyone, [last_pick])).values():
             verdict = await self._dossiers.verdict(everyone, item, here=True)
             finding = Finding(item, verdict, await self._reviews.of(everyone, item, 3))
         pick = await self._pick(everyone, server, self.domains[domain])

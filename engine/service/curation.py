@@ -1,14 +1,20 @@
 """The operator's changes to the catalogue that every server shares."""
 
+import json
+from collections.abc import Mapping
+
 from engine.catalogue.item import Item
-from engine.catalogue.names import fold, tidy
+from engine.catalogue.names import fold, tidy, undate
 from engine.errors import RingoError
 from engine.service.authority import check_operator, record
 from engine.service.core import Part
 from engine.service.viewer import Viewer
+from engine.store.database import Transaction
 from engine.store.merges import merge, unmerge
 
 UNDOABLE = ("merge", "rename", "remove", "confirm")
+
+Columns = Mapping[str, str | int | None]
 
 
 class Curation(Part):
@@ -24,7 +30,8 @@ class Curation(Part):
             raise RingoError("The survivor is not confirmed; confirm it first, or swap the two.")
         titles = {fold(album.name): album for album in self.catalogue.albums(survivor)}
         twins = [
-            (album, twin)
+            # An album that every server sees must not vanish into one that few do.
+            (twin, album) if album.confirmed and not twin.confirmed else (album, twin)
             for album in self.catalogue.albums(duplicate)
             if (twin := titles.get(fold(album.name)))
             and (album.year == twin.year or not (album.year and twin.year))
@@ -43,34 +50,34 @@ class Curation(Part):
         return action
 
     async def rename(self, viewer: Viewer, item: Item, name: str, note: str | None) -> int:
-        """Correct an item's name, and its note unless that is None. The old name still finds it."""
-        name = self.catalogue.proper(item.artist or item.domain, name)
-        note = item.note if note is None else note.strip() and tidy(note)
+        """Correct a name, its year in brackets, or its note. The old name still finds it."""
+        name, year, bracketed = undate(self.catalogue.proper(item.artist or item.domain, name))
+        note = bracketed or item.note if note is None else note.strip() and tidy(note)
         aliases = "\n".join(dict.fromkeys((*item.aliases, item.name)))
-        return await self._change(
-            *(viewer, item, "rename", "name = ?, note = ?, aliases = ?", name, note, aliases),
-            detail=f"{item.name}\n{item.note}",
-        )
+        columns = {"name": name, "note": note, "year": year or item.year, "aliases": aliases}
+        return await self._change(viewer, item, "rename", columns)
 
     async def remove(self, viewer: Viewer, item: Item) -> int:
         """Take an item and its albums out of sight everywhere. Its ratings wait for an undo."""
-        return await self._change(viewer, item, "remove", "removed = 1", detail=item.title)
+        return await self._change(viewer, item, "remove", {"removed": 1})
 
     async def confirm(self, viewer: Viewer, item: Item) -> int:
         """Let every server see an item that a member added."""
         check_operator(viewer)
         if self.domains[item.domain].addresses:
             raise RingoError("Links are never confirmed: they stay in the servers they came from.")
+        if item.artist and not item.artist.confirmed:
+            raise RingoError("Confirm its artist first.")
         if item.confirmed:
             raise RingoError("Every server can already see that entry.")
-        return await self._change(viewer, item, "confirm", "confirmed = 1")
+        return await self._change(viewer, item, "confirm", {"confirmed": 1})
 
     async def undo(self, viewer: Viewer, action: int) -> None:
         check_operator(viewer)
         async with self.db.transaction() as tx:
             row = await tx.row(
                 "UPDATE actions SET undone = 1 WHERE id = ? AND NOT undone "
-                "RETURNING kind, item, detail",
+                "RETURNING kind, item, before",
                 action,
             )
             match row:
@@ -88,24 +95,23 @@ class Curation(Part):
                                 "That entry was merged again; undo the later one first."
                             )
                         await unmerge(tx, duplicate, survivor)
-                case ("rename", item, before):
-                    await tx.run(
-                        "UPDATE items SET name = ?, note = ? WHERE id = ?",
-                        *before.split("\n"),
-                        item,
-                    )
-                case ("remove", item, _):
-                    await tx.run("UPDATE items SET removed = 0 WHERE id = ?", item)
-                case ("confirm", item, _):
-                    await tx.run("UPDATE items SET confirmed = 0 WHERE id = ?", item)
+                case (_, item, before):
+                    await _update(tx, item, json.loads(before))
         await self.core.rebuild()
 
-    async def _change(
-        self, viewer: Viewer, item: Item, kind: str, columns: str, *values: str, detail: str = ""
-    ) -> int:
+    async def _change(self, viewer: Viewer, item: Item, kind: str, columns: Columns) -> int:
         check_operator(viewer)
         async with self.db.transaction() as tx:
-            await tx.run(f"UPDATE items SET {columns} WHERE id = ?", *values, item.id)
-            action = await record(tx, viewer, None, kind, self.now(), item=item.id, detail=detail)
+            [row] = await tx.rows(f"SELECT {', '.join(columns)} FROM items WHERE id = ?", item.id)
+            before = json.dumps(dict(zip(columns, row, strict=True)))
+            await _update(tx, item.id, columns)
+            action = await record(
+                tx, viewer, None, kind, self.now(), item=item.id, detail=item.title, before=before
+            )
         await (self.core.rebuild() if kind == "remove" else self.core.reload())
         return action
+
+
+async def _update(tx: Transaction, item: int, columns: Columns) -> None:
+    assignments = ", ".join(f"{column} = ?" for column in columns)
+    await tx.run(f"UPDATE items SET {assignments} WHERE id = ?", *columns.values(), item)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.errors import RingoError
+from engine.periods import DAY, HOUR
 from engine.service.advice import Advice, Suggestions, Wish
 from engine.service.audience import Audience
 from engine.service.core import Core, Part
@@ -12,10 +13,9 @@ from engine.service.interview import Interview
 from engine.service.viewer import RollCall, Viewer
 from engine.store.database import as_json
 
-DAY = 86_400
 CADENCES = {"weekly": 7, "fortnightly": 14, "monthly": 30}
-RETRY_AFTER = 3_600
 TO_RATE = 3
+FEWEST_RATINGS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,13 +53,16 @@ class Digests(Part):
         """Start, change or resume a digest; returns when the next is due, or None for at once."""
         if (days := CADENCES.get(cadence.lower())) is None:
             raise RingoError(f"A digest comes {', '.join(CADENCES)}, not “{cadence[:20]}”.")
+        rated = await self.tastes.ask(domain.name, lambda taste: len(taste.scores(viewer.member)))
+        # A newcomer is given time for the interview, or their first digest would not be personal.
+        soonest = self.now() + (0 if rated >= FEWEST_RATINGS else HOUR)
         async with self.db.transaction() as tx:
             await tx.run("UPDATE subscriptions SET paused = 0 WHERE member = ?", viewer.member)
             due: float = await tx.value(
                 """INSERT INTO subscriptions (member, domain, days, due_at) VALUES (?1, ?2, ?3, ?4)
                    ON CONFLICT DO UPDATE SET days = ?3, due_at = max(?4, sent_at + ?3 * ?5)
                    RETURNING due_at""",
-                *(viewer.member, domain.name, days, self.now(), DAY),
+                *(viewer.member, domain.name, days, soonest, DAY),
             )
         return due if due > self.now() else None
 
@@ -123,7 +126,7 @@ class Digests(Part):
         """Delivery failed for a passing reason; try again in an hour."""
         await self.db.write(
             "UPDATE subscriptions SET due_at = ?, sent_at = ? WHERE member = ? AND domain = ?",
-            *(self.now() + RETRY_AFTER, due.last_sent, due.member, due.domain.name),
+            *(self.now() + HOUR, due.last_sent, due.member, due.domain.name),
         )
 
     async def pause(self, due: Due) -> None:

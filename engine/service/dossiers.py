@@ -6,16 +6,13 @@ from urllib.parse import quote
 from engine.catalogue.item import Item
 from engine.errors import RingoError
 from engine.service.advice import Advice, Wish
-from engine.service.allowance import Allowance
 from engine.service.audience import Audience
 from engine.service.core import Core, Part
-from engine.service.reviews import Review, Reviews, checked_text
+from engine.service.reviews import Review, Reviews
 from engine.service.verdicts import Verdict, fewest_others, verdict_on
 from engine.service.viewer import Viewer
 from engine.store.database import as_json
 from engine.taste.results import Standing
-
-LONGEST_NOTE = 500
 
 _SEARCHES = (
     "https://www.youtube.com/results?search_query={}",
@@ -79,7 +76,9 @@ class Dossiers(Part):
             return [item.name] if domain.addresses else []
         known = await self.db.column("SELECT url FROM listening_links WHERE item = ?", item.id)
         words = f"{item.artist.name} {item.name}" if item.artist else item.name
-        return known or [search.format(quote(words[:50], safe="")) for search in _SEARCHES]
+        # A byte takes three characters when escaped, and a link button holds 512.
+        words = words.encode()[:150].decode(errors="ignore")
+        return known or [search.format(quote(words, safe="")) for search in _SEARCHES]
 
     async def chart(
         self, viewer: Viewer, wish: Wish, which: str, *, here: bool
@@ -96,19 +95,6 @@ class Dossiers(Part):
         return [
             (shown[standing.item], standing) for standing in standings if standing.item in shown
         ]
-
-    async def submit_note(self, viewer: Viewer, item: Item, text: str) -> None:
-        """Offer a note for the dossier; it appears once this server's moderators approve it."""
-        if viewer.server is None:
-            raise RingoError("Notes go to a server's moderators, so submit this one in a server.")
-        self._audience.check_welcome(viewer)
-        if not (text := checked_text(text, "note", LONGEST_NOTE)):
-            raise RingoError("The note is empty.")
-        self.core.allowances.spend(viewer.member, Allowance.REPORTS)
-        await self.db.write(
-            "INSERT INTO notes (server, member, item, text) VALUES (?, ?, ?, ?)",
-            *(viewer.server, viewer.member, item.id, text),
-        )
 
     def _members_here(self, viewer: Viewer) -> list[int]:
         if viewer.server is None:

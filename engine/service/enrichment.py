@@ -12,6 +12,7 @@ from engine.lookups.listenbrainz import SimilarArtist
 from engine.lookups.musicbrainz import Album, Artist
 from engine.service.core import Part
 from engine.store.items import insert_items
+from engine.store.removals import removed_names
 
 MOST_ALIASES = 20
 MOST_LINKS = 25
@@ -25,8 +26,12 @@ class Enrichment(Part):
         """Make the item, or a new one, this artist; it and its studio albums become confirmed."""
         async with self.db.transaction() as tx:
             known = self._current(item) if item else self.catalogue.by_mbid(artist.mbid)
+            if not known and fold(artist.name) in await removed_names(tx, DEFAULT_DOMAIN):
+                raise RingoError("Whoever runs this bot has removed that entry.")
             item = known or Item(DEFAULT_DOMAIN, _line(artist.name))
             described = self._as_artist(item, artist, has_namesakes)
+            removed = await removed_names(tx, item)
+            albums = [album for album in albums if fold(album.title) not in removed]
             changes, drafts = self._discography(item, albums)
             changes[item] = described
             drafts = drafts if known else [item, *drafts]
@@ -54,6 +59,8 @@ class Enrichment(Part):
         async with self.db.transaction() as tx:
             item = self._current(item)
             others, drafts = [], []
+            removed = await removed_names(tx, DEFAULT_DOMAIN)
+            similar = [artist for artist in similar if fold(artist.name) not in removed]
             for place, artist in enumerate(similar[:MOST_LINKS]):
                 namesakes = self.catalogue.under(DEFAULT_DOMAIN, fold(artist.name))
                 unidentified = len(namesakes) == 1 and not namesakes[0].mbid

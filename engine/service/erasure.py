@@ -2,20 +2,22 @@
 
 import asyncio
 
+from engine.periods import DAY, HOUR
 from engine.service.audience import Audience
 from engine.service.core import Core, Part
 from engine.service.viewer import Viewer
+from engine.store.database import StoreTrouble
 from engine.store.erasures import NEEDS_SCRUB, erase, note_erasure
 
 # Rewriting the file holds up every write, so a large one is rewritten at most once a day.
 SCRUBBED_AT_ONCE = 20_000_000
-DAY = 86_400
 
 
 class Erasure(Part):
     def __init__(self, core: Core, audience: Audience) -> None:
         super().__init__(core)
         self._audience = audience
+        self._next_scrub = 0.0
 
     async def forget(self, viewer: Viewer) -> None:
         member = viewer.member
@@ -33,19 +35,31 @@ class Erasure(Part):
             self.tastes.outdate(domain)
         if added_items:
             await self.core.reload()
+        self._next_scrub = 0
         await self.scrub()
 
     async def scrub(self) -> None:
         """Clear erased rows out of the write-ahead log and the file's unused space."""
-        if not await self.db.fact(NEEDS_SCRUB):
+        if self.now() < self._next_scrub or not await self.db.fact(NEEDS_SCRUB):
             return
+        try:
+            self._next_scrub = await self._scrub()
+        except StoreTrouble:
+            # The member is erased all the same; rewriting needs as much room again as the file.
+            self._next_scrub = self.now() + HOUR
+
+    async def _scrub(self) -> float:
+        """Returns the time before which there is no point in trying again."""
         small = self.db.path.stat().st_size < SCRUBBED_AT_ONCE
         async with self.db.at_rest() as db:
             # Deleted rows are zeroed, but a page that was once split may hold an older copy.
-            if small or self.now() - (await db.fact("rewritten at") or 0) > DAY:
+            due = 0 if small else (await db.fact("rewritten at") or 0) + DAY
+            if self.now() >= due:
                 await db.run("VACUUM")
                 await db.set_fact("rewritten at", self.now())
                 await db.set_fact(NEEDS_SCRUB, False)
-            # A refit may be reading; rather than wait for it, try again at the next upkeep.
-            if not await self.db.empty_log():
-                await db.set_fact(NEEDS_SCRUB, True)
+            if await self.db.empty_log():
+                return float(due)
+            # A refit is reading; rather than wait for it, try again at the next upkeep.
+            await db.set_fact(NEEDS_SCRUB, True)
+            return 0

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from engine.catalogue.item import Item
 from engine.errors import RingoError
+from engine.periods import DAY
 from engine.service.advice import PICKS, Advice, Wish
 from engine.service.audience import Audience
 from engine.service.core import Core, Part
@@ -12,7 +13,7 @@ from engine.service.viewer import Viewer
 from engine.store.database import as_json
 
 LARGEST_GROUP = 25
-OPEN_DAYS = 30
+OPEN_FOR = 30 * DAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +33,9 @@ class Groups(Part):
         self._advice = advice
 
     async def open(self, viewer: Viewer, wish: Wish) -> Gathering:
+        wish.domain.check_albums(wish.albums)
         async with self.db.transaction() as tx:
-            await tx.run(
-                "DELETE FROM gatherings WHERE opened_at < ?", self.now() - OPEN_DAYS * 86_400
-            )
+            await tx.run("DELETE FROM gatherings WHERE opened_at < ?", self.now() - OPEN_FOR)
             number = await tx.value(
                 "INSERT INTO gatherings VALUES (NULL, ?, ?, ?, ?) RETURNING id",
                 *(wish.domain.name, wish.albums, wish.genre, self.now()),
@@ -45,7 +45,11 @@ class Groups(Part):
     async def attend(self, viewer: Viewer, number: int, *, coming: bool) -> Gathering:
         """Join or leave, and pick again for whoever is now there."""
         async with self.db.transaction() as tx:
-            row = await tx.row("SELECT domain, albums, genre FROM gatherings WHERE id = ?", number)
+            row = await tx.row(
+                "SELECT domain, albums, genre FROM gatherings WHERE id = ? AND opened_at > ?",
+                number,
+                self.now() - OPEN_FOR,
+            )
             if row is None:
                 raise RingoError("This gathering has ended; start another with /together.")
             await tx.run(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from engine.catalogue.item import Item
 from engine.domains import Domain
+from engine.periods import DAY
 from engine.service.advice import Advice, Wish
 from engine.service.audience import Audience
 from engine.service.core import Core, Part
@@ -13,7 +14,7 @@ from engine.service.viewer import Viewer
 
 # Enough for first picks, and enough for good ones.
 MILESTONES = (10, 20)
-ASKED_AGAIN_AFTER = 90 * 86_400
+ASKED_AGAIN_AFTER = 90 * DAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +52,9 @@ class Interview(Part):
             ),
         )
         shown = await self._audience.shown(viewer, chosen)
+        if not shown and (gone := self.catalogue.each(chosen)):
+            # Whoever added them has just been found to have left.
+            return await self.questions(viewer, wish, count, [*skip, *gone])
         genres = self.catalogue.genre_names(wish.domain.name)
         liked = [genres[genre] for genre in wanted.liked_genres if genre in genres]
         return Questions(list(shown.values()), rated, liked)

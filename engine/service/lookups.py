@@ -10,6 +10,7 @@ from engine.errors import RingoError
 from engine.lookups.listenbrainz import ListenBrainz
 from engine.lookups.musicbrainz import Album, Artist, MusicBrainz
 from engine.lookups.web import Addresses, Pace, Web
+from engine.periods import DAY
 from engine.service.allowance import Allowance
 from engine.service.audience import Audience
 from engine.service.core import Core, Part
@@ -17,7 +18,7 @@ from engine.service.enrichment import Enrichment
 from engine.service.imports import Imports
 from engine.service.viewer import Viewer
 
-LOOKED_UP_AGAIN_AFTER = 60 * 86_400
+LOOKED_UP_AGAIN_AFTER = 60 * DAY
 # Each namesake costs a request, so a very common name is left for a member to settle.
 NAMESAKES_COMPARED = 4
 
@@ -101,7 +102,7 @@ class Lookups(Part):
         if row is None:
             return False
         # If a service fails on this name it is tried again tomorrow, and holds up no other.
-        await self._postpone(row[0], self.now() - LOOKED_UP_AGAIN_AFTER + 86_400)
+        await self._postpone(row[0], self.now() - LOOKED_UP_AGAIN_AFTER + DAY)
         if (item := self.catalogue.get(row[0])) and (found := await self._identify(item)):
             item = await self._enrichment.describe(item, *found, has_namesakes=bool(item.note))
             similar = await self._listenbrainz.similar_artists(found[0].mbid)

@@ -1,6 +1,9 @@
 """Members' arrivals and their few settings."""
 
+from contextlib import suppress
+
 from engine.domains import DEFAULT_DOMAIN, Domain
+from engine.errors import RingoError
 from engine.service.core import Part
 from engine.service.viewer import Member, Viewer
 
@@ -35,12 +38,19 @@ class Members(Part):
         names = (self.circles.channel_domains.get(channel or 0, "") for channel in channels)
         return self.domains[next((name for name in names if name in self.domains), DEFAULT_DOMAIN)]
 
-    async def told(self, member: Member) -> None:
-        """They have been told what is stored, and of any digest that could not be delivered."""
+    async def catch_up(self, viewer: Viewer) -> tuple[bool, bool]:
+        """Whether the member is owed a greeting, and word of a paused digest. Each is owed once."""
+        member = self.circles.by_id.get(viewer.member)
+        if not member or (member.greeted and not member.missed_digest):
+            return False, False
+        owed = not member.greeted, member.missed_digest
         member.greeted, member.missed_digest = True, False
-        await self.db.write(
-            "UPDATE members SET greeted = 1, missed_digest = 0 WHERE id = ?", member.id
-        )
+        # At worst they are told again after a restart.
+        with suppress(RingoError):
+            await self.db.write(
+                "UPDATE members SET greeted = 1, missed_digest = 0 WHERE id = ?", member.id
+            )
+        return owed
 
     def is_visible(self, viewer: Viewer) -> bool:
         return self.circles.by_id[viewer.member].visible

@@ -53,10 +53,15 @@ class Moderation(Part):
         member = await self._members.arrive(account, None)
         return await self._impose(viewer, Sanction.BLOCK, member=member.id)
 
-    async def block_author(self, viewer: Viewer, review: int) -> int:
-        moderated_server(viewer)
-        author, item = await self._reviews.author(viewer, review)
-        return await self._impose(viewer, Sanction.BLOCK, item=item.id, member=author)
+    async def block_author(self, viewer: Viewer, report: int) -> int:
+        """Block whoever wrote a reported review, even if they have since deleted it."""
+        row = await self.db.row(
+            "SELECT author, item FROM reports WHERE id = ? AND server = ? AND author",
+            *(report, moderated_server(viewer)),
+        )
+        if row is None:
+            raise RingoError("That report has been closed.")
+        return await self._impose(viewer, Sanction.BLOCK, item=row[1], member=row[0])
 
     async def set_domain(self, viewer: Viewer, channel: int, domain: Domain) -> None:
         server = moderated_server(viewer)
@@ -90,7 +95,7 @@ class Moderation(Part):
         return [
             Action(
                 *(number, kind, when, moderator, target, self.catalogue.get(item)),
-                detail="" if kind.endswith("note") else detail,
+                detail=detail,
                 undone=bool(undone),
                 undoable=kind in _UNDOABLE and not undone,
             )
@@ -99,20 +104,20 @@ class Moderation(Part):
 
     async def undo(self, viewer: Viewer, action: int) -> None:
         row = await self.db.row(
-            """SELECT kind, detail FROM actions
+            """SELECT kind, before FROM actions
                WHERE id = ? AND NOT undone AND (server = ? OR (server IS NULL AND ?))""",
             *(action, server_in_charge(viewer), viewer.operator),
         )
         if row is None or row[0] not in _UNDOABLE:
             raise RingoError("That has already been undone, or is not yours to undo.")
-        kind, detail = row
+        kind, before = row
         if kind in UNDOABLE:
             await self._curation.undo(viewer, action)
             return
         async with self.db.transaction() as tx:
             await tx.run("UPDATE actions SET undone = 1 WHERE id = ?", action)
             if kind == "approve note":
-                await tx.run("UPDATE notes SET approved = 0 WHERE id = ?", int(detail))
+                await tx.run("UPDATE notes SET approved = 0 WHERE id = ?", before)
         await self._enforce()
 
     async def _impose(

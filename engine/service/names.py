@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from engine.catalogue.catalogue import Scope
-from engine.catalogue.intake import Intake
 from engine.catalogue.item import Item
-from engine.catalogue.names import LONGEST_NAME, fold, printable, tidy
+from engine.catalogue.names import LONGEST_NAME, fold, printable, tidy, undate
 from engine.domains import Domain
 from engine.errors import RingoError
 from engine.service.allowance import Allowance
@@ -16,12 +15,15 @@ from engine.service.audience import Audience
 from engine.service.core import Core, Part
 from engine.service.viewer import Viewer
 from engine.store.items import insert_items
+from engine.store.removals import removed_names
 
 # What autocomplete submits, since a name may belong to several items.
 _CHOSEN = re.compile(r"id:([0-9]{1,15})")
 _BRACKETED = re.compile(r"(.+) \((.+)\)")
-_DATED = re.compile(r"(.+) \(((?:1[0-9]|20)[0-9]{2})(?:, (.+))?\)")
+_DASH = re.compile(r" [-–—] ")
 OFFERED = 10
+# Autocomplete must answer within three seconds, and cannot defer.
+ROLL_CALL_PATIENCE = 1.0
 
 
 def reference(item: Item) -> str:
@@ -56,7 +58,7 @@ class Names(Part):
         return await self._find(viewer, domain.name, name)
 
     async def find_album(self, viewer: Viewer, artist: Item, title: str) -> Item:
-        self._check_has_albums(artist)
+        self.domains[artist.domain].check_albums()
         return await self._find(viewer, artist, title)
 
     async def duplicates(
@@ -64,13 +66,23 @@ class Names(Part):
     ) -> tuple[list[Item], list[Item]]:
         """What is already there under this very name or, failing that, under one like it."""
         if chosen := _CHOSEN.fullmatch(name):
-            return [await self.get(viewer, int(chosen[1]))], []
+            item = await self.get(viewer, int(chosen[1]))
+            if scope not in (item.domain, item.artist):
+                raise RingoError(f"{item.title} does not go with the other options; choose again.")
+            return [item], []
         name = self.catalogue.proper(scope, name)
         if same := await self._reaching(viewer, self._resolve(viewer, scope, name)):
             return same, []
+        unseen = self.catalogue.named(scope, name)
+        if own := [item for item in unseen if await self._own(viewer, item)]:
+            return own, []
+        for item in unseen:
+            self._check_not_hidden(viewer, item)
         return [], await self._reaching(viewer, await self._near(viewer, scope, name))
 
-    def complete(self, viewer: Viewer, domain: Domain, typed: str, artist: str = "") -> list[Item]:
+    async def complete(
+        self, viewer: Viewer, domain: Domain, typed: str, artist: str = ""
+    ) -> list[Item]:
         """Up to 25 items for autocomplete; with `artist`, that artist's albums."""
         scope: Scope = domain.name
         if artist:
@@ -79,9 +91,14 @@ class Names(Part):
                 return []
             scope = artists[0]
         typed = self.catalogue.key(scope, printable(typed[:LONGEST_NAME]).strip())
-        return self.catalogue.search(scope).complete(
-            typed, partial(self._audience.knows, viewer), 25
-        )
+        knows = partial(self._audience.knows, viewer)
+        items = self.catalogue.search(scope).complete(typed, knows, 25)
+        try:
+            async with asyncio.timeout(ROLL_CALL_PATIENCE):
+                return await self._reaching(viewer, items)
+        except TimeoutError:
+            # The question to Discord goes on, and its answer serves the next keystroke.
+            return [item for item in items if item.confirmed]
 
     def genres(self, domain: Domain, typed: str = "") -> list[str]:
         plain = _plain(typed)
@@ -99,7 +116,7 @@ class Names(Part):
         raise RingoError(f"There is no genre called “{typed[:40]}”; Ringo has {known}.")
 
     async def albums(self, viewer: Viewer, artist: Item) -> list[Item]:
-        self._check_has_albums(artist)
+        self.domains[artist.domain].check_albums()
         return await self._reaching(viewer, self.catalogue.albums(artist))
 
     async def add(
@@ -107,35 +124,34 @@ class Names(Part):
     ) -> Item:
         """Add an item or, given its artist, an album. A note sets it apart from a namesake."""
         self._audience.check_welcome(viewer)
-        if artist:
-            self._check_has_albums(artist)
+        domain.check_albums(artist is not None)
         name, year = self.catalogue.proper(artist or domain.name, name), None
-        if (artist or not domain.albums) and (dated := _DATED.fullmatch(name)):
-            name, year, note = dated[1], int(dated[2]), dated[3] or note
+        if artist or not domain.albums:
+            name, year, bracketed = undate(name)
+            note = bracketed or note
         note = tidy(note) if note else ""
         async with self.db.transaction() as tx:
             # Read again now that no reload can come between this and the commit.
             scope = (artist and self.catalogue.get(artist.id)) or domain.name
             if artist and isinstance(scope, str):
                 raise RingoError("That artist has been removed.")
-            intake = Intake(self.catalogue, domain)
-            same = (
-                item
-                for item in intake.named(scope, name)
-                if fold(item.note) == fold(note) and year in (None, item.year)
-            )
+            namesakes = self.catalogue.named(scope, name)
+            if not namesakes and fold(name) in await removed_names(tx, scope):
+                raise RingoError("Whoever runs this bot has removed that entry.")
             # Another server may have added it unseen; sharing the entry pools the ratings.
-            item = next(same, None) or intake.draft(scope, name, year, note)
-            if item.id in self.circles.hidden_items[viewer.server]:
-                raise RingoError("This server's moderators have hidden that entry.")
+            same = [i for i in namesakes if fold(i.note) == fold(note) and year in (None, i.year)]
+            by = None if isinstance(scope, str) else scope
+            drafts = [] if same else [Item(domain.name, name, by, note, year)]
+            item = (same or drafts)[0]
+            self._check_not_hidden(viewer, item)
             if item.confirmed or viewer.member in self.catalogue.adders(item):
                 return item
             self.core.allowances.spend(
                 viewer.member, Allowance.ALBUMS if artist else Allowance.NAMES
             )
-            await insert_items(tx, intake.drafts)
+            await insert_items(tx, drafts)
             await tx.run("INSERT OR IGNORE INTO additions VALUES (?, ?)", item.id, viewer.member)
-        self.core.shelve(intake.drafts)
+        self.core.shelve(drafts)
         self.catalogue.credit(item, viewer.member)
         return item
 
@@ -150,21 +166,24 @@ class Names(Part):
 
     def _resolve(self, viewer: Viewer, scope: Scope, typed: str) -> list[Item]:
         """The viewer's items that are called exactly this, or labelled so."""
-        chosen = _CHOSEN.fullmatch(typed)
-        candidates = self.catalogue.each([int(chosen[1])]) if chosen else self._named(scope, typed)
+        chosen, catalogue = _CHOSEN.fullmatch(typed), self.catalogue
+        candidates = catalogue.each([int(chosen[1])]) if chosen else catalogue.named(scope, typed)
         found = [item for item in candidates if self._audience.knows(viewer, item)]
-        if not found and len(typed) <= LONGEST_NAME and (bracketed := _BRACKETED.fullmatch(typed)):
-            return [
+        if found or len(typed) > LONGEST_NAME:
+            return found
+        if bracketed := _BRACKETED.fullmatch(typed):
+            found = [
                 item
-                for item in self._resolve(viewer, scope, bracketed[1])
-                if fold(bracketed[2])
+                for item in catalogue.named(scope, bracketed[1])
+                if self._audience.knows(viewer, item)
+                and fold(bracketed[2])
                 in (str(item.year), fold(item.note), fold(f"{item.year}, {item.note}"))
             ]
+        # Discord sometimes submits a choice's label, "Artist – Album", in place of its value.
+        if not found and isinstance(scope, str) and len(parts := _DASH.split(typed, 1)) == 2:
+            artists = self._resolve(viewer, scope, parts[0])
+            return [album for by in artists for album in self._resolve(viewer, by, parts[1])]
         return found
-
-    def _named(self, scope: Scope, name: str) -> Sequence[Item]:
-        found = (self.catalogue.under(scope, key) for key in self.catalogue.keys(scope, name))
-        return next(filter(None, found), ())
 
     async def _near(self, viewer: Viewer, scope: Scope, typed: str) -> list[Item]:
         if isinstance(scope, str) and self.domains[scope].addresses:
@@ -186,10 +205,9 @@ class Names(Part):
             )
         )
 
-    def _check_has_albums(self, item: Item) -> None:
-        domain = self.domains[item.domain]
-        if not domain.albums:
-            raise RingoError(f"{domain.plural.capitalize()} have no albums.")
+    def _check_not_hidden(self, viewer: Viewer, item: Item) -> None:
+        if item.id in self.circles.hidden_items[viewer.server]:
+            raise RingoError("This server's moderators have hidden that entry.")
 
 
 def _plain(genre: str) -> str:

@@ -1,20 +1,24 @@
 """Public cards that anyone rates by reacting."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
 from engine.catalogue.item import Item
+from engine.periods import DAY
 from engine.service.allowance import Allowance
 from engine.service.audience import Audience
 from engine.service.core import Core, Part
 from engine.service.members import Members
 from engine.service.ratings import CLEAR_RATING, SET_RATING
 from engine.service.viewer import Viewer
-from engine.store.database import Row
+from engine.store.database import Row, as_json
 
 # Each card costs up to a request a score to read back, so only these are checked after downtime.
 RECENT_DAYS = 14
 MOST_RECENT = 200
+
+# An account, and the score that it reacted with.
+Reaction = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +61,7 @@ class Posts(Part):
             await self.db.rows(
                 """SELECT message, channel, server, item FROM posts
                    WHERE posted_at > ? ORDER BY message DESC LIMIT ?""",
-                *(self.now() - RECENT_DAYS * 86_400, MOST_RECENT),
+                *(self.now() - RECENT_DAYS * DAY, MOST_RECENT),
             )
         )
 
@@ -78,7 +82,7 @@ class Posts(Part):
             await tx.run(SET_RATING, member, post.item.id, score * 10, self.now(), reaction)
         self.core.rated(post.item.domain, member, {post.item.id: score})
 
-    async def unreact(self, post: Post, account: int, score: int) -> None:
+    async def unreact(self, post: Post, account: int, score: int, *, withdraw: bool = True) -> None:
         """If the member's score came from this reaction, restore the one before it."""
         if not (member := self._members.known(account)):
             return
@@ -100,7 +104,7 @@ class Posts(Part):
             source = await tx.value(
                 "SELECT reaction FROM ratings WHERE member = ? AND item = ?", *mine
             )
-            if source != reaction:
+            if source != reaction or not withdraw:
                 return
             if tenths is None:
                 await tx.run(CLEAR_RATING, *mine)
@@ -108,8 +112,8 @@ class Posts(Part):
                 await tx.run(SET_RATING, *mine, tenths, self.now(), earlier)
         self.core.rated(post.item.domain, member.id, {post.item.id: tenths and tenths / 10})
 
-    async def recorded(self, post: Post) -> set[tuple[int, int]]:
-        """The (account, score) reactions that have been counted on a card."""
+    async def recorded(self, post: Post) -> set[Reaction]:
+        """The reactions that have been counted on a card."""
         rows = await self.db.rows(
             "SELECT account, score FROM reactions JOIN members ON members.id = member "
             "WHERE message = ?",
@@ -117,12 +121,19 @@ class Posts(Part):
         )
         return {(account, score) for account, score in rows}
 
+    async def wipe(self, post: Post, scores: Iterable[int]) -> None:
+        """A moderator cleared these reactions, which withdraws nobody's rating."""
+        await self.db.write(
+            "DELETE FROM reactions WHERE message = ? AND score IN (SELECT value FROM json_each(?))",
+            *(post.message, as_json(scores)),
+        )
+
     async def catch_up(
-        self, post: Post, recorded: Set[tuple[int, int]], showing: Set[tuple[int, int]]
+        self, post: Post, recorded: Set[Reaction], showing: Set[Reaction], intact: Set[int]
     ) -> None:
-        """Apply the reactions that came and went while the bot was away."""
+        """Apply what came and went while the bot was away; scores not `intact` were wiped."""
         for account, score in sorted(recorded - showing):
-            await self.unreact(post, account, score)
+            await self.unreact(post, account, score, withdraw=score in intact)
         for account, score in sorted(showing - recorded):
             # A reaction left showing by someone who was erased must not bring them back.
             if await self.db.value(

@@ -8,11 +8,13 @@ from engine.domains import Domain
 from engine.errors import RingoError
 from engine.service.core import Part
 from engine.service.viewer import Viewer
+from engine.store.merges import ITEM_NOW
 
-SET_RATING = """
-    REPLACE INTO ratings (member, item, tenths, rated_at, reaction) VALUES (?, ?, ?, ?, ?)
+SET_RATING = f"""
+    REPLACE INTO ratings (member, item, tenths, rated_at, reaction)
+    VALUES (?1, {ITEM_NOW}, ?3, ?4, ?5)
 """
-CLEAR_RATING = "DELETE FROM ratings WHERE member = ? AND item = ?"
+CLEAR_RATING = f"DELETE FROM ratings WHERE member = ?1 AND item = {ITEM_NOW}"
 
 
 class Mark(StrEnum):
@@ -51,7 +53,11 @@ class Ratings(Part):
             )
         else:
             await self.db.write(
-                "REPLACE INTO marks VALUES (?, ?, ?, ?)", viewer.member, item.id, mark, self.now()
+                f"REPLACE INTO marks VALUES (?1, {ITEM_NOW}, ?3, ?4)",
+                viewer.member,
+                item.id,
+                mark,
+                self.now(),
             )
 
     async def opinion(self, viewer: Viewer, item: Item) -> Opinion:

@@ -4,6 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from engine.catalogue.item import Item
 from engine.catalogue.names import printable
@@ -13,6 +14,8 @@ from engine.service.audience import Audience
 from engine.service.core import Core, Part
 from engine.service.viewer import Viewer
 from engine.store.database import as_json
+from engine.store.merges import ITEM_NOW
+from engine.taste.results import CROWD
 
 LONGEST_REVIEW = 4_000
 
@@ -55,7 +58,8 @@ class Reviews(Part):
         self._audience.check_welcome(viewer)
         self.core.allowances.spend(viewer.member, Allowance.REVIEWS)
         await self.db.write(
-            """INSERT INTO reviews (member, item, text, signed, written_at) VALUES (?, ?, ?, ?, ?)
+            f"""INSERT INTO reviews (member, item, text, signed, written_at)
+               VALUES (?1, {ITEM_NOW}, ?3, ?4, ?5)
                ON CONFLICT (member, item) DO UPDATE SET shared = 1,
                text = excluded.text, signed = excluded.signed, written_at = excluded.written_at""",
             *(viewer.member, item.id, text, signed, self.now()),
@@ -112,6 +116,9 @@ class Reviews(Part):
         if not rows:
             return [[] for _ in items]
         ranks = await self._neighbor_ranks(viewer, items[0].domain)
+        # With few neighbours in reach, saying that one wrote a review would say who.
+        in_reach = (neighbor for neighbor in ranks if self.circles.shared(viewer, neighbor))
+        disguised = len(list(islice(in_reach, CROWD))) == CROWD
         queues = defaultdict(list)
         for number, author, item_id in sorted(rows, key=lambda row: ranks.get(row[1], len(ranks))):
             subject, place = subjects[item_id]
@@ -120,7 +127,9 @@ class Reviews(Part):
         async def first_that_reach(place: int) -> list[Review]:
             found: list[Review] = []
             for number, author, subject in queues[place]:
-                if review := await self._read(viewer, number, author, subject, author in ranks):
+                if review := await self._read(
+                    viewer, number, author, subject, disguised and author in ranks
+                ):
                     found.append(review)
                 if len(found) == count:
                     break

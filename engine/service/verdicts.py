@@ -9,8 +9,7 @@ from engine.catalogue.item import Item
 from engine.scale import Scale
 from engine.service.viewer import Viewer
 from engine.taste.community import Community
-
-FEWEST_RATERS = 3
+from engine.taste.results import CROWD
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +22,7 @@ class Verdict:
 
 def fewest_others(viewer: Viewer) -> int:
     """Anyone in a channel may be one of the raters, so a public figure needs one more."""
-    return FEWEST_RATERS + viewer.public
+    return CROWD + viewer.public
 
 
 def verdict_on(

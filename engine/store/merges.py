@@ -5,6 +5,8 @@ from itertools import groupby
 
 from engine.store.database import Transaction
 
+# The item in parameter 2, or its survivor if it was merged while the write waited its turn.
+ITEM_NOW = "coalesce((SELECT merged_into FROM items WHERE id = ?2), ?2)"
 # Each table that holds one row for a member and an item: (member, item, when, ...) columns.
 _OPINIONS = {
     "ratings": "member, item, rated_at, tenths, reaction, upload",

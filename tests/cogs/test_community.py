@@ -181,3 +181,12 @@ async def test_a_film_night_for_three_on_real_ratings(stage, server, shared, tmp
         items = [(await friend.item(pick, "films")).id for pick in picks]
         forecasts = await stage.ringo.advice.forecast(await friend.viewer(), "films", items)
         assert min(forecast.score for forecast in forecasts) > films.scale.midpoint
+
+
+async def test_a_gathering_that_could_not_work_is_refused(stage, server, me):
+    assert "have no albums" in await me.run("together", kind="albums", domain="films")
+    assert "Nobody else can join" in await me.in_dm.run("together")
+    assert not server.posts
+    await me.run("together")
+    stage.skipped += 31 * 86_400
+    assert "has ended" in await me.press(server.posts[-1], "I'm in")

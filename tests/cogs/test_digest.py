@@ -10,6 +10,11 @@ def picks(digest):
     ]
 
 
+async def subscribe(member, **options):
+    await member.has_rated(ROCK_FAN)
+    await member.run("subscribe", **options)
+
+
 async def test_nobody_gets_a_digest_unasked(stage, me):
     await me.run("join")
     await stage.pass_time(days=8)
@@ -36,9 +41,9 @@ async def test_digests_differ_by_taste_and_never_repeat(stage, server, me, camps
 
 @pytest.mark.parametrize(("every", "days"), [("weekly", 7), ("fortnightly", 14), ("monthly", 30)])
 async def test_it_comes_as_often_as_was_asked(stage, me, every, days):
-    await me.run("subscribe", every=every)
+    await subscribe(me, every=every)
     await stage.pass_time()
-    await me.run("subscribe", every=every)
+    await subscribe(me, every=every)
     await stage.pass_time(days=days - 1)
     assert len(me.dms) == 1
     await stage.pass_time(days=1)
@@ -46,7 +51,7 @@ async def test_it_comes_as_often_as_was_asked(stage, me, every, days):
 
 
 async def test_a_restart_repeats_nothing_and_downtime_piles_nothing_up(stage, me):
-    await me.run("subscribe")
+    await subscribe(me)
     await stage.pass_time()
     await stage.restart()
     await stage.pass_time()
@@ -62,7 +67,7 @@ async def test_a_restart_repeats_nothing_and_downtime_piles_nothing_up(stage, me
 async def test_a_closed_dm_pauses_that_member_alone_who_is_told_once(stage, server, code):
     first, closed, third = members = [server.member(name) for name in "abc"]
     for member in members:
-        await member.run("subscribe")
+        await subscribe(member)
     closed.close_dms(code)
     await stage.pass_time()
     await stage.restart()
@@ -75,7 +80,7 @@ async def test_a_closed_dm_pauses_that_member_alone_who_is_told_once(stage, serv
 
 
 async def test_a_passing_fault_delays_a_digest_without_losing_it(stage, me):
-    await me.run("subscribe")
+    await subscribe(me)
     stage.env.inject_error("POST", f"/channels/{me.user.dm_channel.id}/messages", status=500)
     await stage.pass_time()
     assert not me.dms
@@ -87,7 +92,7 @@ async def test_the_moderators_note_goes_out_once_to_their_own_members(stage, ser
     outsider = stage.server("Elsewhere").member("outsider")
     await server.member("mod", moderator=True).run("mod news", text="Listening party on Friday.")
     for member in (me, outsider):
-        await member.run("subscribe")
+        await subscribe(member)
     await stage.pass_time()
     await stage.pass_time(days=7)
     assert ["Listening party" in digest for digest in me.dms] == [True, False]
@@ -97,6 +102,8 @@ async def test_the_moderators_note_goes_out_once_to_their_own_members(stage, ser
 async def test_the_digests_button_unsubscribes(stage, me):
     await me.press(await me.run("join"), "DM me picks weekly")
     await stage.pass_time()
+    assert not me.dms, "a newcomer has an hour for the interview"
+    await stage.pass_time(seconds=3600)
     await me.in_dm.press(me.dms[0], "Unsubscribe")
     before = len(me.dms)
     await stage.pass_time(days=7)

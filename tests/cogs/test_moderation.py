@@ -84,7 +84,7 @@ async def test_permission_is_checked_when_the_button_is_pressed(server, me, mod)
     server.guild.remove_member(mod.actor)
     mod = server.member(mod)
     assert "needs Manage Server" in await mod.press(hidden, "Undo")
-    assert "does not know" in await me.run("rate", name="Queen")
+    assert "hidden that entry" in await me.run("rate", name="Queen")
 
 
 async def test_a_note_appears_once_approved_and_only_in_that_server(stage, me, mod):
@@ -174,6 +174,7 @@ async def test_the_operator_renames_confirms_and_removes(stage, me, operator):
     removed = await operator.run("mod remove", name="Zzyzx Quartet")
     assert "has been removed" in await me.press(card, "5")
     assert "0 ratings" in await me.run("profile")
+    assert "removed that entry" in await add(me, "zzyzx quartet")
     await operator.press(removed, "Undo")
     assert "1 rating" in await me.run("profile")
 
@@ -181,3 +182,53 @@ async def test_the_operator_renames_confirms_and_removes(stage, me, operator):
     assert "never confirmed" in await operator.run(
         "mod confirm", name="example.org", domain="links"
     )
+
+
+async def test_a_year_can_be_corrected_and_the_correction_undone(me, operator):
+    renamed = await operator.run("mod rename", name="Beatles", album="Help!", to="Help! (1966)")
+    assert "Help! (1966)" in await me.run("albums", name="Beatles")
+    await operator.press(renamed, "Undo")
+    assert "Help! (1965)" in await me.run("albums", name="Beatles")
+
+
+async def test_hiding_a_duplicate_does_not_hide_what_it_is_merged_into(me, mod, operator):
+    await add(me, "Teh Beetles")
+    await mod.run("mod hide", name="Teh Beetles")
+    await operator.run("mod merge", name="Teh Beetles", into="The Beatles")
+    assert (await me.run("rate", name="The Beatles")).title == "The Beatles"
+
+
+async def test_a_merge_never_hides_a_confirmed_album(stage, me, operator):
+    await me.run("add", name="Blur", album="Definitely Maybe")
+    await operator.run("mod merge", name="Oasis", into="Blur")
+    assert "Definitely Maybe" in await stage.server("Far").member("far").run("albums", name="Blur")
+
+
+async def test_a_rating_that_waited_behind_a_merge_lands_on_the_survivor(stage, me, operator):
+    oasis = await me.item("Oasis")
+    await operator.run("mod merge", name="Oasis", into="Blur")
+    await stage.ringo.ratings.rate(await me.viewer(), oasis, 6)
+    assert await me.score("Blur") == 6
+
+
+async def test_deleting_a_reported_review_does_not_save_its_author(server, me, mod):
+    author = server.member("author")
+    await author.run("rate", name="Queen", review=ABUSE)
+    page = await me.press(await me.run("rate", name="Queen"), "All reviews")
+    await me.fill(await me.press(page, "Report"), text="This is abuse.")
+    await author.fill(await author.run("review", name="Queen"), text="")
+    assert "waiting in `/mod queue`" not in await me.run("profile")
+    assert "waiting in `/mod queue`" in await mod.run("profile")
+    report = await mod.run("mod queue")
+    assert "It has been deleted" in report
+    await mod.press(report, "Block its author")
+    assert "blocked you" in await author.run("post", name="U2")
+
+
+async def test_a_blocked_member_cannot_make_the_bot_speak_in_the_channel(stage, server, me, mod):
+    await mod.run("mod block", member=me.actor)
+    for request in ('dossier "an insult"', "dossier Queen"):
+        await me.actor.send(server.channel, f"{stage.bot.user.mention} {request}")
+    assert not server.posts
+    await me.press(await me.run("forget"), "Erase everything")
+    assert "someone since erased" in await mod.run("mod log")

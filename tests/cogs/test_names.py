@@ -126,3 +126,13 @@ async def test_a_picker_from_before_a_restart_says_so(stage, me):
     picker = await me.run("rate", name="Radiohed", score="6")
     await stage.restart()
     assert "expired" in await me.choose(picker, "Radiohead")
+
+
+async def test_an_albums_label_resolves_as_its_value_would(me):
+    [choice] = await me.complete("rate", "name", "abbey road")
+    assert (await me.run("rate", name=choice["name"])).title == choice["name"]
+    assert (await me.run("rate", name="beatles - abbey road")).title == choice["name"]
+    assert "does not go with" in await me.run(
+        "rate", name="Queen", album=choice["value"], score="1"
+    )
+    assert "does not go with" in await me.run("rate", name=choice["value"], domain="films")

@@ -115,3 +115,15 @@ async def test_buttons_still_work_where_the_bot_may_not_react(stage, server, me)
     assert not server.posts[-1].message.reactions
     await me.press(server.posts[-1], "3")
     assert await me.score("Queen") == 3
+
+
+@pytest.mark.parametrize("while_down", [False, True])
+async def test_clearing_a_cards_reactions_withdraws_no_rating(stage, server, me, card, while_down):
+    await me.actor.react(card.message, cap(6))
+    if while_down:
+        await stage.stop()
+    # SimCord's members cannot clear reactions, so the bot's account stands in for a moderator.
+    await stage.bot.http.clear_reactions(server.channel.id, card.message.id)
+    await server.member("other").actor.react(card.message, cap(2))
+    await stage.restart()
+    assert await me.score("Queen") == 6

@@ -157,3 +157,30 @@ async def test_forgetting_who_added_a_duplicate_leaves_its_merge_undoable(stage,
     await author.press(await author.run("forget"), "Erase everything")
     await me.in_dm.press(merged, "Undo")
     assert f"**2** {BAND}" in await me.run("profile")
+
+
+async def test_an_only_neighbours_unsigned_review_is_not_pointed_out(server, me):
+    friend = server.member("friend")
+    for member in (me, friend):
+        await member.has_rated(ROCK_FAN)
+    await friend.run("rate", name="Björk", review=WORDS)
+    assert f"A member\n> {WORDS}" in await me.run("predict", name="Björk")
+
+
+async def test_autocomplete_stops_sharing_with_someone_who_left(stage, server, me, author):
+    assert await me.complete("rate", "name", "zzyzx q")
+    server.guild.remove_member(me.actor)
+    assert not await me.in_dm.complete("rate", "name", "zzyzx q")
+
+
+async def test_a_report_does_not_carry_a_name_into_another_server(stage, me, author):
+    elsewhere = stage.server("Elsewhere")
+    await me.run("help")
+    await elsewhere.member(me).run("feedback", text="Misspelt.", name=BAND)
+    assert "Nothing is waiting" in await elsewhere.member("mod", moderator=True).run("mod queue")
+
+
+async def test_a_card_posted_in_a_dm_goes_with_its_member(stage, me):
+    await me.in_dm.run("post", name="Queen")
+    await me.press(await me.run("forget"), "Erase everything")
+    assert not await stage.ringo.posts.recent()

@@ -41,3 +41,17 @@ async def test_the_longest_review_can_be_read_in_full(server, me):
         read += page.text
     assert read.count(r"\*") == 3999
     assert read.endswith("!")
+
+
+async def test_a_review_replaced_in_passing_can_be_brought_back(me):
+    await me.run("rate", name="Queen", review="A long essay.")
+    card = await me.run("rate", name="Queen", score="6", review="ok")
+    assert "replaces your earlier review" in card
+    form = await me.press(card, "Get the old one back")
+    assert form.modal["components"][0]["component"]["value"] == "A long essay."
+
+
+async def test_a_draft_outlives_its_item(server, me):
+    form = await me.run("review", name="Queen")
+    await server.member("mod", moderator=True).run("mod hide", name="Queen")
+    assert "Reopen my draft" in (await me.fill(form, text="My essay.")).buttons

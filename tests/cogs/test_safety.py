@@ -75,7 +75,9 @@ async def test_the_longest_names_and_reviews_fit_every_card(stage, server, me):
     ringo, music = stage.ringo, stage.ringo.domains["music"]
     crowd = [await server.member("_" * 31 + str(n)).viewer() for n in range(5)]
     for number in range(24):
-        artist = await ringo.names.add(crowd[0], music, f"{number}" + "*_" * 149, note="[" * 60)
+        artist = await ringo.names.add(
+            crowd[0], music, f"{number}" + "😀" * 48 + "*_" * 125, note="[" * 60
+        )
         album = await ringo.names.add(crowd[0], music, "|" * 300, artist)
         for viewer in [*crowd, await me.viewer()] if number < 6 else crowd:
             await ringo.ratings.rate(viewer, album, 1 if number % 2 else 7)
