@@ -47,6 +47,7 @@ class RingoBot(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         self.desk.operators = self.desk.operators or self._owners()
         await install(self, self.desk)
+        self._keep_to_allowed_installs()
         await self._sync_if_changed()
 
     async def on_message(self, message: discord.Message, /) -> None:
@@ -68,6 +69,15 @@ class RingoBot(commands.AutoShardedBot):
         assert self.application is not None
         team = self.application.team
         return {team.owner_id} if team and team.owner_id else {self.application.owner.id}
+
+    def _keep_to_allowed_installs(self) -> None:
+        """A command may offer only the kinds of install that are ticked in the portal."""
+        assert self.application is not None
+        if self.application.guild_integration_config and not (
+            self.application.user_integration_config
+        ):
+            for command in self.tree.get_commands():
+                command.allowed_installs = discord.app_commands.AppInstallationType(guild=True)
 
     async def _sync_if_changed(self) -> None:
         """Discord limits how often commands are registered."""

@@ -16,6 +16,7 @@ def backup(file: Annotated[Path, typer.Argument(help="Where to write the copy.")
 
     back_up(_database(), file)
     typer.echo(f"Backed up {_contents(file)} to {file}.")
+    typer.echo("Members are promised that backups go within 30 days; this one is yours to delete.")
 
 
 def restore(file: Annotated[Path, typer.Argument(help="A backup.")]) -> None:

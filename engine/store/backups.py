@@ -15,6 +15,8 @@ DAY = 86_400
 DAILY_KEPT = 7
 # The privacy notice promises thirty days, and expiry is looked for only now and then.
 LONGEST_KEPT = 29 * DAY
+# Those of the other files that Ringo reads from the data folder.
+_OWN_SUFFIXES = (".lock", ".toml", ".txt")
 
 # Polled during a copy, which is given up once it returns true.
 Stopping = Callable[[], bool] | None
@@ -46,8 +48,9 @@ def back_up(database: Path, target: Path) -> None:
     """A copy where the operator wants it. It replaces an earlier backup, and nothing else."""
     if not (os.path.lexists(database) and inspect(database)):
         raise RingoError(f"There is no database in {database.parent} yet; check RINGO_DATA.")
-    if target.resolve().parent == database.resolve().parent:
-        raise RingoError(f"{target} would be among Ringo's own files; choose another folder.")
+    reserved = target.name.startswith(f"{database.name}-") or target.suffix in _OWN_SUFFIXES
+    if reserved and target.resolve().parent == database.resolve().parent:
+        raise RingoError(f"{target} is a name for Ringo's own files; choose another name.")
     if os.path.lexists(target) and not _is_backup(target):
         raise RingoError(f"{target} exists and is not a Ringo backup; choose another name.")
     copy_database(database, target)

@@ -43,6 +43,7 @@ def application():
         "bot_require_code_grant": False,
         "owner": user(OWNER),
         "verify_key": "",
+        "integration_types_config": {"0": {}, "1": {}},
         "flags": 0,
     }
 

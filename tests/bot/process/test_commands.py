@@ -6,13 +6,13 @@ from tests.bot.loopback.payloads import APPLICATION
 from tests.bot.loopback.server import PATIENCE, TOKEN
 
 
-async def offered(discord, name, *, expected):
-    """Wait until autocomplete does, or does not, offer the name."""
+async def card_that_says(discord, words, **options):
+    """Ask for an artist's card until the bot has caught up with a change."""
     async with asyncio.timeout(PATIENCE):
         while True:
-            choices = await discord.complete(1, "rate", name)
-            if (name in [choice["name"] for choice in choices]) == expected:
-                return
+            card = await discord.command(1, "rate", name="The Newcomers", **options)
+            if words in card.text:
+                return card
             await asyncio.sleep(0.1)
 
 
@@ -65,15 +65,13 @@ async def test_a_load_and_a_restore_reach_the_running_bot(host, discord):
     (host.folder / "panel.csv").write_text("\n".join(["user,artist,album,rating", *rows]))
     load = await host.ringo("load", "panel.csv", "--scale", "1", "7")
     assert load.status == 0, load.output
-    await offered(discord, "The Newcomers", expected=True)
-    newcomers = await discord.command(1, "rate", name="The Newcomers", score="4")
-    assert "8 ratings" in newcomers.text
+    newcomers = await card_that_says(discord, "8 ratings", score="4")
     question = await discord.command(2, "forget")
-    await discord.press(2, question, question.shown["components"][0]["components"][0]["label"])
+    await discord.press(2, question, "Erase everything")
 
     restore = await host.ringo("restore", "copy.db")
     assert "Restored 1 rating " in restore.output
-    await offered(discord, "The Newcomers", expected=False)
+    await card_that_says(discord, "Add it as a new")
     await discord.command(1, "rate", name="Madonna", score="5")
     await discord.press(1, newcomers, "7")
     assert host.scores() == {(1, "Prince"): 6, (1, "Madonna"): 5}

@@ -63,10 +63,12 @@ async def test_it_logs_in_syncs_once_answers_and_stops(host, discord):
     assert {"rate", "suggest", "mod"} <= {command["name"] for command in commands}
 
 
-async def test_changed_commands_are_synced_again(host, discord):
+async def test_commands_are_synced_again_when_user_install_is_turned_off(host, discord):
     await (await host.start()).stop()
-    await host.start(prelude="import cogs.rate; cogs.rate.Rate.rate.description = 'Reworded'")
-    assert len(discord.syncs) == 2
+    del discord.application["integration_types_config"]["1"]
+    await host.start()
+    before, after = ({k for c in sync for k in c["integration_types"]} for sync in discord.syncs)
+    assert (before, after) == ({0, 1}, {0})
 
 
 @pytest.mark.parametrize(
