@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.settings import read_settings
+from engine.collector import collector_paused
 from engine.errors import RingoError
 from engine.scale import Scale
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 MOST_LISTED = 50
 
 
+@collector_paused()
 def load(
     file: Annotated[
         Path | None,

@@ -11,6 +11,7 @@ import typer
 
 from bot.commands.load import say_list
 from bot.settings import read_settings
+from engine.collector import collector_paused
 from engine.errors import RingoError
 from engine.scale import Scale
 
@@ -22,6 +23,7 @@ Account = Annotated[
 ]
 
 
+@collector_paused()
 def import_ratings(
     file: Annotated[Path, typer.Argument(help="An export from another site, or a spreadsheet.")],
     member: Account,
@@ -40,6 +42,7 @@ def import_ratings(
     _report(asyncio.run(_import(file, member, Scale(*scale) if scale else None, domain, replace)))
 
 
+@collector_paused()
 def export(
     member: Account,
     json: Annotated[

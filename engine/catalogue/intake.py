@@ -161,7 +161,10 @@ class Intake:
             return []
         found = list(self.catalogue.under(one.scope, one.key))
         # Discogs numbers the artists of one exact spelling.
-        for spelling in () if one.note.startswith(NUMBERED) else (one.name, *one.aliases):
+        as_written = one.note.startswith(NUMBERED) or any(
+            item.confirmed and self._agrees(one, item) for item in found
+        )
+        for spelling in () if as_written else (one.name, *one.aliases):
             for key in self.catalogue.keys(one.scope, spelling):
                 if key != one.key and (one.scope, key) not in written:
                     others = self.catalogue.under(one.scope, key)
@@ -184,7 +187,7 @@ class Intake:
 
     def _agrees(self, one: _Sought, item: Item) -> bool:
         undated = self.domain.albums and not item.artist
-        return one.details == (None if undated else item.year, fold(item.note))
+        return one.details == (None if undated else item.year, item.note and fold(item.note))
 
     def _is_free(self, item: Item, one: _Sought) -> bool:
         return self._claims.get(item, one.details) == one.details

@@ -9,7 +9,7 @@ from engine.scale import Scale
 MARKS = ("must", "never", "unknown")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # a frozen one takes much longer to make
 class Entry:
     row: int
     name: str

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from engine.errors import RingoError
 from engine.files.entries import MARKS, Entry
@@ -30,12 +31,17 @@ def write_csv(entries: Iterable[Entry]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(COLUMNS)
+    protect = lru_cache(256)(_protect)  # an artist's rows come together
     writer.writerows(
         (
-            *map(_protect, (entry.domain or "", entry.name, entry.album)),
+            protect(entry.domain or ""),
+            protect(entry.name),
+            entry.album and _protect(entry.album),
             "" if entry.score is None else f"{entry.score:.15g}",
             entry.year,
-            *map(_protect, (entry.note, entry.album_note, entry.review)),
+            protect(entry.note),
+            protect(entry.album_note),
+            entry.review and _protect(entry.review),
             entry.mark,
             "yes" if entry.signed else "",
             "yes" if entry.shared else "",

@@ -21,6 +21,7 @@ _RANGE = re.compile(rf"{_POINT} ?(?:-|–|to) ?{_POINT}")
 _OUT_OF = re.compile(rf"(?:/|of) ?{_POINT}\)?$")
 # Headings that say what is rated, so that films do not arrive as artists.
 _DOMAINS = {
+    "music": _ARTIST,
     "films": ("film", "filmtitle", "movie", "movietitle", "director"),
     "books": ("book", "booktitle", "author"),
 }
@@ -54,8 +55,7 @@ def sheet_format(table: Table) -> Format:
         )
 
     shown = (domain for domain, keys in _DOMAINS.items() if set(keys) & set(table.keys))
-    domain = None if by_artist else next(shown, None)
-    return Format(SHEET, domain, _stated_scale(table, heading), (), read)
+    return Format(SHEET, next(shown, None), _stated_scale(table, heading), (), read)
 
 
 def scale_is_clear(upload: Upload, scale: Scale) -> bool:

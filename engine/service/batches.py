@@ -83,6 +83,8 @@ def prepare(upload: Upload, domains: Domains, terms: Terms) -> Batch:
     shown = domains[upload.domain] if upload.domain else None
     if shown and not batch.by_hand:
         _check_agrees(upload, shown, terms)
+    elif shown and shown.albums and terms.usual.albums:
+        shown = terms.usual  # an operator's own domain of artists
     home = terms.domain or shown or terms.usual
     if upload.listened:
         names = upload.listened[:MOST_SEEDS]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from engine.catalogue.item import Item
+from engine.collector import collector_paused
 from engine.domains import Domain
 from engine.errors import RingoError
 from engine.files.entries import Entry
@@ -19,7 +20,7 @@ from engine.service.viewer import Viewer
 from engine.store.database import Row
 from engine.store.personal import Record, read_items, read_personal
 
-_CHECKED_AT_ONCE = 500
+_CHECKED_AT_ONCE = 2_000
 _OPINIONS = """
     WITH said AS (SELECT item FROM ratings WHERE member = ?1
                   UNION SELECT item FROM reviews WHERE member = ?1
@@ -53,9 +54,12 @@ class Exports(Part):
         """The catalogue as the viewer may see it, with what they have said, ready to fill in."""
         self.core.allowances.spend(viewer.member, Allowance.EXPORTS)
         opinions, items = await self._opinions(viewer.member), self.catalogue.items(domain.name)
-        shown = []
+        known, shown = self._audience.catalogue_of(viewer).tolist(), []
         for at, item in enumerate(items):
-            if item.id in opinions or await self._audience.reaches(viewer, item):
+            vouched = item.confirmed and (item.artist or item).confirmed
+            if item.id in opinions or (
+                known[item.id] and (vouched or await self._audience.reaches(viewer, item))
+            ):
                 shown.append(item)
             if not at % _CHECKED_AT_ONCE:
                 await asyncio.sleep(0)
@@ -80,6 +84,7 @@ class Exports(Part):
             return {row[0]: row for row in await db.rows(_OPINIONS, member)}
 
 
+@collector_paused()
 def _sheet(items: Sequence[Item], opinions: dict[int, Row]) -> bytes:
     """Artists in alphabetical order, each followed by their albums as they came out."""
     works: dict[Item, list[Item]] = {}
@@ -87,8 +92,10 @@ def _sheet(items: Sequence[Item], opinions: dict[int, Row]) -> bytes:
         works.setdefault(item.artist or item, []).append(item)
     return write_csv(
         _entry(item, opinions.get(item.id))
-        for named in sorted(works, key=lambda i: f"{i.domain} {i.name.casefold()}\0{i.label}")
-        for item in sorted(works[named], key=lambda i: (i is not named, i.year or 0, i.label))
+        for named in sorted(works, key=lambda i: (i.domain, i.name.casefold(), i.year or 0, i.note))
+        for item in sorted(
+            works[named], key=lambda i: (i is not named, i.year or 0, i.name, i.note)
+        )
     )
 
 

@@ -9,6 +9,7 @@ from engine.catalogue.intake import Intake
 from engine.catalogue.item import Item
 from engine.catalogue.lookalikes import Pair, lookalikes
 from engine.catalogue.names import fold
+from engine.collector import collector_paused
 from engine.errors import RingoError
 from engine.files.table import Problem
 from engine.files.uploads import REPEATED
@@ -19,6 +20,7 @@ from engine.store.uploads import Changes, Holdings, NewReview
 class Placement:
     """Each line's item, as the catalogue stood."""
 
+    @collector_paused()
     def __init__(self, batch: Batch, catalogue: Catalogue, known: Callable[[Item], bool]) -> None:
         self._catalogue, self._known = catalogue, known
         self._shelved = {domain.name: len(catalogue.items(domain.name)) for domain in batch.lines}

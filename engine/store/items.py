@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.item import Item
 from engine.catalogue.starters import starter_items
+from engine.collector import collector_paused
 from engine.domains import Domains
 from engine.errors import RingoError
 from engine.store.database import Database, Reader, Row, Transaction, as_json
@@ -80,6 +81,7 @@ async def read_catalogue(db: Reader, domains: Domains) -> Catalogue:
     return await asyncio.to_thread(_assemble, domains, rows, additions)
 
 
+@collector_paused()
 def _assemble(domains: Domains, rows: list[Row], additions: list[Row]) -> Catalogue:
     catalogue = Catalogue(domains)
     albums = Counter(row[2] for row in rows)
