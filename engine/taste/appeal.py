@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.taste.arrays import Bools, Floats, Ints
+from engine.taste.familiarity import Familiarity
 from engine.taste.inputs import Hints
 from engine.taste.matrix import Profile, RatingMatrix
 from engine.taste.relevance import Relevance
@@ -69,9 +70,10 @@ class Appeals:
         self._outside_renown = favourites.sum(axis=0) * (self._outsiders / max(len(listeners), 1))
         # Artists and albums are modelled apart, or an artist would be explained by their albums.
         is_album = items.parents > 0
-        self._artists, self._albums = (
-            Relevance.learn(_only(chosen, kind), quick=quick) for kind in (~is_album, is_album)
-        )
+        artists = _only(chosen, ~is_album)
+        self._artists = Relevance.learn(artists, quick=quick)
+        self._albums = Relevance.learn(_only(chosen, is_album), quick=quick)
+        self.familiarity = Familiarity(items, artists)
         pairs = items.known(hints.links.ravel()).reshape(-1, 2)
         self._similar = Relevance.given(pairs[pairs.all(axis=1)]) if len(pairs) else None
 

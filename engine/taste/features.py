@@ -14,7 +14,9 @@ from engine.taste.arrays import Floats, Ints, largest
 
 PATTERNS = 64
 _SPARE_PATTERNS = 8
-_POWER_STEPS = 3
+# Patterns stand out more clearly in a large matrix, where each step also costs more.
+_STEPS, _STEPS_WHEN_LARGE = 4, 2
+LARGE = 2_000_000
 _MOST_GENRES = 48
 # Features come in bands, and the fit learns how far to trust each: the constant, the count, the
 # strong, middling and faint patterns of choice, and the genres.
@@ -34,6 +36,7 @@ class Choices:
 
     loadings: Floats  # columns by patterns
     centre: Floats
+    fewest: float
 
     @classmethod
     def learn(cls, chosen: sparse.csr_array, patterns: int) -> "Choices":
@@ -49,11 +52,11 @@ class Choices:
                 chosen, row_weights, column_weights, patterns
             )
         if not len(counts):
-            return cls(loadings, np.zeros(2, np.float32))
+            return cls(loadings, np.zeros(2, np.float32), 0)
         logs = np.log1p(counts)
         coordinates = (chosen.T @ row_weights).T @ loadings / len(counts)
         centre = np.array([0, logs.mean(), *coordinates[0]], np.float32)
-        return cls(loadings, centre)
+        return cls(loadings, centre, float(np.quantile(counts, 0.05)))
 
     def of_all(self, chosen: sparse.csr_array) -> Floats:
         counts = np.diff(chosen.indptr).astype(np.float32)[:, None]
@@ -63,7 +66,11 @@ class Choices:
     def of(self, columns: Ints) -> Floats:
         known = self.loadings.take(columns[columns < len(self.loadings)], axis=0)
         coordinates = np.full(len(known), max(len(columns), 1) ** -0.5, np.float32) @ known
-        return np.concatenate([(1, math.log1p(len(columns))), coordinates]) - self.centre
+        features = np.concatenate([(1, math.log1p(len(columns))), coordinates]) - self.centre
+        # The regression knows nothing of someone with fewer ratings than nearly all those it saw.
+        if len(columns) < self.fewest:
+            features[1:] *= (len(columns) / self.fewest) ** 2
+        return features
 
     def bands(self, genres: int = 0) -> Ints:
         bands = np.searchsorted(_BAND_STARTS, np.arange(len(self.centre)), side="right")
@@ -81,7 +88,7 @@ def _main_patterns(chosen: sparse.csr_array, rows: Floats, columns: Floats, coun
     """The leading right singular vectors of the weighted ticks, by randomised subspace iteration."""
     shape = (chosen.shape[1], count + _SPARE_PATTERNS)
     basis: Floats = np.random.default_rng(0).standard_normal(shape, np.float32)
-    for _ in range(_POWER_STEPS + 1):
+    for _ in range(_STEPS_WHEN_LARGE if chosen.nnz > LARGE else _STEPS):
         across = _orthonormal(rows * (chosen @ (columns * basis)))
         basis = _orthonormal(columns * (chosen.T @ (rows * across)))
     return basis[:, :count]

@@ -82,6 +82,8 @@ class Items:
 
     def genre_overlap(self, left: Ints, right: Ints) -> Floats:
         """The cosine between the genres of each left item and each right one."""
+        if self.genre_count == 1:
+            return np.zeros((len(left), len(right)), np.float32)
         present = np.unique(self.genres[left])
         genres = present[present > 0]
         overlap: Floats = self.genre_shares(left, genres) @ self.genre_shares(right, genres).T

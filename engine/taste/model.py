@@ -8,7 +8,7 @@ from scipy import sparse
 
 from engine.taste import fitting
 from engine.taste.arrays import Floats, Ints, grown
-from engine.taste.features import PATTERNS, Choices, common_genres, ticks
+from engine.taste.features import LARGE, PATTERNS, Choices, common_genres, ticks
 from engine.taste.fitting import MEMBER_NOISE_DOUBT, Progress, Standard
 from engine.taste.gaussians import (
     MOMENTS,
@@ -21,8 +21,7 @@ from engine.taste.gaussians import (
 )
 from engine.taste.matrix import Profile, RatingMatrix
 
-_SWEEPS = 20
-_QUICK_SWEEPS = 6
+_SWEEPS, _SWEEPS_WHEN_LARGE, _QUICK_SWEEPS = 20, 13, 6
 # One rating noticeably moves an item with fewer raters than this, so it is solved again at once.
 _FEW_RATERS = 20
 _RELATIVE_PULL = 0.5
@@ -70,7 +69,7 @@ class Model:
         del chosen
 
         artists = matrix.artist_columns[: matrix.width]
-        sweeps = _QUICK_SWEEPS if quick else _SWEEPS
+        sweeps = _QUICK_SWEEPS if quick else _SWEEPS_WHEN_LARGE if scores.nnz > LARGE else _SWEEPS
         self.noise = fitting.converge(members, items, scores, artists, sweeps, progress)
         self._member_prior, self._item_prior = members.prior, items.prior
         self._unheard = audiences.of(np.zeros(0, np.int64))

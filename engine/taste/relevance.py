@@ -168,7 +168,7 @@ def _ridged_gram(matrix: sparse.csr_array) -> Floats:
     # A sparse product costs about 200 times as much for each pair as a dense one.
     pairs = np.square(np.diff(matrix.indptr), dtype=np.float64).sum()
     if 200 * pairs < matrix.shape[0] * width**2:
-        gram: Floats = (matrix.T @ matrix).toarray()
+        gram: Floats = (matrix.T @ matrix).toarray(order="C")
     else:
         gram = np.zeros((width, width), np.float32)
         for block in _blocks(matrix):
