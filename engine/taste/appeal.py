@@ -23,6 +23,8 @@ _TILT = 0.7
 _LINK_SHARE = 0.5
 _GENRE_SHARE = 0.8
 _ARTIST_SHARE = 0.15
+# Once this share of all ratings came after the fit, they are worth a look of their own.
+_NOTABLE_NEWS = 0.02
 _LEAST_AUDIENCE = 1e-6
 
 
@@ -100,6 +102,9 @@ class Appeals:
         items = self._matrix.items
         audience = self.audience()
         company = self._company(self._artists, leads)
+        if (news := self._matrix.recent_count / (self._matrix.size + 1)) > _NOTABLE_NEWS:
+            lately = self._recent_company(leads)
+            company += min(news, 1) * (lately - company * lately.sum())
         if self._similar:
             linked = self._similar.shares(leads.ids, np.maximum(leads.warmth, 0), len(items))
             company += _LINK_SHARE * (1 - 0.8 * company.sum()) * linked
@@ -146,6 +151,21 @@ class Appeals:
         others = max(relevance.people - 1, 0)
         trust = others / (others + _TRUSTED_PEOPLE)
         return trust * relevance.shares(leads.ids, leads.weights, len(self._matrix.items))
+
+    def _recent_company(self, leads: Leads) -> Floats:
+        """What those who share the leads have rated since the fit."""
+        matrix = self._matrix
+        columns = matrix.columns(leads.ids)
+        rows, places, _ = matrix.raters(columns[columns >= 0])
+        closeness = np.bincount(rows, leads.weights[columns >= 0][places], matrix.height) ** 2
+        rows, columns = matrix.recent()
+        ids = matrix.item_ids[columns]
+        telling = (
+            (closeness[rows] > 0) & (matrix.items.parents[ids] == 0) & ~np.isin(ids, leads.ids)
+        )
+        totals = np.bincount(ids[telling], closeness[rows[telling]], len(matrix.items))
+        people = np.count_nonzero(np.bincount(rows[telling]))
+        return people / (people + _TRUSTED_PEOPLE) * _shares(totals.astype(np.float32))
 
     def _fondness(self, leads: Leads) -> Floats:
         items = self._matrix.items

@@ -113,7 +113,8 @@ class Community:
         return self._matrix.member_ids[rows], _as_typed(scores)
 
     def forecast(self, member: int, items: Ints | Sequence[int]) -> list[Forecast]:
-        return self._forecaster.to_show(self.forecasts(member, items), self._items.known(items))
+        row, ids = self._matrix.row(member), self._items.known(items)
+        return self._forecaster.to_show(row, self._forecaster.forecasts(row, ids), ids)
 
     def forecasts(self, member: int, items: Ints | Sequence[int]) -> Forecasts:
         """As arrays, for evaluation: a published method's figure is given however few it rests on."""

@@ -39,6 +39,7 @@ class Forecaster:
         self._matrix, self._model = matrix, model
         self.method = None if algorithm == "ringo" else METHODS[algorithm](matrix)
         self._can_be_personal = algorithm != "average"
+        self._quotes_others = algorithm not in ("average", "artist-artist")
         self._kinship, self._panel = Kinship(matrix), Panel(matrix, model)
 
     def note(self, row: int, column: int, score: float | None) -> None:
@@ -59,13 +60,19 @@ class Forecaster:
         parts += [self._held_out(taste, distinct[fold]) for fold in folds]
         return Forecasts.joined(parts).at(np.concatenate(batches + folds).argsort()[places])
 
-    def to_show(self, forecasts: Forecasts, ids: Ints) -> list[Forecast]:
-        """Without a published method's figure where that is merely one or two people's score."""
+    def to_show(self, row: int, forecasts: Forecasts, ids: Ints) -> list[Forecast]:
+        """Without a published method's figure where that gives away one or two people's score."""
         if self.method:
-            bare = ~forecasts.personal & (
-                self._matrix.rater_counts(self._matrix.columns(ids)) < CROWD
-            )
-            forecasts = replace(forecasts, scores=np.where(bare, np.nan, forecasts.scores))
+            distinct, first, places = np.unique(ids, return_index=True, return_inverse=True)
+            columns = self._matrix.columns(distinct)
+            rated = np.flatnonzero(columns >= 0)
+            rows, where, scores = self._matrix.raters(columns[rated])
+            where, scores = rated[where[rows != row]], scores[rows != row]
+            echoed = np.abs(scores - forecasts.scores[first][where]) < 1e-4
+            echoes = np.bincount(where[echoed], minlength=len(distinct)) * self._quotes_others
+            bare = np.bincount(where, minlength=len(distinct)) < CROWD
+            bare |= (echoes > 0) & (echoes < CROWD)
+            forecasts = replace(forecasts, scores=np.where(bare[places], np.nan, forecasts.scores))
         return forecasts.listed()
 
     def sketch(self, taste: Taste, ids: Ints) -> tuple[Floats, Floats]:
@@ -94,8 +101,10 @@ class Forecaster:
         shifts, backers = self._panel.corrections(taste, columns, moments)
         scores = model.standard.mean + model.standard.deviation * (means + shifts)
         if self.method:
-            scores = np.full(len(ids), np.nan)
+            ours, scores = scores, np.full(len(ids), np.nan)
             scores[columns >= 0] = self.method.predict(taste.row, columns[columns >= 0]).scores
+            # The further it strays from the model, the wider its range has to be.
+            variances += np.nan_to_num((scores - ours) / model.standard.deviation) ** 2
         deviations = model.standard.deviation * np.sqrt(variances)
         forecasts = self._framed(scores, deviations, variances / model.noise, personal, raters)
         return Outlook(forecasts, deviations, shifts * (backers >= CROWD))

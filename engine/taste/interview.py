@@ -15,6 +15,8 @@ _SHORTLIST = 300
 # Past the opening questions, one in eight goes to a little-rated item, to cover the catalogue.
 _OPENING, _COVER_EVERY = 20, 8
 _SAME_GENRE_AGAIN = 0.85
+# How likely an item outside the genres that the member picked is to be known, in proportion.
+_OTHER_GENRES = 0.4
 # Turns an item's share of the member's appeal into an added chance that they know it.
 _APPEAL_TO_CHANCE = 6
 
@@ -69,11 +71,14 @@ class Interview:
         leads = Leads(known, np.ones(len(known)), np.ones(len(known)), wanted.liked_genres)
         appeal = appeals.of(leads, albums=wanted.albums)
         led = _APPEAL_TO_CHANCE * (appeal.company + appeal.genre)
+        boost = np.ones(len(usual), np.float32)
+        if len(wanted.liked_genres):
+            boost[~np.isin(matrix.items.genres, wanted.liked_genres).any(axis=1)] = _OTHER_GENRES
         little_rated = open_.copy()
         little_rated[matrix.item_ids[np.flatnonzero(matrix.counts >= CROWD)]] = False
-        likely = usual + led
+        likely = (usual + led) * boost
         ids = np.union1d(
             shortlist(likely, open_, _SHORTLIST), shortlist(likely, little_rated, count)
         )
         chances = appeals.familiarity.chances(ids, usual, known, unknown) + led[ids]
-        return ids, np.minimum(chances, 1)
+        return ids, np.minimum(chances, 1) * boost[ids]

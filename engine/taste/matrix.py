@@ -109,7 +109,7 @@ class RatingMatrix:
 
     def entries(self, rows: Ints) -> Entries:
         """Every score of these members."""
-        drafted = np.isin(rows, list(self._drafts))
+        drafted = self._are_drafted(rows)
         packed = rows[~drafted]
         lengths = self._starts[packed + 1] - self._starts[packed]
         where = spans(self._starts[packed], lengths)
@@ -138,13 +138,22 @@ class RatingMatrix:
             return Raters(rows[kept], places[kept], scores[kept])
         return Raters(rows, places, scores)
 
+    @property
+    def recent_count(self) -> int:
+        return len(self._added)
+
+    def recent(self) -> tuple[Ints, Ints]:
+        """The rows and columns of the scores that trusted members added since the last packing."""
+        cells = self._added_cells[~np.isnan(self._added_scores)]
+        return cells[:, 0], cells[:, 1]
+
     def are_stated(self, rows: Ints, columns: Ints) -> Bools:
         """For cells that hold a score, whether it is stated rather than a stand-in."""
         cells = rows << 32 | columns
         places = self._stand_in_cells.searchsorted(cells)
         stated: Bools = self._stand_in_cells[places] != cells
         if self.items.has_albums:
-            for place in np.flatnonzero(np.isin(rows, list(self._drafts))).tolist():
+            for place in np.flatnonzero(self._are_drafted(rows)).tolist():
                 stated[place] = columns[place] in self._drafts[rows[place]].stated
         return stated
 
@@ -190,6 +199,11 @@ class RatingMatrix:
     def release(self, member: int) -> None:
         """Unlink a member from their row, which must be empty by now."""
         self.member_ids[self._rows.pop(member)] = 0
+
+    def _are_drafted(self, rows: Ints) -> Bools:
+        drafted = np.zeros(self.height, bool)
+        drafted[list(self._drafts)] = True
+        return drafted[rows]
 
     def _ensure_row(self, member: int) -> int:
         if member not in self._rows:
@@ -246,7 +260,9 @@ class RatingMatrix:
         first_cells = stated.rows.astype(np.int64) * self.width
         cells, groups = np.unique(first_cells[albums] + artists[albums], return_inverse=True)
         means = np.bincount(groups, stated.scores[albums]) / np.bincount(groups)
-        lacking = ~np.isin(cells, first_cells[~albums] + stated.columns[~albums])
+        lacking = ~np.isin(
+            cells, first_cells[~albums] + stated.columns[~albums], assume_unique=True
+        )
         extra = (*np.divmod(cells[lacking], self.width), means[lacking], ~lacking[lacking])
         return Entries(
             *(np.append(a, b.astype(a.dtype)) for a, b in zip(stated, extra, strict=True))

@@ -80,7 +80,7 @@ class Model:
         self._member_steadiness: Floats = np.ones(matrix.height, np.float32)
         self._member_steadiness[rows] = members.steadiness
         # By column.
-        self.item_moments: Floats = items.moments.T.copy()
+        self._item_moments: Floats = items.moments.T.copy()
         self._item_steadiness = items.steadiness
         self._expected: Floats = items.expected.T.copy()
         self._width = matrix.width
@@ -100,10 +100,15 @@ class Model:
             return fresh
         return self._solve_member(row, profile or self._matrix.profile(row))
 
+    def item_vectors(self) -> Floats:
+        """By column, where each item lies among the tastes."""
+        self._catch_up(-1)
+        return self._item_moments[: self._width, 2 : SIZE + 1]
+
     def beliefs(self, ids: Ints, columns: Ints) -> tuple[Floats, Floats]:
         """The moments and the steadiness of any items; one with column -1 gets its prior."""
         if (rated := columns >= 0).all():
-            return self.item_moments.take(columns, axis=0), self._item_steadiness.take(columns)
+            return self._item_moments.take(columns, axis=0), self._item_steadiness.take(columns)
         moments, steadiness = np.empty((len(ids), MOMENTS), np.float32), np.ones(len(ids))
         moments[rated], steadiness[rated] = self.beliefs(ids[rated], columns[rated])
         moments[~rated] = self._prior_moments(self._expect(ids[~rated]))
@@ -141,7 +146,7 @@ class Model:
             profile.scores[profile.stated],
         )
         standard = self.standard.apply(scores)
-        items = self.item_moments.take(columns, axis=0)
+        items = self._item_moments.take(columns, axis=0)
         weights = self._item_steadiness.take(columns) / self.noise
         totals, scored = weights @ items, (weights * standard) @ items[:, : SIZE + 1]
         curvature, pull = testimony(totals, scored)
@@ -174,9 +179,9 @@ class Model:
             expected = self._expect(matrix.item_ids[self._width : matrix.width])
             new = slice(self._width, matrix.width)
             self._expected = grown(self._expected, matrix.width)
-            self.item_moments = grown(self.item_moments, matrix.width)
+            self._item_moments = grown(self._item_moments, matrix.width)
             self._item_steadiness = grown(self._item_steadiness, matrix.width, 1)
-            self._expected[new], self.item_moments[new] = expected, self._prior_moments(expected)
+            self._expected[new], self._item_moments[new] = expected, self._prior_moments(expected)
             self._width = matrix.width
         self.member_moments = grown(self.member_moments, matrix.height)
         self._member_steadiness = grown(self._member_steadiness, matrix.height, 1)
@@ -188,7 +193,7 @@ class Model:
         self._stale_rows.clear()
         if self._stale_columns:
             columns = np.array(list(self._stale_columns))
-            self.item_moments[columns] = self.beliefs_without(-1, columns)
+            self._item_moments[columns] = self.beliefs_without(-1, columns)
             self._stale_columns.clear()
             return None
         return fresh
@@ -202,7 +207,7 @@ class Model:
         artists = self._matrix.columns(items.parents[ids])
         led = (artists >= 0) & (artists < self._width)
         expected[led] += _RELATIVE_PULL * (
-            self.item_moments[artists[led], 1 : SIZE + 1] - expected[led]
+            self._item_moments[artists[led], 1 : SIZE + 1] - expected[led]
         )
         return expected
 

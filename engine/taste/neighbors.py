@@ -54,8 +54,11 @@ def shared_scores(matrix: RatingMatrix, row: int, profile: Profile) -> Pairs:
     if (is_album := artists >= 0).any():
         _, families = np.unique(np.where(is_album, artists, profile.columns), return_inverse=True)
         meetings, on_album = families[places] * matrix.height + rows, is_album[places]
-        kept[~on_album] &= ~np.isin(meetings[~on_album], meetings[on_album])
-    return Pairs(rows[kept], profile.scores.take(places[kept]), theirs[kept])
+        met_on_albums = np.zeros((families.max() + 1) * matrix.height, bool)
+        met_on_albums[meetings[on_album]] = True
+        kept &= on_album | ~met_on_albums[meetings]
+    where = kept.nonzero()[0]
+    return Pairs(rows.take(where), profile.scores.take(places.take(where)), theirs.take(where))
 
 
 def constrained_pearson(pairs: Pairs, midpoint: float, height: int) -> Likeness:

@@ -7,10 +7,10 @@ import numpy as np
 
 from engine.taste.appeal import Appeal, Appeals, Leads
 from engine.taste.arrays import Bools, Floats, Ints, largest
-from engine.taste.forecasting import Forecaster, chance_above
-from engine.taste.gaussians import SIZE
+from engine.taste.forecasting import Forecaster, Outlook, chance_above
 from engine.taste.inputs import Wanted
 from engine.taste.matrix import RatingMatrix
+from engine.taste.method import Method
 from engine.taste.model import Model, Taste
 from engine.taste.results import CROWD, Pick, Reason
 
@@ -20,6 +20,8 @@ _MOST_BY_ONE_ARTIST = 2
 _NOTABLE_BACKING = 0.03
 # A published method's score is shrunk toward the usual by this much neighbours' weight.
 _PUBLISHED_DOUBT = 1.0
+# What it cannot predict comes last.
+_UNPREDICTED = 1e-6
 
 
 class Picker:
@@ -46,17 +48,8 @@ class Picker:
         length = max(_SHORTLIST if side > 0 else _SHORTLIST_TO_AVOID, 4 * count)
         ids = shortlist(weights, open_, length)
 
-        scores, deviations = self._forecaster.sketch(taste, ids)
-        if self._forecaster.method:
-            scores = self._published_scores(taste, ids, scores)
-        merit = self._merit(weights[ids], scores, deviations, side)
-        ids = ids[varied(self._items.families(ids), merit, count + count // 2)]
-        outlook = self._forecaster.outlook(taste, ids)
-        order, scores = np.arange(len(ids)), outlook.forecasts.scores
-        if not self._forecaster.method:
-            order = largest(self._merit(weights[ids], scores, outlook.deviations, side), len(ids))
-        order = order[~self._is_wrong_side(scores[order], side)][:count]
-        forecasts = self._forecaster.to_show(outlook.forecasts, ids)
+        ids, outlook, order = self._ranked(taste, ids, weights, count, side)
+        forecasts = self._forecaster.to_show(row, outlook.forecasts, ids)
         if wanted.adventurous:
             return [Pick(int(ids[k]), forecasts[k], Reason.ADVENTURE) for k in order]
         backed = (side * outlook.backing > _NOTABLE_BACKING) & outlook.forecasts.personal
@@ -74,6 +67,31 @@ class Picker:
         related: list[int] = ids[varied(self._items.families(ids), weights[ids], count)].tolist()
         return related
 
+    def _ranked(
+        self, taste: Taste, ids: Ints, weights: Floats, count: int, side: int
+    ) -> tuple[Ints, Outlook, Ints]:
+        """The finalists of a shortlist, their full forecasts, and the positions of the best."""
+        method = self._forecaster.method
+        scores, deviations = self._forecaster.sketch(taste, ids)
+        if method:
+            scores, predicted = self._published_scores(method, taste, ids, scores)
+            weights = weights.copy()
+            weights[ids[~predicted]] *= _UNPREDICTED
+        merit = self._merit(weights[ids], scores, deviations, side)
+        # The full forecast may put a finalist on the wrong side; then more of them are tried.
+        for length in (count + 3, 6 * count):
+            finalists = ids[varied(self._items.families(ids), merit, length)]
+            outlook = self._forecaster.outlook(taste, finalists)
+            scores, order = outlook.forecasts.scores, np.arange(len(finalists))
+            if not method:
+                order = (
+                    -self._merit(weights[finalists], scores, outlook.deviations, side)
+                ).argsort()
+            order = order[~self._is_wrong_side(scores[order], side)][:count]
+            if len(order) == count or len(finalists) < length:
+                break
+        return finalists, outlook, order
+
     def _resembling(self, item: int, *, albums: bool) -> tuple[Leads, Appeal, Floats]:
         """Items that share an item's audience or genres, and divide opinion the way it does."""
         ids = self._items.known([item])
@@ -82,9 +100,8 @@ class Picker:
         appeal = self._appeals.of(leads, albums=albums)
         weights = appeal.company + appeal.genre + 0.1 * appeal.artist
         weights /= (self._appeals.audience() + 1e-3) ** 0.3
-        self._model.taste(-1)
         if (column := self._matrix.columns(self._items.known([item]))[0]) >= 0:
-            vectors = self._model.item_moments[: self._matrix.width, 2 : SIZE + 1]
+            vectors = self._model.item_vectors()
             lengths = np.sqrt(np.square(vectors).sum(axis=1) + 0.05)
             cosines = vectors @ vectors[column] / (lengths * lengths[column])
             weights[self._matrix.item_ids[: self._matrix.width]] *= (1 + cosines) ** 2
@@ -102,10 +119,11 @@ class Picker:
         weights[ids] = np.sqrt(audience[ids])
         return weights
 
-    def _published_scores(self, taste: Taste, ids: Ints, otherwise: Floats) -> Floats:
+    def _published_scores(
+        self, method: Method, taste: Taste, ids: Ints, otherwise: Floats
+    ) -> tuple[Floats, Bools]:
         """The method's scores, shrunk toward the item's and the member's means by their weight."""
-        matrix, mean, method = self._matrix, self._model.standard.mean, self._forecaster.method
-        assert method
+        matrix, mean = self._matrix, self._model.standard.mean
         columns = matrix.columns(ids)
         rated, columns = columns >= 0, columns[columns >= 0]
         scores, support = method.predict(taste.row, columns)
@@ -116,7 +134,9 @@ class Picker:
         shrunk[rated] = usual + np.nan_to_num(scores - usual) * support / (
             support + _PUBLISHED_DOUBT
         )
-        return shrunk
+        predicted = rated.copy()
+        predicted[rated] = (support > 0) & (matrix.counts[columns] >= CROWD)
+        return shrunk, predicted
 
     def _merit(self, weights: Floats, scores: Floats, deviations: Floats, side: int) -> Floats:
         bar = self._scale.midpoint + side * self._scale.span / 4
