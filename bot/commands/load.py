@@ -56,8 +56,11 @@ async def _load(file: Path, scale: Scale, domain_name: str) -> None:
     report(loaded, domain, "ratings")
     if loaded.changed:
         typer.echo(f"Scores from {scale} were mapped to {domain.scale}.")
+    say_list("Read as one name", [" = ".join(names) for names in loaded.joined])
+    say_list("Taken to be the best known of that name", [item.title for item in loaded.guesses])
+    say_list("Rows left out", list(map(str, loaded.problems)), loaded.left_out)
     if loaded.changed and loaded.name != file.name:
-        typer.echo(f"It goes by the name {loaded.name}; {file.name} may be an earlier file.")
+        typer.echo(f"It goes by the name {loaded.name}.")
     typer.echo(f'To take it out again: ringo load --remove "{loaded.name}"')
 
 
@@ -77,9 +80,6 @@ def report(loaded: "Loaded", domain: "Domain", what: str) -> None:
         f"Loaded {loaded.rows:,} {what} of {loaded.items:,} items by {loaded.people:,} outsiders "
         f"into {domain.name}, with {loaded.new_items:,} new catalogue entries."
     )
-    say_list("Read as one name", [" = ".join(names) for names in loaded.joined])
-    say_list("Taken to be the best known of that name", [item.title for item in loaded.guesses])
-    say_list("Rows left out", list(map(str, loaded.problems)), loaded.left_out)
 
 
 def say_list(heading: str, entries: Sequence[str], count: int = 0) -> None:

@@ -116,4 +116,9 @@ async def _load(panel: "StarterPanel", archive: Path) -> None:
         else:
             loaded = await ringo.panels.load_films(read_movielens(archive), domain, panel.name)
             report(loaded, domain, "ratings")
+    if loaded.joined:
+        typer.echo(
+            f"Names that the panel lists more than once: {len(loaded.joined):,}. "
+            f"Rows left out as repeats or unclear: {loaded.left_out:,}."
+        )
     typer.echo(f"To take it out again: ringo starter {panel.name} --remove")

@@ -92,9 +92,13 @@ def prepare(upload: Upload, domains: Domains, terms: Terms) -> Batch:
     by_name: dict[str, list[Entry]] = defaultdict(list)
     for entry in upload.entries:
         by_name[entry.domain or home.name].append(entry)
+    mixed = len(by_name.keys() & domains.keys()) > 1
+    if mixed and terms.scale:
+        raise RingoError("The file covers several domains, so each must be on its own scale.")
     for name, entries in by_name.items():
-        if name in domains:
-            _convert(batch, domains[name], entries, _scale(upload, domains[name], entries, terms))
+        if domain := domains.get(name):
+            scale = _scale(upload, domain, entries, domain.scale if mixed else terms.scale)
+            _convert(batch, domain, entries, scale)
         else:
             reason = f"There is no domain called “{name[:30]}” here."
             batch.problems += (Problem(entry.row, reason) for entry in entries)
@@ -110,11 +114,11 @@ def _check_agrees(upload: Upload, shown: Domain, terms: Terms) -> None:
         raise RingoError(f"{upload.source} scores run from {upload.scale}, so give no other scale.")
 
 
-def _scale(upload: Upload, domain: Domain, entries: Sequence[Entry], terms: Terms) -> Scale:
+def _scale(upload: Upload, domain: Domain, entries: Sequence[Entry], said: Scale | None) -> Scale:
     scores = np.array([entry.score for entry in entries if entry.score is not None])
-    if terms.scale:
-        check_not_too_short(_given(scores, terms.scale), terms.scale)
-    if stated := terms.scale or upload.scale:
+    if said:
+        check_not_too_short(_given(scores, said), said)
+    if stated := said or upload.scale:
         return stated
     if upload.native:
         clear = not is_too_short(_given(scores, domain.scale), domain.scale)

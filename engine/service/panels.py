@@ -205,10 +205,11 @@ def _problems(
     items: NDArray[np.int64],
     kept: NDArray[np.intp],
 ) -> list[Problem]:
+    if not panel.rows:
+        return []
     dropped = np.ones(len(items), np.bool_)
     dropped[kept] = False
-    problems = panel.problems[:MOST_PROBLEMS]
-    rows = panel.rows or range(1, len(items) + 1)
+    problems, rows = panel.problems[:MOST_PROBLEMS], panel.rows
     for at in np.flatnonzero(dropped)[:MOST_PROBLEMS].tolist():
         why = placed[panel.item_index[at]]
         if isinstance(why, Item):

@@ -32,6 +32,13 @@ def test_a_sheet_of_films_says_so_in_its_heading(ringo):
     assert ringo.exported("domain", "name", "score") == {("films", "Alien", "9")}
 
 
+def test_one_scale_is_never_applied_to_several_domains(ringo):
+    file = ringo.file("domain,name,album,score\nmusic,Queen,,7\nbooks,Emma,,5\nwine,Rioja,,3\n")
+    assert "several domains" in ringo.refusal("import", file, "--member", 7, "--scale", 1, 10)
+    assert "Row 4: There is no domain called “wine”" in ringo.run("import", file, "--member", 7)
+    assert ringo.exported("name", "score") == {("Queen", "7"), ("Emma", "5")}
+
+
 def test_an_over_long_review_costs_only_itself(ringo):
     file = ringo.file(f"artist,score,review\nQueen,7,{'la ' * 2000}\n")
     assert "Row 2: A review holds up to 4,000" in ringo.run("import", file, "--member", 7)
