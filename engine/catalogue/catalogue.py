@@ -39,6 +39,8 @@ class Catalogue:
         self._confirmed = bytearray()
         self._adders: dict[int, tuple[int, ...]] = {}
         self.additions: dict[int, array[int]] = {}
+        # Rises with every change.
+        self.edits = 0
 
     def get(self, item_id: int) -> Item | None:
         """The item, or the one it was merged into; None once it has been removed."""
@@ -139,10 +141,12 @@ class Catalogue:
         """Record that a member added the item, which makes it known in their servers."""
         adders = self._adders.get(item.id, ())
         if member not in adders:
+            self.edits += 1
             self._adders[item.id] = (*adders, member)
             self.additions.setdefault(member, array("q")).append(item.id)
 
     def _index(self, item: Item) -> None:
+        self.edits += 1
         self._confirmed[item.id] = item.confirmed
         self._also_known_as(item, item)
 

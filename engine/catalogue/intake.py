@@ -1,6 +1,5 @@
 """Places the names of a list in the catalogue, drafting the items that it lacks."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,11 +9,9 @@ from typing import NamedTuple
 from engine.catalogue.catalogue import Catalogue, Scope
 from engine.catalogue.item import Item
 from engine.catalogue.likeness import NUMBERED, album_fits, artist_fits, telling_titles, work_fits
-from engine.catalogue.names import fold, tidy
+from engine.catalogue.names import fold, tidy, undate
 from engine.domains import Domain
 from engine.errors import RingoError
-
-_DATED = re.compile(r"(.+) \(((?:1[89]|20)[0-9]{2})\)")
 
 
 class Naming(NamedTuple):
@@ -87,12 +84,7 @@ class Intake:
             for leaf in leaves
         ]
 
-    def named(self, scope: Scope, name: str) -> list[Item]:
-        """Everything in the catalogue that the name resolves to."""
-        found = (self.catalogue.under(scope, key) for key in self.catalogue.keys(scope, name))
-        return list(next(filter(None, found), ()))
-
-    def draft(
+    def _draft(
         self, scope: Scope, name: str, year: int | None, note: str, aliases: tuple[str, ...] = ()
     ) -> Item:
         artist = scope if isinstance(scope, Item) else None
@@ -115,8 +107,9 @@ class Intake:
         if not self.domain.albums:
             if album:
                 return RingoError(f"{self.domain.plural.capitalize()} have no albums.")
-            if not year and (dated := _DATED.fullmatch(name)) and not self.named(scope, name):
-                name, year = tidy(dated[1]), int(dated[2])
+            bare, dated, bracketed = undate(name)
+            if dated and not year and not self.catalogue.named(scope, name):
+                name, year, note = tidy(bare), dated, note or bracketed
         named = self._seek(sought, scope, name, year, note)
         if row.aliases and not named.aliases:
             with suppress(RingoError):
@@ -240,7 +233,7 @@ class Intake:
         for item in self._drafted.get((one.scope, one.key), ()):
             if self._agrees(one, item):
                 return item
-        item = self.draft(one.scope, one.name, one.year, one.note, one.aliases)
+        item = self._draft(one.scope, one.name, one.year, one.note, one.aliases)
         for alias in one.aliases:
             place = (one.scope, self.catalogue.key(one.scope, alias))
             self._drafted[place] = (*self._drafted.get(place, ()), item)
@@ -249,7 +242,7 @@ class Intake:
     def _maker(self, named: _Sought, album: str) -> Item | None:
         """The row's artist: of several namesakes, the one who has this album."""
         if len(named.fitting) > 1:
-            makers = [i for i in named.fitting if self.known(i) and self.named(i, album)]
+            makers = [i for i in named.fitting if self.known(i) and self.catalogue.named(i, album)]
             if len(makers) == 1 and self._is_free(makers[0], named):
                 return makers[0]
         return named.item

@@ -25,7 +25,7 @@ _UNPRINTABLE = re.compile(
     r"\ud800-\udfff\ufeff]"
 )
 _DATED = re.compile(r"(.+) \(((?:1[0-9]|20)[0-9]{2})(?:, (.+))?\)")
-_FILED_ARTICLE = re.compile(r"(.+), (the)", re.IGNORECASE)
+_FILED_ARTICLE = re.compile(r"(.*\S) ?, (the)", re.IGNORECASE)
 
 
 def printable(text: str) -> str:

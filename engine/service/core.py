@@ -32,14 +32,21 @@ class Core:
         self.tastes = Tastes(self.snapshot, algorithm, now)
         self.allowances = Allowances(now)
         self._version_seen = 0
+        self._reloading = asyncio.Lock()
 
     async def reload(self) -> None:
         """Read the catalogue and the circles afresh."""
-        async with self.db.at_rest() as writer, self.db.snapshot() as db:
-            version = await _version(writer)
-            catalogue = await read_catalogue(db, self.domains)
-            self.catalogue, self.circles = catalogue, await Circles.read(db, catalogue)
-            self._version_seen = version
+        async with self._reloading:
+            async with self.db.at_rest() as writer:
+                version, edits = await _version(writer), self.catalogue.edits
+            # A large catalogue takes seconds, so writes go on; only an addition spoils the copy.
+            async with self.db.snapshot() as db:
+                catalogue = await read_catalogue(db, self.domains)
+            async with self.db.at_rest(), self.db.snapshot() as db:
+                if self.catalogue.edits != edits:
+                    catalogue = await read_catalogue(db, self.domains)
+                self.catalogue, self.circles = catalogue, await Circles.read(db, catalogue)
+                self._version_seen = version
 
     async def rebuild(self) -> None:
         await self.reload()

@@ -100,10 +100,13 @@ class Panels(Part):
     def _names(self, panel: Panel, domain: Domain) -> list[Naming]:
         """In a file of ids, item 311 is not the band, and item 1917 is not the film."""
         numbered = len(panel.items) > 5 and all(name.isdecimal() for name, _ in panel.items)
-        intake = Intake(self.catalogue, domain)
 
         def note(name: str) -> str:
-            return "an id" if any(item.fame for item in intake.named(domain.name, name)) else ""
+            return (
+                "an id"
+                if any(item.fame for item in self.catalogue.named(domain.name, name))
+                else ""
+            )
 
         return [Naming(n, album, note=note(n) if numbered else "") for n, album in panel.items]
 

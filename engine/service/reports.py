@@ -80,7 +80,7 @@ class Reports(Part):
 
     def announce(self, viewer: Viewer) -> bool:
         """Whether the viewer is the first to be told that their queue has something new."""
-        theirs = {viewer.server} if viewer.moderator and viewer.server else set[int | None]()
+        theirs: set[int | None] = {viewer.server} if viewer.moderator and viewer.server else set()
         if viewer.operator:
             theirs.add(None)
         news = not self._unannounced.isdisjoint(theirs)
