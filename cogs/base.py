@@ -47,11 +47,11 @@ class RingoCog(commands.Cog):
         self.ringo = desk.ringo
 
     async def cog_load(self) -> None:
-        for loop in self._chores():
+        for loop in self.chores():
             loop.start()
 
     async def cog_unload(self) -> None:
-        for loop in self._chores():
+        for loop in self.chores():
             loop.cancel()
 
     def menus(self) -> list[app_commands.ContextMenu]:
@@ -74,7 +74,7 @@ class RingoCog(commands.Cog):
         items = await names.complete(viewer, domain, typed, artist)
         return [_choice(item.label if artist else item.title, reference(item)) for item in items]
 
-    def _chores(self) -> list[tasks.Loop[Any]]:
+    def chores(self) -> list[tasks.Loop[Any]]:
         declared = vars(type(self)).items()
         return [getattr(self, name) for name, value in declared if isinstance(value, tasks.Loop)]
 

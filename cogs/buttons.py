@@ -10,7 +10,6 @@ from cogs.base import RingoCog
 from cogs.routes import IN_PLACE, action, action_of, screen_at
 from cogs.ui.card import Card, Menu
 from cogs.ui.render import GO
-from cogs.ui.text import lines
 from cogs.visit import Visit
 
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
@@ -53,5 +52,5 @@ def for_everyone(card: Card, credit: str = "") -> Card:
         card,
         public=True,
         rows=[row for row in card.rows if isinstance(row, Menu) and not row.route],
-        footer=lines(card.footer, credit),
+        label=credit,
     )

@@ -81,7 +81,7 @@ async def chart_card(
         f"{NAMES[which]} {subject(wish)}{' in this server' * here}",
         lines(*places) or empty,
         rows=[pieces.opener(item for item, _ in shown.entries), tabs, buttons],
-        footer=lines(weighted, shown.footer) if chart else "",
+        footer=" ".join((weighted, shown.footer)).strip() if chart else "",
         share=route("charts", wish, which, here, page) if chart else "",
     )
 

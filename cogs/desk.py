@@ -55,7 +55,7 @@ class Desk:
     def __init__(
         self, client: discord.Client, ringo: Ringo, operators: Collection[int], label: str = ""
     ) -> None:
-        """`label` goes in every card's footer, as when the community is simulated."""
+        """`label` heads every card, as when the community is simulated."""
         self.client = client
         self.ringo = ringo
         self.operators = operators
@@ -129,8 +129,11 @@ class Desk:
     def finish(self, card: Card, notice: str = "", *, shareable: bool = False) -> Card:
         if card.share and shareable and not card.public:
             card = with_button(card, Button("Share here", route("share", card.share)))
-        footer = lines(card.footer, self._label)
-        return replace(card, footer=footer, lead=lines(card.lead, notice))
+        return replace(
+            card,
+            label=" · ".join(filter(None, (card.label, self._label))),
+            lead=lines(card.lead, notice),
+        )
 
     def channel(self, channel: int | None) -> discord.PartialMessageable:
         return self.client.get_partial_messageable(channel or 0)
@@ -158,6 +161,8 @@ class Desk:
 
     async def _receive(self, interaction: discord.Interaction, reply: Reply, domain: str) -> Visit:
         async def roll_call(server: int, account: int) -> str | None:
+            if (server, account) == (interaction.guild_id, interaction.user.id):
+                return interaction.user.display_name
             await reply.defer()
             return await self.roll_call(server, account)
 

@@ -8,7 +8,7 @@ from cogs.routes import action, in_place, route
 from cogs.suggest import Kind, subject, wish_of
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
-from cogs.ui.text import counted, lines, paragraphs, title
+from cogs.ui.text import counted, lines, title
 from cogs.visit import Visit
 from engine.errors import RingoError
 from engine.service.groups import LARGEST_GROUP, Gathering
@@ -39,7 +39,7 @@ async def attend(visit: Visit, gathering: int, coming: bool) -> Card:
 
 
 def _card(gathering: Gathering) -> Card:
-    wish, guests = gathering.wish, gathering.accounts
+    wish, guests = gathering.wish, gathering.guests
     picks = lines(*(f"`{n}` {title(item)}" for n, item in enumerate(gathering.picks, start=1)))
     if len(guests) < 2:
         picks = "Picks appear once two people are in."
@@ -49,7 +49,7 @@ def _card(gathering: Gathering) -> Card:
     if gathering.strangers:
         strangers = (
             f"{counted(gathering.strangers, 'of you has', 'of you have')} rated no "
-            f"{wish.domain.plural} yet. Rate a few, then press **I'm in** again to have your say."
+            f"{wish.domain.plural} yet. Rate a few, then press **I'm in** again."
         )
     buttons = [
         Button("I'm in", in_place("attend", gathering.id, True), ButtonStyle.success),
@@ -58,9 +58,10 @@ def _card(gathering: Gathering) -> Card:
     ]
     return Card(
         f"Picking {subject(wish)} together",
-        paragraphs(picks, strangers),
+        picks,
         fields=[
-            (f"In: {len(guests)} of up to {LARGEST_GROUP}", " ".join(f"<@{g}>" for g in guests))
+            (f"In: {len(guests)} of up to {LARGEST_GROUP}", ", ".join(map(pieces.named, guests))),
+            ("Have your say", strangers),
         ],
         rows=[pieces.opener(gathering.picks), buttons],
         footer="Joining shows your name here, but never your scores.",

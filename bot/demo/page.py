@@ -4,21 +4,25 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 import discord
 import simcord
 
 from bot.client import RingoBot
 from bot.demo import community
+from cogs.base import RingoCog
 from cogs.routes import route
 from cogs.ui.card import Card, main_button
 from engine.domains import Domain
 from engine.service import Ringo
 from engine.service.viewer import Viewer
 
+CHORES_EVERY = 5
 GREETING = (
     "This is the real bot, on a pretend Discord. Press the button, or type `/` for its commands.\n"
     "The page lets you switch between three viewers, to try `/together` or `/post`. "
+    "What the bot posts unasked, such as a club's pick, shows after **Refresh preview**. "
     "Nothing is kept once you stop it."
 )
 
@@ -37,6 +41,7 @@ class Scene:
             viewers=[you] if dm else self.viewers,
             layout="channel",
             port=port,
+            presentation_time=datetime.now(UTC),
         )
 
 
@@ -65,6 +70,7 @@ async def scene(ringo: Ringo, domain: Domain, *, simulated: bool) -> AsyncIterat
             account = guild.add_member(env.create_user(fan.name)).id
             await community.enrol(ringo, fan, await viewer_of(account))
 
+        chores = asyncio.create_task(_keep_house(bot))
         try:
             await ringo.moderation.set_domain(await viewer_of(you.id), channel.id, domain)
             await asyncio.gather(*map(enrol, community.fans() if simulated else ()))
@@ -73,6 +79,16 @@ async def scene(ringo: Ringo, domain: Domain, *, simulated: bool) -> AsyncIterat
             await bot.desk.post(channel.id, Card("Try Ringo", GREETING, rows=[[start]]))
             yield Scene(env, channel, [you, *guests])
         finally:
+            chores.cancel()
             # SimCord never closes the bot, whose chores would outlive the database.
             for name in list(bot.cogs):
                 await bot.remove_cog(name)
+
+
+async def _keep_house(bot: RingoBot) -> None:
+    """SimCord's clock stands still, so refits, digests and clubs are run from the real one."""
+    while True:
+        await asyncio.sleep(CHORES_EVERY)
+        for cog in list(bot.cogs.values()):
+            for chore in cog.chores() if isinstance(cog, RingoCog) else ():
+                await chore()

@@ -48,7 +48,9 @@ class Mod(RingoCog):
     async def block(self, interaction: discord.Interaction, member: discord.User) -> None:
         async def screen(visit: Visit) -> Card:
             action = await self.ringo.moderation.block(visit.viewer, member.id)
-            return done(f"What {member.mention} adds or writes no longer shows here.", action)
+            return done(
+                f"What {plain(member.display_name)} adds or writes no longer shows here.", action
+            )
 
         await self.desk.serve(interaction, screen)
 

@@ -67,9 +67,9 @@ def _line(one: Action) -> str:
     words = [
         f"`#{one.id}`",
         moment(one.when),
-        f"<@{one.moderator}>" if one.moderator else "",
+        pieces.named(one.moderator) if one.moderator else "",
         f"**{one.kind}**",
-        f"<@{one.target}>" if one.target else subject,
+        pieces.named(one.target) if one.target else subject,
         f"({plain(one.detail, 50)})" if one.detail and subject != plain(one.detail, 60) else "",
         "· undone" * one.undone,
     ]

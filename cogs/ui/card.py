@@ -89,6 +89,8 @@ class Card:
     rows: list[Row] = field(default_factory=list)
     # Discord shows a footer as it is, so it takes no escaping.
     footer: str = ""
+    # Small print above the title, shown as it is.
+    label: str = ""
     # A line or two above the card.
     lead: str = ""
     colour: Colour = AMBER

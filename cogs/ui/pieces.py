@@ -15,6 +15,7 @@ from engine.lookups.musicbrainz import cover_url
 from engine.service.ratings import Mark
 from engine.service.reviews import Review
 from engine.service.verdicts import Verdict
+from engine.service.viewer import Person
 from engine.taste.results import Forecast
 
 Entry = TypeVar("Entry")
@@ -91,6 +92,11 @@ def byline(review: Review, subject: Item) -> str:
     else:
         who = "Someone with taste like yours" if review.by_neighbor else "A member"
     return who if review.item.id == subject.id else f"{who}, on {plain(review.item.name, 80)}"
+
+
+def named(person: Person) -> str:
+    """A mention is the last resort: in an embed, Discord often shows it as a bare number."""
+    return plain(person.name, 38) if person.name else f"<@{person.account}>"
 
 
 def review_fields(reviews: Iterable[Review], subject: Item, limit: int) -> list[tuple[str, str]]:

@@ -58,7 +58,7 @@ def modal(title: str, form: Form) -> ui.Modal:
 def _embed(card: Card) -> discord.Embed:
     title, body, footer = clip(card.title, 256), clip(card.body, 4096), clip(card.footer, 500)
     embed = discord.Embed(title=title or None, description=body or None, colour=card.colour)
-    room = EMBED_TOTAL - size(title) - size(body) - size(footer)
+    room = EMBED_TOTAL - size(title) - size(body) - size(footer) - size(card.label)
     for name, value in card.fields[:25]:
         name = clip(name, 256)
         room -= size(name)
@@ -66,6 +66,8 @@ def _embed(card: Card) -> discord.Embed:
             value = clip(value, min(1024, room))
             room -= size(value)
             embed.add_field(name=name, value=value, inline=False)
+    if card.label:
+        embed.set_author(name=card.label)
     if footer:
         embed.set_footer(text=footer)
     if card.thumbnail:

@@ -53,7 +53,7 @@ class Ringo:
         self.clubs = Clubs(core, audience, self.groups, self.dossiers, self.reviews, self.interview)
         self.reports = Reports(core, audience, self.reviews)
         self.curation = Curation(core)
-        self.moderation = Moderation(core, self.members, self.reviews, self.curation)
+        self.moderation = Moderation(core, audience, self.members, self.curation, self.reviews)
         self.erasure = Erasure(core, audience)
         self.imports = Imports(core, audience)
         self.exports = Exports(core, audience)

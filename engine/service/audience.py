@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.catalogue.item import Item
 from engine.errors import NotAllowed, RingoError
 from engine.service.core import Core, Part
-from engine.service.viewer import Viewer
+from engine.service.viewer import Person, Viewer
 
 # Nobody tells the bot that a member has left, so it asks, and trusts the answer this long.
 ROLL_CALL_KEPT = 60
@@ -78,6 +78,13 @@ class Audience(Part):
             ):
                 return name
         return None
+
+    async def person(self, viewer: Viewer, member: int | None) -> Person | None:
+        """A member who acted openly, by their name in the viewer's server."""
+        if not (known := self.circles.by_id.get(member or 0)):
+            return None
+        here = [viewer.server] if viewer.server else []
+        return Person(known.account, await self.name_of(viewer, known.id, here))
 
     async def still_in(self, viewer: Viewer, server: int) -> bool:
         return server == viewer.server or bool(await self._call(viewer, server, viewer.member))

@@ -1,5 +1,6 @@
 """Picks for several members at once."""
 
+import asyncio
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from engine.periods import DAY
 from engine.service.advice import PICKS, Advice, Wish
 from engine.service.audience import Audience
 from engine.service.core import Core, Part
-from engine.service.viewer import Viewer
+from engine.service.viewer import Person, Viewer
 from engine.store.database import as_json
 
 LARGEST_GROUP = 25
@@ -20,7 +21,7 @@ OPEN_FOR = 30 * DAY
 class Gathering:
     id: int
     wish: Wish
-    accounts: list[int]
+    guests: list[Person]
     picks: list[Item]
     # How many of them have rated nothing here, and so have no say.
     strangers: int
@@ -57,20 +58,17 @@ class Groups(Part):
             )
             if coming:
                 await tx.run("INSERT INTO guests VALUES (?, ?)", number, viewer.member)
-            guests = await tx.rows(
-                "SELECT id, account FROM guests JOIN members ON id = member WHERE gathering = ?",
-                number,
-            )
-            if len(guests) > LARGEST_GROUP:
+            members = await tx.column("SELECT member FROM guests WHERE gathering = ?", number)
+            if len(members) > LARGEST_GROUP:
                 raise RingoError(f"This gathering is full: it holds {LARGEST_GROUP} people.")
         wish = Wish(self.domains[row[0]], bool(row[1]), row[2])
-        members = [member for member, _ in guests]
         channel = Viewer(0, viewer.server, viewer.roll_call, public=True)
         picks = await self.pick(channel, wish, members) if len(members) > 1 else []
         strangers = await self.tastes.ask(
             wish.domain.name, lambda taste: sum(not taste.scores(member) for member in members)
         )
-        return Gathering(number, wish, [account for _, account in guests], picks, strangers)
+        guests = await asyncio.gather(*(self._audience.person(channel, m) for m in members))
+        return Gathering(number, wish, list(filter(None, guests)), picks, strangers)
 
     async def pick(
         self, channel: Viewer, wish: Wish, members: Sequence[int], skip: Iterable[int] = ()

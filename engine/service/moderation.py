@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.errors import RingoError
+from engine.service.audience import Audience
 from engine.service.authority import moderated_server, record, server_in_charge
 from engine.service.circles import Sanction
 from engine.service.core import Core, Part
 from engine.service.curation import UNDOABLE, Curation
 from engine.service.members import Members
 from engine.service.reviews import Reviews, checked_text
-from engine.service.viewer import Viewer
+from engine.service.viewer import Person, Viewer
 
 LONGEST_NEWS = 600
 _UNDOABLE = {*Sanction, "approve note", *UNDOABLE}
@@ -22,9 +23,9 @@ class Action:
     id: int
     kind: str
     when: float
-    # Accounts. The author of an anonymous review stays unnamed, even once blocked for it.
-    moderator: int | None
-    target: int | None
+    # The author of an anonymous review stays unnamed, even once blocked for it.
+    moderator: Person | None
+    target: Person | None
     item: Item | None
     detail: str
     undone: bool
@@ -32,8 +33,11 @@ class Action:
 
 
 class Moderation(Part):
-    def __init__(self, core: Core, members: Members, reviews: Reviews, curation: Curation) -> None:
+    def __init__(
+        self, core: Core, audience: Audience, members: Members, curation: Curation, reviews: Reviews
+    ) -> None:
         super().__init__(core)
+        self._audience = audience
         self._members = members
         self._reviews = reviews
         self._curation = curation
@@ -85,8 +89,7 @@ class Moderation(Part):
     async def log(self, viewer: Viewer, start: int, count: int) -> list[Action]:
         """Part of the viewer's log, newest first."""
         rows = await self.db.rows(
-            """SELECT id, kind, acted_at, (SELECT account FROM members WHERE id = moderator),
-                      (SELECT account FROM members WHERE id = member AND item IS NULL),
+            """SELECT id, kind, acted_at, moderator, iif(item IS NULL, member, NULL),
                       item, detail, undone
                FROM actions WHERE server = ? OR (server IS NULL AND ?)
                ORDER BY id DESC LIMIT ? OFFSET ?""",
@@ -94,7 +97,12 @@ class Moderation(Part):
         )
         return [
             Action(
-                *(number, kind, when, moderator, target, self.catalogue.get(item)),
+                number,
+                kind,
+                when,
+                await self._audience.person(viewer, moderator),
+                await self._audience.person(viewer, target),
+                self.catalogue.get(item),
                 detail=detail,
                 undone=bool(undone),
                 undoable=kind in _UNDOABLE and not undone,

@@ -30,3 +30,11 @@ class Viewer:
     operator: bool = False
     # The operator at work on the shared catalogue, who must be able to find every entry.
     curating: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """Someone whom a card may name. Without a name, Discord could not be asked for one."""
+
+    account: int
+    name: str | None

@@ -20,7 +20,13 @@ class Shown:
         self.embed = self.message.embeds[0] if self.message.embeds else discord.Embed()
         self.title = self.embed.title or ""
         fields = [f"{field.name}\n{field.value}" for field in self.embed.fields]
-        parts = [self.message.content, self.title, self.embed.description, *fields]
+        parts = [
+            self.message.content,
+            self.embed.author.name,
+            self.title,
+            self.embed.description,
+            *fields,
+        ]
         self.text = "\n".join(filter(None, [*parts, self.embed.footer.text]))
         controls = [child for row in self.message.components for child in row.children]
         self.buttons = [c.label for c in controls if isinstance(c, discord.Button)]

@@ -118,6 +118,7 @@ async def test_a_group_joins_by_button_and_nothing_wins_that_one_would_hate(
     await friends[2].press(server.posts[-1], "I'm in")
     [card] = server.posts
     assert "In: 4 of" in card
+    assert "friend-0, friend-1, friend-2" in card
     assert card.options[0] == "Stevie Wonder"
     assert not set(card.options) & {*ROCK, *RAP}
     assert "**" not in card.embed.description

@@ -54,6 +54,7 @@ async def test_a_reported_review_is_hidden_without_naming_its_author(stage, serv
     await mod.press(report, "Block its author")
     assert "Nothing is waiting" in await mod.press(report, "Close")
     log = await mod.run("mod log")
+    assert "mod **block** the author of a review of Queen" in log
     assert str(author.id) not in log
     await mod.choose(log, "#2 block")
     await stage.restart()
