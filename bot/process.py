@@ -68,6 +68,7 @@ async def _live(settings: Settings, token: str) -> None:
         ):
             # What has been built so far lasts, so the collector need not pause to walk it again.
             gc.freeze()
+            gc.enable()
             background = asyncio.create_task(_warm_and_tend(ringo, bot, database))
             try:
                 with reaching_discord():

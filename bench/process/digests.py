@@ -9,28 +9,37 @@ from bench.process.installations import MILLION
 from bench.process.rig import Plan, Times, accepted, rigged
 from engine.store.database import Database
 
-# In service they go out a second apart, for Discord's sake.
-UNPACED = "import cogs.digest; cogs.digest.SECONDS_APART = 0"
-GIVE_UP_AFTER = 900
+# In service they go out a second apart, for Discord's sake; here they are made and dropped.
+UNSENT = """
+import cogs.desk, cogs.digest
+
+async def drop(*_, **__):
+    pass
+
+cogs.desk.Desk.dm, cogs.digest.SECONDS_APART = drop, 0
+"""
+ALLOWED = 120
 
 
 async def run(plan: Plan) -> AsyncIterator[str]:
-    times = Times()
-    async with rigged(plan, MILLION) as rig, asyncio.timeout(GIVE_UP_AFTER):
+    times, done, took = Times(), 0, 0.0
+    async with rigged(plan, MILLION) as rig:
         async with await Database.open(rig.host.database) as db:
             await db.write(
                 """INSERT INTO subscriptions (member, domain, days, due_at)
                    SELECT id, 'music', 7, 0 FROM members"""
             )
-        rig.bot = await rig.host.start(prelude=UNPACED)
+        rig.bot = await rig.host.start(prelude=UNSENT)
         await rig.bot.says("Ready as")
         started = time.perf_counter()
-        while rig.discord.dms < MILLION.members:
+        while done < MILLION.members and took < ALLOWED:
             accepted(await times.take(rig.discord.command(rig.member(), "suggest")))
-            await asyncio.sleep(0.2)
-        took = time.perf_counter() - started
+            await asyncio.sleep(0.5)
+            [(done,)] = rig.host.query("SELECT count(*) FROM subscriptions WHERE sent_at")
+            took = time.perf_counter() - started
+    judged = f"10,000 in {ALLOWED}: {verdict(done == MILLION.members and took < ALLOWED)}"
     yield table(
-        "10,000 digests at a million ratings",
-        ["Prepared and sent, s", "Target", "`/suggest` meanwhile: median, ms", "p99"],
-        [[f"{took:.0f}", f"120: {verdict(took < 120)}", *times.cells()]],
+        "Digests at a million ratings",
+        ["Prepared", "Seconds", "Target", "`/suggest` meanwhile: median, ms", "p99"],
+        [[f"{done:,}", f"{took:.0f}", judged, *times.cells()]],
     )

@@ -1,6 +1,7 @@
 """`ringo run`."""
 
 import asyncio
+import gc
 import os
 
 from bot.settings import read_settings
@@ -8,6 +9,8 @@ from bot.settings import read_settings
 
 def run() -> None:
     """Run the bot, and print the link that adds it to a server."""
+    # Until the bot is built, nearly all that is made is kept, and collecting only slows the start.
+    gc.disable()
     from bot.application import usable_token
     from bot.logs import start_logging
 

@@ -48,7 +48,6 @@ class Discord:
         self.application = payloads.application()
         self.start_limit = {"total": 1000, "remaining": 1000, "reset_after": 86_400_000}
         self.syncs = []
-        self.dms = 0
         # Statuses that the next requests get, in place of their answers.
         self.failures = deque()
         self._ids = itertools.count(1 << 40)
@@ -199,7 +198,6 @@ class Discord:
 
     async def _send(self, request):
         channel = int(request.match_info["channel"])
-        self.dms += channel != payloads.channel_of(SERVER)
         return _json(payloads.message(next(self._ids), channel, await _body(request)))
 
     async def _fetch(self, request):
