@@ -102,7 +102,7 @@ class Appeals:
         items = self._matrix.items
         audience = self.audience()
         company = self._company(self._artists, leads)
-        if (news := self._matrix.recent_count / (self._matrix.size + 1)) > _NOTABLE_NEWS:
+        if (news := self._matrix.by_item.recent_count / (self._matrix.size + 1)) > _NOTABLE_NEWS:
             lately = self._recent_company(leads)
             company += min(news, 1) * (lately - company * lately.sum())
         if self._similar:
@@ -113,23 +113,31 @@ class Appeals:
             audience *= (items.parents > 0) == albums
         if albums:
             company, artist = self._of_albums(leads, company, audience)
-        rest, fondness = max(1 - float(company.sum()), 0.01), np.zeros(items.genre_count)
+        rest = max(1 - float(company.sum()), 0.01)
+        fondness: Floats = np.zeros(items.genre_count)
         if items.genre_count > 1:
             fondness = self._fondness(leads)
             fit = np.maximum(items.genre_sums(fondness), 0)
-            genre = rest * _GENRE_SHARE * _shares(fit * fit * (audience + _LEAST_AUDIENCE))
+            genre = rest * _GENRE_SHARE * _shares(np.square(fit * (audience + _LEAST_AUDIENCE)))
             rest -= float(genre.sum())
         return Appeal(company, genre, artist, rest * _shares(audience * audience), fondness)
 
-    def pulls(self, leads: Leads, targets: Ints, *, albums: bool) -> Floats:
-        """Leads by targets: how strongly each liked lead brings each target into its company."""
+    def leaders(self, leads: Leads, targets: Ints, *, albums: bool) -> Ints:
+        """For each target, the liked lead that does most to bring it into company, or 0."""
+        if not len(leads.ids):
+            return np.zeros_like(targets)
         artists = self._matrix.items.families(targets)
         pulls = self._artists.between(leads.ids, artists)
         if self._similar:
             pulls = pulls + 0.02 * self._similar.between(leads.ids, artists)
         if albums:
             pulls = 0.1 * pulls + self._albums.between(leads.ids, targets)
-        return np.maximum(pulls, 0) * (leads.weights * (leads.warmth > 0))[:, None]
+        pulls = pulls * leads.weights[:, None]
+        liked = pulls * (leads.warmth > 0)[:, None]
+        # A liked item is no reason if it pulls far less than one that the member did not like.
+        telling = liked.max(axis=0) > np.maximum(pulls.max(axis=0), 0) / 3
+        leaders: Ints = leads.ids[liked.argmax(axis=0)] * telling
+        return leaders
 
     def _of_albums(
         self, leads: Leads, of_artists: Floats, audience: Floats
@@ -158,7 +166,7 @@ class Appeals:
         columns = matrix.columns(leads.ids)
         rows, places, _ = matrix.raters(columns[columns >= 0])
         closeness = np.bincount(rows, leads.weights[columns >= 0][places], matrix.height) ** 2
-        rows, columns = matrix.recent()
+        rows, columns = matrix.by_item.recent()
         ids = matrix.item_ids[columns]
         telling = (
             (closeness[rows] > 0) & (matrix.items.parents[ids] == 0) & ~np.isin(ids, leads.ids)

@@ -117,7 +117,7 @@ class Community:
         return self._forecaster.to_show(row, self._forecaster.forecasts(row, ids), ids)
 
     def forecasts(self, member: int, items: Ints | Sequence[int]) -> Forecasts:
-        """As arrays, for evaluation: a published method's figure is given however few it rests on."""
+        """As arrays, for evaluation: a published figure is given however few it rests on."""
         return self._forecaster.forecasts(self._matrix.row(member), self._items.known(items))
 
     def neighbors(self, member: int) -> Neighborhood:

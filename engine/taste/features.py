@@ -56,17 +56,20 @@ class Choices:
         logs = np.log1p(counts)
         coordinates = (chosen.T @ row_weights).T @ loadings / len(counts)
         centre = np.array([0, logs.mean(), *coordinates[0]], np.float32)
-        return cls(loadings, centre, float(np.quantile(counts, 0.05)))
+        return cls(loadings, centre, float(np.quantile(counts, 0.01)))
 
     def of_all(self, chosen: sparse.csr_array) -> Floats:
         counts = np.diff(chosen.indptr).astype(np.float32)[:, None]
         coordinates = chosen @ self.loadings / np.sqrt(np.maximum(counts, 1))
-        return np.hstack([np.ones_like(counts), np.log1p(counts), coordinates]) - self.centre
+        features: Floats = np.hstack([np.ones_like(counts), np.log1p(counts), coordinates])
+        return features - self.centre
 
     def of(self, columns: Ints) -> Floats:
         known = self.loadings.take(columns[columns < len(self.loadings)], axis=0)
         coordinates = np.full(len(known), max(len(columns), 1) ** -0.5, np.float32) @ known
-        features = np.concatenate([(1, math.log1p(len(columns))), coordinates]) - self.centre
+        features: Floats = (
+            np.concatenate([(1, math.log1p(len(columns))), coordinates]) - self.centre
+        )
         # The regression knows nothing of someone with fewer ratings than nearly all those it saw.
         if len(columns) < self.fewest:
             features[1:] *= (len(columns) / self.fewest) ** 2
@@ -85,7 +88,7 @@ def common_genres(genres: Ints) -> Ints:
 
 
 def _main_patterns(chosen: sparse.csr_array, rows: Floats, columns: Floats, count: int) -> Floats:
-    """The leading right singular vectors of the weighted ticks, by randomised subspace iteration."""
+    """The leading right singular vectors of the weighted ticks, by subspace iteration."""
     shape = (chosen.shape[1], count + _SPARE_PATTERNS)
     basis: Floats = np.random.default_rng(0).standard_normal(shape, np.float32)
     for _ in range(_STEPS_WHEN_LARGE if chosen.nnz > LARGE else _STEPS):

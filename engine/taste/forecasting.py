@@ -1,4 +1,4 @@
-"""A score, a range and a confidence: the virtual users, corrected by related items and neighbours."""
+"""A score, a range and a confidence: virtual users, corrected by related items and neighbours."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,7 +8,7 @@ import numpy as np
 from engine.taste.arrays import Bools, Floats, Ints
 from engine.taste.gaussians import INPUTS
 from engine.taste.kinship import Kinship
-from engine.taste.matrix import Profile, RatingMatrix
+from engine.taste.matrix import RatingMatrix
 from engine.taste.model import Model, Taste
 from engine.taste.panel import Panel
 from engine.taste.published import METHODS
@@ -95,7 +95,7 @@ class Forecaster:
         means, variances = model.predict(taste, moments, steadiness)
         raters = self._matrix.rater_counts(columns)
         kin = self._kinship.by_raters(taste.row, columns, taste.columns)
-        personal = kin.any(axis=1) & (self._can_be_personal and _has_shown_taste(taste))
+        personal = (kin.sum(axis=1) > 0) & (self._can_be_personal and _has_shown_taste(taste))
         kin += self._kinship.by_nature(ids, taste.ids, raters)
         means += kin @ taste.surprises / (kin.sum(axis=1) + _KIN_DOUBT)
         shifts, backers = self._panel.corrections(taste, columns, moments)
@@ -131,7 +131,7 @@ class Forecaster:
         return influences
 
     def _beliefs(self, taste: Taste, ids: Ints, columns: Ints) -> tuple[Floats, Floats]:
-        """A newcomer's forecast is nearly the item's own figure, so it ignores one or two raters."""
+        """A newcomer's forecast is nearly the item's mean, so it ignores one or two raters."""
         if len(taste.ids) < _ENOUGH_RATINGS:
             columns = np.where(self._matrix.rater_counts(columns) >= CROWD, columns, -1)
         return self._model.beliefs(ids, columns)
@@ -143,7 +143,7 @@ class Forecaster:
         hidden |= ~taste.profile.stated & np.isin(
             taste.profile.columns, matrix.artist_columns[columns]
         )
-        rest = self._model.taste(taste.row, Profile(*(array[~hidden] for array in taste.profile)))
+        rest = self._model.taste(taste.row, taste.profile.at(~hidden))
         moments, _ = self._model.beliefs(ids, columns)
         few = matrix.counts[columns] <= _MANY_RATERS
         moments[few] = self._model.beliefs_without(taste.row, columns[few])

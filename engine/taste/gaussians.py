@@ -60,11 +60,13 @@ def moments_of(means: Floats, covariances: Floats) -> Floats:
 
 def expected_scores(own: Floats, others: Floats) -> Floats:
     """The mean standardised score between each of `others` and one's own moments (or a batch)."""
-    return others[:, : SIZE + 1] @ own[_SWAP]
+    scores: Floats = others[:, : SIZE + 1] @ own[_SWAP]
+    return scores
 
 
 def expected_squares(own: Floats, others: Floats) -> Floats:
-    return others @ (own[_SWAPPED] * _COPIES)
+    squares: Floats = others @ (own[_SWAPPED] * _COPIES)
+    return squares
 
 
 def transform(matrices: Floats, vectors: Floats) -> Floats:

@@ -5,6 +5,7 @@ mean of a member's album scores, in the column of an artist whom they have not r
 """
 
 from collections import defaultdict
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,11 @@ from scipy import sparse
 
 from engine.scale import Scale
 from engine.taste.arrays import Bools, Floats, Ints, grown, spans
+from engine.taste.columns import Columns, Raters
 from engine.taste.inputs import Ratings
 from engine.taste.items import Items
+
+__all__ = ["Entries", "Profile", "Raters", "RatingMatrix"]
 
 # Edits wait in dictionaries until there are this many, or a fiftieth as many as ratings.
 _MOST_EDITS = 100_000
@@ -26,13 +30,8 @@ class Profile(NamedTuple):
     scores: Floats
     stated: Bools  # False for a stand-in
 
-
-class Raters(NamedTuple):
-    """The scores given to some columns, in no promised order."""
-
-    rows: Ints
-    places: Ints  # positions among the columns asked for
-    scores: Floats
+    def at(self, where: slice | Bools) -> "Profile":
+        return Profile(self.columns[where], self.scores[where], self.stated[where])
 
 
 class Entries(NamedTuple):
@@ -49,7 +48,7 @@ class _Draft:
         columns, scores = profile.columns[profile.stated], profile.scores[profile.stated]
         self.stated: dict[int, float] = dict(zip(columns.tolist(), scores.tolist(), strict=True))
         self.albums: dict[int, dict[int, float]] = defaultdict(dict)
-        for album in columns[artist_columns[columns] >= 0].tolist():
+        for album in columns[artist_columns.take(columns) >= 0].tolist():
             self.albums[int(artist_columns[album])][album] = self.stated[album]
 
     def score(self, column: int) -> float | None:
@@ -59,8 +58,11 @@ class _Draft:
 
     def profile(self) -> Profile:
         stand_ins = [c for c, albums in self.albums.items() if albums and c not in self.stated]
-        columns = np.array([*self.stated, *stand_ins], np.int64)
-        scores = np.array([*self.stated.values(), *map(self.score, stand_ins)], np.float32)
+        count = len(self.stated) + len(stand_ins)
+        columns = np.fromiter(chain(self.stated, stand_ins), np.int64, count)
+        scores = np.fromiter(
+            chain(self.stated.values(), map(self.score, stand_ins)), np.float32, count
+        )
         return Profile(columns, scores, np.arange(len(columns)) < len(self.stated))
 
 
@@ -89,6 +91,19 @@ class RatingMatrix:
         scores = ratings.scores.astype(np.float32, copy=False)
         self._pack(self._with_stand_ins(Entries(rows, columns, scores, np.ones(self.size, bool))))
 
+    @property
+    def counts(self) -> Ints:
+        """By column, over trusted members and with stand-ins, like the next two."""
+        return self.by_item.counts
+
+    @property
+    def sums(self) -> Floats:
+        return self.by_item.sums
+
+    @property
+    def squares(self) -> Floats:
+        return self.by_item.squares
+
     def row(self, member: int) -> int:
         """The member's row, or -1 for a stranger."""
         return self._rows.get(member, -1)
@@ -105,7 +120,7 @@ class RatingMatrix:
         if row in self._drafts:
             return self._drafts[row].profile()
         start, stop = self._starts[row : row + 2] if 0 <= row < len(self._starts) - 1 else (0, 0)
-        return Profile(*(array[start:stop] for array in self._packed))
+        return self._packed.at(slice(start, stop))
 
     def entries(self, rows: Ints) -> Entries:
         """Every score of these members."""
@@ -121,31 +136,7 @@ class RatingMatrix:
 
     def raters(self, columns: Ints) -> Raters:
         """What trusted members gave these columns, which must be distinct."""
-        starts = self._by_item.indptr.take(columns, mode="clip")
-        lengths = self._by_item.indptr.take(columns + 1, mode="clip") - starts
-        where = spans(starts, lengths)
-        rows = self._by_item.indices.take(where).astype(np.int64)
-        places, scores = np.arange(len(columns)).repeat(lengths), self._by_item.data.take(where)
-        if self._added:
-            place_of = np.full(self.width, -1)
-            place_of[columns] = np.arange(len(columns))
-            added_places = place_of.take(self._added_cells[: len(self._added), 1])
-            added = (added_places >= 0).nonzero()[0]
-            rows = np.concatenate([rows, self._added_cells[added, 0]])
-            places = np.concatenate([places, added_places[added]])
-            scores = np.concatenate([scores, self._added_scores[added]])
-        if self._has_gaps and not (kept := scores == scores).all():
-            return Raters(rows[kept], places[kept], scores[kept])
-        return Raters(rows, places, scores)
-
-    @property
-    def recent_count(self) -> int:
-        return len(self._added)
-
-    def recent(self) -> tuple[Ints, Ints]:
-        """The rows and columns of the scores that trusted members added since the last packing."""
-        cells = self._added_cells[~np.isnan(self._added_scores)]
-        return cells[:, 0], cells[:, 1]
+        return self.by_item.raters(columns)
 
     def are_stated(self, rows: Ints, columns: Ints) -> Bools:
         """For cells that hold a score, whether it is stated rather than a stand-in."""
@@ -173,7 +164,7 @@ class RatingMatrix:
         """Stop these rows from informing anyone else."""
         if suspects.any():
             self.trusted[: len(suspects)] &= ~suspects
-            self._index_by_item()
+            self.by_item = Columns(self.table(stand_ins=True).tocsc())
 
     def rate(self, member: int, item: int, score: float | None) -> dict[int, float | None]:
         """Set or clear a score. Gives the columns in which others see a change, with the score."""
@@ -190,7 +181,7 @@ class RatingMatrix:
                 scores[column] = score
         touched = {c: draft.score(c) for c in (column, artist) if c >= 0 and self.trusted[row]}
         for changed, new in touched.items():
-            self._write(row, changed, new)
+            self.by_item.write(row, changed, new)
         self._edits += 1
         if self._edits > _MOST_EDITS + self.size // 50:
             self._repack()
@@ -223,34 +214,9 @@ class RatingMatrix:
             self.width += 1
             self.item_ids = grown(self.item_ids, self.width)
             self.artist_columns = grown(self.artist_columns, self.width, -1)
-            self.counts, self.sums = grown(self.counts, self.width), grown(self.sums, self.width)
-            self.squares = grown(self.squares, self.width)
+            self.by_item.widen(self.width)
             self.item_ids[column], self.artist_columns[column] = item, artist
         return int(self._columns[item])
-
-    def _write(self, row: int, column: int, score: float | None) -> None:
-        """Change one cell on the items' side, where NaN marks a cleared score."""
-        store, place = self._cell(row, column)
-        old = float(store[place])
-        store[place] = np.nan if score is None else score
-        self._has_gaps |= score is None
-        for sign, value in ((-1, old), (1, float(store[place]))):
-            if value == value:
-                self.counts[column] += sign
-                self.sums[column] += sign * value
-                self.squares[column] += sign * value * value
-
-    def _cell(self, row: int, column: int) -> tuple[Floats, int]:
-        if column < self._by_item.shape[1]:
-            start, stop = self._by_item.indptr[column : column + 2]
-            place = start + self._by_item.indices[start:stop].searchsorted(np.int32(row))
-            if place < stop and self._by_item.indices[place] == row:
-                return self._by_item.data, place
-        place = self._added.setdefault((row, column), len(self._added))
-        self._added_cells = grown(self._added_cells, place + 1)
-        self._added_scores = grown(self._added_scores, place + 1, np.nan)
-        self._added_cells[place] = row, column
-        return self._added_scores, place
 
     def _with_stand_ins(self, stated: Entries) -> Entries:
         if not self.items.has_albums:
@@ -286,22 +252,7 @@ class RatingMatrix:
         self._stand_in_cells = np.append(rows << 32 | self._packed.columns[stand_ins], 1 << 62)
         self._drafts: dict[int, _Draft] = {}
         self._edits = 0
-        self._index_by_item()
-
-    def _index_by_item(self) -> None:
-        self._by_item = self.table(stand_ins=True).tocsc()
-        self._added: dict[tuple[int, int], int] = {}
-        self._added_cells: Ints = np.zeros((0, 2), np.int64)
-        self._added_scores: Floats = np.zeros(0, np.float32)
-        self._has_gaps = False
-        # By column, over trusted members, stand-ins included.
-        self.counts: Ints = np.diff(self._by_item.indptr).astype(np.int64)
-        self.sums: Floats = np.zeros(self.width)
-        self.squares: Floats = np.zeros(self.width)
-        rated = self.counts > 0
-        starts, scores = self._by_item.indptr[:-1][rated], self._by_item.data.astype(np.float64)
-        self.sums[rated] = np.add.reduceat(scores, starts)
-        self.squares[rated] = np.add.reduceat(np.square(scores, out=scores), starts)
+        self.by_item = Columns(self.table(stand_ins=True).tocsc())
 
 
 def _rows_by_activity(members: Ints) -> tuple[Ints, Ints]:

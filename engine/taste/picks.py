@@ -48,6 +48,8 @@ class Picker:
         length = max(_SHORTLIST if side > 0 else _SHORTLIST_TO_AVOID, 4 * count)
         ids = shortlist(weights, open_, length)
 
+        if self._items.genre_count > 1 and wanted.genre is None:
+            weights[ids] *= self._genre_variety(ids, appeal)
         ids, outlook, order = self._ranked(taste, ids, weights, count, side)
         forecasts = self._forecaster.to_show(row, outlook.forecasts, ids)
         if wanted.adventurous:
@@ -92,6 +94,18 @@ class Picker:
                 break
         return finalists, outlook, order
 
+    def _genre_variety(self, ids: Ints, appeal: Appeal) -> Floats:
+        """Of items in order that are there for one genre alone, each next one counts for less."""
+        genres = self._fondest_genres(ids, appeal) * (appeal.genre[ids] > appeal.company[ids])
+        order = genres.argsort(kind="stable")
+        earlier = np.empty(len(ids))
+        earlier[order] = np.arange(len(ids)) - genres[order].searchsorted(genres[order])
+        return 1 / (1 + earlier * (genres > 0) / 2)
+
+    def _fondest_genres(self, ids: Ints, appeal: Appeal) -> Ints:
+        genres = self._items.genres[ids]
+        return genres[np.arange(len(ids)), appeal.fondness[genres].argmax(axis=1)]
+
     def _resembling(self, item: int, *, albums: bool) -> tuple[Leads, Appeal, Floats]:
         """Items that share an item's audience or genres, and divide opinion the way it does."""
         ids = self._items.known([item])
@@ -108,13 +122,13 @@ class Picker:
         return leads, appeal, weights
 
     def _unfamiliar(self, taste: Taste, open_: Bools, *, albums: bool) -> Floats:
-        """Well-known items, of the third to which the member's ratings lead least."""
+        """Well-known items, of the fifth to which the member's ratings lead least."""
         rated = self._matrix.item_ids[taste.profile.columns]
         appeal = self._appeals.of(Leads(rated, *np.ones((2, len(rated)))), albums=albums)
         audience = self._appeals.audience()
         ids = shortlist(audience, open_ & (appeal.artist == 0), 4 * _SHORTLIST)
         nearness = (appeal.company[ids] + appeal.genre[ids]) / audience[ids]
-        ids = ids[largest(-nearness, len(ids) // 3 + 1)]
+        ids = ids[largest(-nearness, len(ids) // 5 + 1)]
         weights = np.zeros_like(audience)
         weights[ids] = np.sqrt(audience[ids])
         return weights
@@ -154,8 +168,7 @@ class Picker:
     ) -> Iterator[tuple[Reason, int | None, int | None]]:
         """Name a consideration that did much for each pick, the more particular ones first."""
         items = self._items
-        pulls = self._appeals.pulls(leads, ids, albums=wanted.albums)
-        leaders = leads.ids[pulls.argmax(axis=0)] * pulls.any(axis=0) if len(pulls) else 0 * ids
+        leaders = self._appeals.leaders(leads, ids, albums=wanted.albums)
         parts = (
             part.take(ids).tolist()
             for part in (appeal.company, appeal.genre, appeal.artist, appeal.renown)
@@ -171,8 +184,7 @@ class Picker:
             elif company > notable and leader:
                 yield Reason.SIMILAR_TO, leader, None
             elif genre > notable:
-                genres = items.genres[item]
-                yield Reason.GENRE, None, int(genres[appeal.fondness[genres].argmax()])
+                yield Reason.GENRE, None, int(self._fondest_genres(np.array([item]), appeal)[0])
             else:
                 raters = self._matrix.rater_counts(self._matrix.columns(np.array([item])))[0]
                 famous = raters < CROWD and items.fame[[item, items.parents[item]]].any()

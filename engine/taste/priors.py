@@ -5,13 +5,13 @@ import numpy as np
 from engine.taste.arrays import Floats, Ints
 from engine.taste.gaussians import SIZE, TASTES, transform
 
-_USUAL_VARIANCE = 0.075
-_USUAL_BIAS_VARIANCE = 0.18
-# Pseudo-members behind the usual variances. Communities differ widely in generosity, so the
-# bias's variance is learnt almost freely.
-_VECTOR_DOUBT = 100
-_BIAS_DOUBT = 20
-_USUAL_RIDGE = (300, 1000, 25, 25, 25, 30)
+# The bias, then the tastes. One or two are expected to stand out: with equal variances the fit
+# would take a small server that splits into camps for mere noise.
+_USUAL_VARIANCES = np.array([0.18, 0.3, 0.12, *[0.07] * (TASTES - 2)])
+_VARIANCE_DOUBT = 15  # pseudo-members behind them
+# By band of features, with the pseudo-weights behind each. The count is trusted least, as an item
+# that nobody has rated lies outside all that the regression saw.
+_USUAL_RIDGES = np.array([150, 300, 25, 25, 25, 30], np.float32)
 _RIDGE_DOUBT = 8
 _STEPS = 2
 _PARTS = (slice(0, 1), slice(1, SIZE))  # the bias, and the vector
@@ -26,9 +26,9 @@ class Prior:
 
     def __init__(self, bands: Ints) -> None:
         self._bands = bands
-        self._ridges = np.array(_USUAL_RIDGE, np.float32)[bands, None].repeat(SIZE, axis=1)
+        self._ridges = _USUAL_RIDGES[bands, None].repeat(SIZE, axis=1)
         self.weights: Floats = np.zeros((len(bands), SIZE), np.float32)
-        self._set_covariance(np.diag([_USUAL_BIAS_VARIANCE] + [_USUAL_VARIANCE] * TASTES))
+        self._set_covariance(np.diag(_USUAL_VARIANCES))
 
     def regress(self, features: Floats, departures: Floats, covariances: Floats) -> Floats:
         """Improve the weights, given how far each posterior mean lies from its prior mean.
@@ -38,15 +38,7 @@ class Prior:
         out. Gives the change in the prior means.
         """
         precision = self.precision
-        flat = covariances.reshape(SIZE * SIZE, -1)
-        doubts = []
-        for part in _PARTS:
-            pulls = precision[part]
-            heard = np.trace(precision[part, part]) - (pulls.T @ pulls).ravel() @ flat
-            weighted = features * np.sqrt(np.maximum(heard, 0) / len(pulls))[:, None]
-            ridges = np.diag(self._ridges[:, part.start])
-            doubts.append(np.linalg.inv(weighted.T @ weighted + ridges))
-
+        doubts = [self._doubt(features, covariances, part) for part in _PARTS]
         slope = (precision @ (departures @ features)).T - self._ridges * self.weights
         moved, direction, last_fall = np.zeros_like(departures), np.zeros_like(slope), 1.0
         for _ in range(_STEPS):
@@ -65,23 +57,29 @@ class Prior:
             slope -= length * bend
 
         for doubt, part in zip(doubts, _PARTS, strict=True):
-            weights = self.weights[:, part]
-            pinned = (1 - self._ridges[:, part.start] * doubt.diagonal()) * weights.shape[1]
-            sizes = np.bincount(self._bands, np.square(weights).sum(axis=1))
-            ridges = np.bincount(self._bands, pinned) + _RIDGE_DOUBT
-            ridges /= sizes + _RIDGE_DOUBT / np.array(_USUAL_RIDGE[: len(sizes)])
-            self._ridges[:, part] = ridges[self._bands, None]
+            self._learn_ridges(doubt, part)
         return moved
 
     def learn_spread(self, departures: Floats, covariances: Floats) -> None:
-        count = departures.shape[1]
         scatter = departures @ departures.T + covariances.sum(axis=2)
-        covariance = scatter + _VECTOR_DOUBT * _USUAL_VARIANCE * np.eye(SIZE)
-        covariance /= count + _VECTOR_DOUBT
-        bias = (scatter[0, 0] + _BIAS_DOUBT * _USUAL_BIAS_VARIANCE) / (count + _BIAS_DOUBT)
-        stretch = np.ones(SIZE)
-        stretch[0] = np.sqrt(bias / covariance[0, 0])
-        self._set_covariance(covariance * np.outer(stretch, stretch))
+        usual = _VARIANCE_DOUBT * np.diag(_USUAL_VARIANCES)
+        self._set_covariance((scatter + usual) / (departures.shape[1] + _VARIANCE_DOUBT))
+
+    def _doubt(self, features: Floats, covariances: Floats, part: slice) -> Floats:
+        """Roughly the posterior covariance of any one column of weights in this part."""
+        pulls = self.precision[part]
+        unheard = (pulls.T @ pulls).ravel() @ covariances.reshape(SIZE * SIZE, -1)
+        heard = np.maximum(np.trace(pulls[:, part]) - unheard, 0) / len(pulls)
+        weighted = features * np.sqrt(heard)[:, None]
+        return np.linalg.inv(weighted.T @ weighted + np.diag(self._ridges[:, part.start]))
+
+    def _learn_ridges(self, doubt: Floats, part: slice) -> None:
+        weights = self.weights[:, part]
+        pinned = (1 - self._ridges[:, part.start] * doubt.diagonal()) * weights.shape[1]
+        sizes = np.bincount(self._bands, np.square(weights).sum(axis=1))
+        usual_sizes = _RIDGE_DOUBT / _USUAL_RIDGES[: len(sizes)]
+        ridges = (np.bincount(self._bands, pinned) + _RIDGE_DOUBT) / (sizes + usual_sizes)
+        self._ridges[:, part] = ridges[self._bands, None]
 
     def _set_covariance(self, covariance: Floats) -> None:
         self.covariance: Floats = covariance.astype(np.float32)

@@ -1,0 +1,112 @@
+"""Tallies, charts, portraits, and changes between fits."""
+
+import numpy as np
+import pytest
+
+from engine.taste.inputs import Wanted
+from tests.engine.taste.communities import fit, starter_shelf, two_camps
+
+
+def tally(community, item):
+    return dict(zip(*(array.tolist() for array in community.tally(item)), strict=True))
+
+
+def charted(standings):
+    return [standing.item for standing in standings]
+
+
+def test_album_means_stand_in_for_a_missing_artist_rating():
+    community = fit({1: {101: 7, 201: 4}, 2: {1: 2.3, 101: 6}}, starter_shelf())
+    assert tally(community, 1) == {1: 5.5, 2: 2.3}
+    community.rate(2, 1, None)
+    community.add_item(900, parent=1)
+    community.rate(1, 900, 1)
+    assert tally(community, 1) == {1: 4, 2: 6}
+    assert community.scores(1) == {101: 7, 201: 4, 900: 1}
+    assert community.size == 4
+
+
+def test_replaying_changes_is_harmless():
+    community = fit({1: {101: 7}}, starter_shelf())
+    community.add_item(101, parent=1, genres=[2])
+    community.rate(1, 101, 7)
+    community.rate(5, 4000, None)
+    community.forget(6)
+    assert (community.size, tally(community, 1)) == (1, {1: 7})
+
+
+def test_a_forgotten_member_vanishes_at_once():
+    scores = two_camps()
+    community = fit(scores)
+    assert 3 in [neighbor.member for neighbor in community.neighbors(1).neighbors]
+    community.forget(3)
+    assert 3 not in [neighbor.member for neighbor in community.neighbors(1).neighbors]
+    assert not any(3 in tally(community, item) for item in scores[3])
+    assert community.scores(3) == {}
+    assert community.forecast(3, [1, 2]) == community.forecast(999, [1, 2])
+
+
+def test_a_few_sevens_do_not_lead_the_chart():
+    scores = {m: {1: 6 + m % 2, 2: 2, 3: 1 + m % 2 * 6, 4: 4} for m in range(1, 21)}
+    scores[1][5] = scores[1][6] = scores[2][6] = scores[3][6] = 7
+    charts = fit(scores).chart(Wanted())
+    assert charted(charts.top) == [1, 6]
+    assert (charts.top[0].mean, charts.top[0].spread, charts.top[0].raters) == (6.5, 0.5, 20)
+    assert charts.bottom[0].item == 2
+    assert charts.divisive[0].item == 3
+    assert charted(charts.most_rated) == [1, 2, 3, 4, 6]
+
+
+def test_a_chart_needs_three_raters_besides_the_viewer():
+    community = fit({1: {1: 7}, 2: {1: 6}, 3: {1: 5}})
+    assert charted(community.chart(Wanted(), viewer=9).top) == [1]
+    assert charted(community.chart(Wanted(), viewer=1).top) == []
+
+
+@pytest.mark.parametrize("server", [range(1, 16), range(1, 56)])
+def test_a_servers_chart_counts_its_members_alone(server):
+    scores = two_camps()
+    community = fit(scores)
+    scores[1][7] = scores[60][7] = 3.5
+    community.rate(1, 7, 3.5)
+    community.rate(60, 7, 3.5)
+    standings = community.chart(Wanted(), server, count=60).most_rated
+    assert len(standings) > 50
+    for standing in standings:
+        given = [scores[m][standing.item] for m in server if standing.item in scores[m]]
+        expected = pytest.approx((np.mean(given), np.std(given), len(given)))
+        assert (standing.mean, standing.spread, standing.raters) == expected
+
+
+def test_a_portrait_tells_the_predictable_from_the_random():
+    random = np.random.default_rng(0)
+    scores = {m: own for m, own in two_camps().items() if m % 2 or m < 20}
+    scores[99] = {item: random.integers(1, 8) for item in range(1, 61)}
+    community = fit(scores)
+    assert community.portrait(1).correlation > 0.8
+    assert community.portrait(99).correlation < 0.3
+    assert community.portrait(1).mainstream > 0.7
+    assert community.portrait(2).mainstream < -0.7
+
+
+def test_genre_averages_and_shared_favourites():
+    community = fit({1: {1: 7, 7: 6, 2: 2}, 2: {1: 6, 7: 5, 2: 1}}, starter_shelf())
+    assert community.portrait(1).genres == ((2, 6.5, 2), (3, 2, 1))
+    comparison = community.compare(1, 2)
+    assert (comparison.common, comparison.favourites) == (3, (1,))
+    assert comparison.similarity == pytest.approx(14 / (17 * 14) ** 0.5)
+
+
+def test_real_ratings_are_predicted_well(shared):
+    train, test = (
+        np.loadtxt(shared / f"data/rym/{part}.csv", int, delimiter=",", skiprows=1)
+        for part in ("train", "test")
+    )
+    scores = {}
+    for member, item, score in train.tolist():
+        scores.setdefault(member + 1, {})[item + 1] = 1 + (score - 1) * 6 / 9
+    community, errors = fit(scores), []
+    for member in scores:
+        _, items, truth = test[test[:, 0] + 1 == member].T
+        errors.extend(1 + (community.forecasts(member, items + 1).scores - 1) * 9 / 6 - truth)
+    assert np.sqrt(np.mean(np.square(errors))) < 0.98

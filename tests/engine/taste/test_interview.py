@@ -1,0 +1,42 @@
+from engine.taste.inputs import Wanted
+from tests.engine.taste.communities import fit, genre_of, starter_shelf
+
+
+def test_a_new_installation_asks_of_the_famous_across_genres():
+    community = fit({}, starter_shelf())
+    survey = community.questions(1, Wanted(), count=50)
+    assert survey[:6] == [1, 2, 3, 4, 5, 6]
+    assert len(set(survey)) == 50
+    assert max(survey) <= 60
+    assert community.questions(2, Wanted(), count=50) == survey
+
+
+def test_picked_genres_lead():
+    survey = fit({}, starter_shelf()).questions(1, Wanted(liked_genres=[5]), count=6)
+    assert [genre_of(item) for item in survey].count(5) >= 4
+
+
+def test_members_are_steered_to_what_others_have_rated():
+    community = fit({}, starter_shelf())
+    for member in range(2, 8):
+        community.rate_many(member, {40: member, 41: 9 - member})
+    assert set(community.questions(1, Wanted(), count=2)) == {40, 41}
+
+
+def test_seeds_come_first_and_nothing_answered_comes_back():
+    community = fit({1: {1: 5, 30: 6}}, starter_shelf())
+    survey = community.questions(
+        1, Wanted(), unknown=[2, 31], seeds=[30, 31, 55, 55, 101], count=60
+    )
+    assert survey[0] == 55
+    assert sorted(survey) == sorted(set(range(1, 61)) - {1, 2, 30, 31})
+
+
+def test_not_knowing_one_scene_turns_the_questions_to_another():
+    scores = {
+        member: {item: 1 + member * item % 7 for item in range(1 + member % 2, 41, 2)}
+        for member in range(1, 81)
+    }
+    community = fit(scores)
+    assert [item % 2 for item in community.questions(99, Wanted(), [1, 3], count=5)] == [0] * 5
+    assert [item % 2 for item in community.questions(99, Wanted(), [2, 4], count=5)] == [1] * 5

@@ -1,0 +1,59 @@
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.taste.items import Items
+from engine.taste.matrix import RatingMatrix
+from tests.engine.taste.communities import MUSIC, ratings_of, starter_shelf
+from tests.engine.taste.test_neighbors import COMMUNITIES, ITEMS, SCORES
+
+EDITS = st.lists(st.tuples(st.integers(1, 7), st.sampled_from(ITEMS), st.none() | SCORES))
+
+
+def matrix_of(scores):
+    ratings = ratings_of(scores)
+    return RatingMatrix(MUSIC, ratings, Items(starter_shelf(), ratings.items))
+
+
+def contents(matrix):
+    """The same cells, read by member, by item and through the running totals."""
+
+    def cells(rows, columns, scores, stated):
+        ids = matrix.member_ids[rows], matrix.item_ids[columns]
+        return sorted(zip(*ids, scores.astype(float).round(4), stated, strict=True))
+
+    rows, columns, scores = matrix.raters(np.arange(matrix.width))
+    by_item = cells(rows, columns, scores, matrix.are_stated(rows, columns))
+    assert by_item == cells(*matrix.entries(np.arange(matrix.height)))
+    for totals, terms in (
+        (matrix.counts, None),
+        (matrix.sums, scores),
+        (matrix.squares, scores**2),
+    ):
+        expected = np.bincount(columns, terms, matrix.width)
+        assert totals[: matrix.width] == pytest.approx(expected, abs=1e-3)
+    return matrix.size, by_item
+
+
+@pytest.mark.parametrize("most_edits", [3, 1000])
+@given(COMMUNITIES, EDITS)
+def test_editing_gives_what_starting_afresh_would(most_edits, scores, edits):
+    matrix = matrix_of(scores)
+    with patch("engine.taste.matrix._MOST_EDITS", most_edits):
+        for member, item, score in edits:
+            matrix.rate(member, item, score)
+            own = scores.get(member, {}) | {item: score}
+            scores[member] = {item: score for item, score in own.items() if score}
+    assert contents(matrix) == contents(matrix_of(scores))
+
+
+def test_a_distrusted_member_keeps_their_ratings_but_informs_nobody():
+    matrix = matrix_of({1: {1: 7, 2: 6}, 2: {1: 3}})
+    matrix.distrust(matrix.member_ids == 1)
+    matrix.rate(1, 3, 5)
+    assert matrix.raters(np.arange(matrix.width)).scores.tolist() == [3]
+    assert matrix.table().data.tolist() == [3]
+    assert sorted(matrix.profile(matrix.row(1)).scores) == [5, 6, 7]

@@ -1,0 +1,26 @@
+import numpy as np
+import pytest
+from scipy import sparse
+
+from engine.taste.relevance import ItemLinks, PeopleLinks, SparseLinks
+
+PEOPLE, ITEMS = np.ogrid[:90, :150]
+# People mostly know the items of their own parity.
+CHANCES = np.where(PEOPLE % 2 == ITEMS % 2, 0.5, 0.02)
+TICKS = sparse.csr_array(np.random.default_rng(0).random(CHANCES.shape) < CHANCES, dtype=np.float32)
+SOURCES, OTHERS, WEIGHTS = np.array([0, 2, 4]), np.arange(5, 150), np.array([1, 0.5, 1])
+
+
+def test_solving_over_people_or_items_gives_the_same_links():
+    by_items, by_people = (
+        kind(TICKS).between(SOURCES, OTHERS) for kind in (ItemLinks, PeopleLinks)
+    )
+    np.testing.assert_allclose(by_items, by_people, atol=1e-5)
+
+
+@pytest.mark.parametrize("learn", [ItemLinks, PeopleLinks, SparseLinks.strongest])
+def test_links_lead_within_a_cluster_and_add_up_to_the_relevance(learn):
+    links = learn(TICKS)
+    totals = links.spread(SOURCES, WEIGHTS)[OTHERS]
+    np.testing.assert_allclose(totals, WEIGHTS @ links.between(SOURCES, OTHERS), atol=1e-5)
+    assert not (OTHERS[totals.argsort()[-30:]] % 2).any()
