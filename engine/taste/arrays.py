@@ -29,7 +29,9 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
 
 def largest(values: Floats | Ints, count: int) -> Ints:
     """Where the `count` largest values are, largest first."""
+    falling = -values
     if 4 * count >= len(values):
-        return (-values).argsort(kind="stable")[:count]
-    best = np.sort((-values).argpartition(count)[:count])
-    return best[(-values[best]).argsort(kind="stable")]
+        return falling.argsort(kind="stable")[:count]
+    best = falling.argpartition(count)[:count]
+    best.sort()
+    return best.take(falling.take(best).argsort(kind="stable"))

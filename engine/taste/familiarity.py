@@ -50,6 +50,5 @@ class Familiarity:
     def _correlation(self, left: Ints, right: Ints) -> Floats:
         rows, columns = (self._places.take(ids, mode="clip") for ids in (left, right))
         guessed = _ANY_TWO + _SAME_GENRES * self._items.genre_overlap(left, right)
-        return (
-            self._trust * self._correlations[rows[:, None], columns] + (1 - self._trust) * guessed
-        )
+        seen: Floats = self._correlations[rows[:, None], columns]
+        return self._trust * seen + (1 - self._trust) * guessed

@@ -79,8 +79,7 @@ class Forecaster:
         """Scores and deviations without the costly corrections, to sift many items by."""
         columns = self._matrix.columns(ids)
         means, variances = self._model.predict(taste, *self._beliefs(taste, ids, columns))
-        items = self._matrix.items
-        if items.has_albums or items.genres.shape[1]:
+        if self._matrix.items.has_kin:
             kin = self._kinship.by_nature(ids, taste.ids, self._matrix.rater_counts(columns))
             means += kin @ taste.surprises / (kin.sum(axis=1) + _KIN_DOUBT)
         standard = self._model.standard
@@ -94,9 +93,10 @@ class Forecaster:
         moments = usual if moments is None else moments
         means, variances = model.predict(taste, moments, steadiness)
         raters = self._matrix.rater_counts(columns)
-        kin = self._kinship.by_raters(taste.row, columns, taste.columns)
-        personal = (kin.sum(axis=1) > 0) & (self._can_be_personal and _has_shown_taste(taste))
-        kin += self._kinship.by_nature(ids, taste.ids, raters)
+        kin, linked = self._kinship.by_raters(taste.row, columns, taste.columns)
+        personal = linked & (self._can_be_personal and _has_shown_taste(taste))
+        if matrix.items.has_kin:
+            kin += self._kinship.by_nature(ids, taste.ids, raters)
         means += kin @ taste.surprises / (kin.sum(axis=1) + _KIN_DOUBT)
         shifts, backers = self._panel.corrections(taste, columns, moments)
         scores = model.standard.mean + model.standard.deviation * (means + shifts)
@@ -124,7 +124,7 @@ class Forecaster:
             sources[:, INPUTS[1:]] @ (taste.covariance[1:, 1:] @ target[1:]) * precisions
         )
         departures = self._model.standard.apply(taste.scores) - sources[:, 1] - taste.moments[1]
-        kin = self._kinship.by_raters(taste.row, columns, taste.columns)[0]
+        kin = self._kinship.by_raters(taste.row, columns, taste.columns)[0][0]
         kin += self._kinship.by_nature(ids, taste.ids, self._matrix.rater_counts(columns))[0]
         through_kin = kin * taste.surprises / (kin.sum() + _KIN_DOUBT)
         influences: Floats = through_taste * departures + through_kin

@@ -38,6 +38,11 @@ class Items:
     def __contains__(self, item: int) -> bool:
         return 0 < item < len(self) and bool(self.listed[item])
 
+    @property
+    def has_kin(self) -> bool:
+        """Whether any two items can be related by artist or genre."""
+        return self.has_albums or self.genre_count > 1
+
     def add(self, item: int, parent: int = 0, genres: Sequence[int] = ()) -> None:
         """Put an item on the shelf. One that is there already keeps its artist."""
         if (size := max(item, parent) + 1) > len(self):

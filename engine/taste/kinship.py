@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from engine.taste.arrays import Floats, Ints, grown
+from engine.taste.arrays import Bools, Floats, Ints, grown
 from engine.taste.matrix import RatingMatrix
 
 # Shared raters are counted among this many of the most active members, which bounds the memory.
 _PANEL = 4096
+_ALL_BITS = 2**64 - 1
 _CACHED_WORDS = 1 << 16
 _SAME_ARTIST = 0.3
 _SAME_GENRES = 0.15
 _SHRINK = 5
+_BROAD, _SHARP = 0.7, 90
 
 
 class Kinship:
@@ -30,26 +32,30 @@ class Kinship:
             word, bit = int(self._raters[column + 1, row >> 6]), 1 << (row & 63)
             self._raters[column + 1, row >> 6] = word | bit if rated else word & ~bit
 
-    def by_raters(self, row: int, targets: Ints, sources: Ints) -> Floats:
-        """0.4c³ + 24c⁷ between columns, where c = common raters / √((nᵢ + 5)(nⱼ + 5)).
+    def by_raters(self, row: int, targets: Ints, sources: Ints) -> tuple[Floats, Bools]:
+        """0.7c³ + 90c⁷ between columns; c = (common raters − chance) / √((nᵢ + 5)(nⱼ + 5)).
 
-        The second term lets a very close item, such as a sequel, outweigh many distant ones. The
-        member in `row` is not counted as a rater of the targets.
+        Popular items share raters by chance alone, which says nothing. The second term lets a very
+        close item, such as a sequel, outweigh many distant ones. The member in `row` is not
+        counted as a rater of the targets. Also gives whether each target shares any rater at all.
         """
         self._raters = grown(self._raters, self._matrix.width + 1)
-        left, right = self._raters.take(targets + 1, axis=0), self._raters.take(sources + 1, axis=0)
-        across, down = left.T.copy(), right.T.copy()
-        if 0 <= row >> 6 < left.shape[1]:
-            across[row >> 6] &= ~np.uint64(1 << (row & 63))
-        common = np.empty((len(left), len(right)), np.float32)
-        step = max(1, _CACHED_WORDS // max(1, right.size))
-        for start in range(0, len(left), step):
+        bits = self._raters.take(np.concatenate([targets, sources]) + 1, axis=0).T.copy()
+        across, down = bits[:, : len(targets)], bits[:, len(targets) :]
+        if 0 <= row >> 6 < len(bits):
+            across[row >> 6] &= _ALL_BITS ^ 1 << (row & 63)
+        common = np.empty((len(targets), len(sources)), np.float32)
+        step = max(1, _CACHED_WORDS // max(1, down.size))
+        for start in range(0, len(targets), step):
             both = np.bitwise_count(across[:, start : start + step, None] & down[:, None, :])
             common[start : start + step] = both.sum(axis=0, dtype=np.uint16)
-        common *= _shrunk_norms(across)[:, None]
-        common *= _shrunk_norms(down)
-        cubes = common * common * common
-        return cubes * (0.4 + 24 * cubes * common)
+        linked = common.sum(axis=1) > 0
+        sizes = np.bitwise_count(bits).sum(axis=0, dtype=np.float32)
+        sizes, other_sizes = sizes[: len(targets), None], sizes[len(targets) :]
+        common -= sizes * (other_sizes / min(self._matrix.height + _SHRINK, _PANEL))
+        common = np.maximum(common, 0) / np.sqrt((sizes + _SHRINK) * (other_sizes + _SHRINK))
+        cubes: Floats = common * common * common
+        return cubes * (_BROAD + _SHARP * cubes * common), linked
 
     def by_nature(self, targets: Ints, sources: Ints, raters: Ints) -> Floats:
         """Between item ids. Genres matter only until the target has `raters` to speak for it."""
@@ -61,8 +67,3 @@ class Kinship:
             unheard = _SAME_GENRES * 5 / (raters + 5)
             weights += unheard[:, None] * items.genre_overlap(targets, sources) ** 2
         return weights
-
-
-def _shrunk_norms(bits: Ints) -> Floats:
-    norms: Floats = (np.bitwise_count(bits).sum(axis=0, dtype=np.float32) + _SHRINK) ** -0.5
-    return norms

@@ -25,7 +25,7 @@ _SWEEPS, _SWEEPS_WHEN_LARGE, _QUICK_SWEEPS = 20, 13, 6
 # One rating noticeably moves an item with fewer raters than this, so it is solved again at once.
 _FEW_RATERS = 20
 _RELATIVE_PULL = 0.5
-_STRETCH = 0.22
+_STRETCH = 0.17
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,9 +141,8 @@ class Model:
         return means, doubt + self.noise / taste.steadiness / steadiness
 
     def _solve_member(self, row: int, profile: Profile) -> Taste:
-        columns, scores = (
-            profile.columns[profile.stated].astype(np.intp),
-            profile.scores[profile.stated],
+        columns, scores, _ = (
+            profile.at(profile.stated) if self._matrix.items.has_albums else profile
         )
         standard = self.standard.apply(scores)
         items = self._item_moments.take(columns, axis=0)

@@ -86,7 +86,8 @@ def likeness_to(matrix: RatingMatrix, row: int, profile: Profile) -> Likeness:
 
 def weights_above(similarity: Floats, threshold: float) -> Floats:
     """((β − L) / (1 − L))² where β > L, and otherwise 0."""
-    return np.square(np.maximum(similarity - threshold, 0) / (1 - threshold))
+    excess: Floats = np.maximum(similarity - threshold, 0) / (1 - threshold)
+    return excess * excess
 
 
 def circle_of(matrix: RatingMatrix, row: int) -> Circle:

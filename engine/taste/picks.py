@@ -1,7 +1,6 @@
 """Choosing what to suggest or warn of: appeal × P(love), or its mirror image."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from engine.taste.method import Method
 from engine.taste.model import Model, Taste
 from engine.taste.results import CROWD, Pick, Reason
 
-_SHORTLIST = 150
+_SHORTLIST = 100
 _SHORTLIST_TO_AVOID = 500
 _MOST_BY_ONE_ARTIST = 2
 _NOTABLE_BACKING = 0.03
@@ -22,6 +21,9 @@ _NOTABLE_BACKING = 0.03
 _PUBLISHED_DOUBT = 1.0
 # What it cannot predict comes last.
 _UNPREDICTED = 1e-6
+
+# A reason, and the item or the genre that it names.
+Why = tuple[Reason, int | None, int | None]
 
 
 class Picker:
@@ -51,14 +53,15 @@ class Picker:
         if self._items.genre_count > 1 and wanted.genre is None:
             weights[ids] *= self._genre_variety(ids, appeal)
         ids, outlook, order = self._ranked(taste, ids, weights, count, side)
+        picked, places = ids.take(order), order.tolist()
         forecasts = self._forecaster.to_show(row, outlook.forecasts, ids)
         if wanted.adventurous:
-            return [Pick(int(ids[k]), forecasts[k], Reason.ADVENTURE) for k in order]
-        backed = (side * outlook.backing > _NOTABLE_BACKING) & outlook.forecasts.personal
-        reasons = self._reasons(ids[order], leads, appeal, wanted, backed[order])
-        return [
-            Pick(int(ids[k]), forecasts[k], *why) for k, why in zip(order, reasons, strict=True)
-        ]
+            reasons: Iterable[Why] = [(Reason.ADVENTURE, None, None)] * len(places)
+        else:
+            backed = (side * outlook.backing > _NOTABLE_BACKING) & outlook.forecasts.personal
+            reasons = self._reasons(picked, leads, appeal, wanted, backed.take(order))
+        rows = zip(picked.tolist(), places, reasons, strict=True)
+        return [Pick(item, forecasts[place], *why) for item, place, why in rows]
 
     def related(self, item: int, allowed: Bools | None, count: int) -> list[int]:
         albums = bool(self._items.parents[item])
@@ -81,7 +84,7 @@ class Picker:
             weights[ids[~predicted]] *= _UNPREDICTED
         merit = self._merit(weights[ids], scores, deviations, side)
         # The full forecast may put a finalist on the wrong side; then more of them are tried.
-        for length in (count + 3, 6 * count):
+        for length in (count + 2, 6 * count):
             finalists = ids[varied(self._items.families(ids), merit, length)]
             outlook = self._forecaster.outlook(taste, finalists)
             scores, order = outlook.forecasts.scores, np.arange(len(finalists))
@@ -104,7 +107,8 @@ class Picker:
 
     def _fondest_genres(self, ids: Ints, appeal: Appeal) -> Ints:
         genres = self._items.genres[ids]
-        return genres[np.arange(len(ids)), appeal.fondness[genres].argmax(axis=1)]
+        fondest: Ints = genres[np.arange(len(ids)), appeal.fondness[genres].argmax(axis=1)]
+        return fondest
 
     def _resembling(self, item: int, *, albums: bool) -> tuple[Leads, Appeal, Floats]:
         """Items that share an item's audience or genres, and divide opinion the way it does."""
@@ -126,7 +130,7 @@ class Picker:
         rated = self._matrix.item_ids[taste.profile.columns]
         appeal = self._appeals.of(Leads(rated, *np.ones((2, len(rated)))), albums=albums)
         audience = self._appeals.audience()
-        ids = shortlist(audience, open_ & (appeal.artist == 0), 4 * _SHORTLIST)
+        ids = shortlist(audience, open_ & (appeal.artist == 0), 6 * _SHORTLIST)
         nearness = (appeal.company[ids] + appeal.genre[ids]) / audience[ids]
         ids = ids[largest(-nearness, len(ids) // 5 + 1)]
         weights = np.zeros_like(audience)
@@ -165,7 +169,7 @@ class Picker:
 
     def _reasons(
         self, ids: Ints, leads: Leads, appeal: Appeal, wanted: Wanted, backed: Bools
-    ) -> Iterator[tuple[Reason, int | None, int | None]]:
+    ) -> Iterator[Why]:
         """Name a consideration that did much for each pick, the more particular ones first."""
         items = self._items
         leaders = self._appeals.leaders(leads, ids, albums=wanted.albums)
@@ -199,12 +203,13 @@ def shortlist(weights: Floats, open_: Bools, length: int) -> Ints:
 
 def varied(families: Ints, merit: Floats, count: int) -> Ints:
     """The positions with most merit, if they have any, and few from any one family."""
-    taken: Counter[int] = Counter()
+    order = (-merit).argsort(kind="stable")[: np.count_nonzero(merit > 0)]
+    taken: dict[int, int] = {}
     chosen: list[int] = []
-    for position in (-merit).argsort(kind="stable")[: np.count_nonzero(merit > 0)].tolist():
+    for position, family in zip(order.tolist(), families.take(order).tolist(), strict=True):
         if len(chosen) == count:
             break
-        taken[family := int(families[position])] += 1
+        taken[family] = taken.get(family, 0) + 1
         if taken[family] <= _MOST_BY_ONE_ARTIST:
             chosen.append(position)
     return np.array(chosen, np.intp)

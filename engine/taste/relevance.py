@@ -136,18 +136,19 @@ class Relevance:
         """By item id, its share of what the sources lead to; all zero if they lead nowhere."""
         shares = np.zeros(size, np.float32)
         places = self._places.take(sources, mode="clip")
-        if (known := places >= 0).any():
-            totals = np.maximum(self._links.spread(places[known], weights[known]), 0)
-            totals[places[known]] = 0
+        known = (places >= 0).nonzero()[0]
+        if len(places := places.take(known)):
+            totals = np.maximum(self._links.spread(places, weights.take(known)), 0)
+            totals[places] = 0
             if (total := totals.sum()) > 1e-6:
                 shares[self._ids] = totals / total
         return shares
 
     def between(self, sources: Ints, targets: Ints) -> Floats:
-        left, right = (self._places.take(ids, mode="clip") for ids in (sources, targets))
         if not len(self._ids):
-            return np.zeros((len(left), len(right)))
-        return self._links.between(left, right) * (left >= 0)[:, None] * (right >= 0)
+            return np.zeros((len(sources), len(targets)))
+        left, right = (self._places.take(ids, mode="clip") for ids in (sources, targets))
+        return self._links.between(left, right) * ((left >= 0)[:, None] & (right >= 0))
 
 
 def _weighted_rows(matrix: sparse.csr_array, rows: Ints, weights: Floats) -> Floats:
