@@ -91,9 +91,7 @@ class Appeals:
         matrix, items = self._matrix, self._matrix.items
         known = _FAME_PEOPLE * items.fame
         known[: len(self._outside_renown)] += self._outside_renown
-        np.add.at(
-            known, matrix.item_ids[: matrix.width], matrix.counts[: matrix.width].astype(np.float32)
-        )
+        known[matrix.item_ids[: matrix.width]] += matrix.counts[: matrix.width].astype(np.float32)
         if items.has_albums:
             known += 0.05 * known[items.parents]
         return known / (matrix.height + self._outsiders + _FAME_PEOPLE)
@@ -132,11 +130,12 @@ class Appeals:
             pulls = pulls + 0.02 * self._similar.between(leads.ids, artists)
         if albums:
             pulls = 0.1 * pulls + self._albums.between(leads.ids, targets)
-        pulls = pulls * leads.weights[:, None]
-        liked = pulls * (leads.warmth > 0)[:, None]
+        pulls = pulls.T * leads.weights
+        liked = pulls * (leads.warmth > 0)
+        best, every = liked.argmax(axis=1), np.arange(len(targets))
         # A liked item is no reason if it pulls far less than one that the member did not like.
-        telling = liked.max(axis=0) > np.maximum(pulls.max(axis=0), 0) / 3
-        leaders: Ints = leads.ids[liked.argmax(axis=0)] * telling
+        telling = 3 * liked[every, best] > np.maximum(pulls[every, pulls.argmax(axis=1)], 0)
+        leaders: Ints = leads.ids.take(best) * telling
         return leaders
 
     def _of_albums(

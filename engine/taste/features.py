@@ -66,7 +66,7 @@ class Choices:
 
     def of(self, columns: Ints) -> Floats:
         known = self.loadings.take(columns[columns < len(self.loadings)], axis=0)
-        coordinates = np.full(len(known), max(len(columns), 1) ** -0.5, np.float32) @ known
+        coordinates = np.einsum("ij->j", known) / math.sqrt(max(len(columns), 1))
         features: Floats = (
             np.concatenate([(1, math.log1p(len(columns))), coordinates]) - self.centre
         )

@@ -1,5 +1,6 @@
 """A score, a range and a confidence: virtual users, corrected by related items and neighbours."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _EIGHTY_PERCENT = 1.2816
 # Predictive variance, as a multiple of the community's noise, that bounds each confidence.
 _HIGH_BELOW, _LOW_ABOVE = 0.92, 1.35
 _KIN_DOUBT = 0.1
+# Of a member's ratings, about one in this many is held out at a time.
 _FOLDS = 10
 # With more raters than this, one member's score leaves no trace worth removing from an item.
 _MANY_RATERS = 300
@@ -52,11 +54,13 @@ class Forecaster:
         """For any items. Those that the member rated are predicted without that rating."""
         taste = self._model.taste(row)
         distinct, places = np.unique(ids, return_inverse=True)
-        rated = np.isin(distinct, taste.ids)
+        rated = np.isin(distinct, taste.ids, assume_unique=True)
         unrated, own = np.flatnonzero(~rated), np.flatnonzero(rated)
         batches = np.array_split(unrated, len(unrated) // _BATCH + 1)
         parts = [self.outlook(taste, distinct[batch]).forecasts for batch in batches]
-        folds = [own[start::_FOLDS] for start in range(min(_FOLDS, len(own)))]
+        at_once = len(taste.ids) // _FOLDS + 1
+        count = math.ceil(len(own) / at_once)
+        folds = [own[start::count] for start in range(count)]
         parts += [self._held_out(taste, distinct[fold]) for fold in folds]
         return Forecasts.joined(parts).at(np.concatenate(batches + folds).argsort()[places])
 
@@ -139,7 +143,7 @@ class Forecaster:
     def _held_out(self, taste: Taste, ids: Ints) -> Forecasts:
         matrix = self._matrix
         columns = matrix.columns(ids)
-        hidden = np.isin(taste.profile.columns, columns)
+        hidden = np.isin(taste.profile.columns, columns, assume_unique=True)
         hidden |= ~taste.profile.stated & np.isin(
             taste.profile.columns, matrix.artist_columns[columns]
         )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.taste.appeal import Appeals
+from engine.taste.appeal import Appeals, Leads
 from engine.taste.forecasting import Forecaster, chance_above
 from engine.taste.inputs import Wanted
 from engine.taste.matrix import RatingMatrix
@@ -13,8 +13,9 @@ from engine.taste.picks import shortlist, varied
 from engine.taste.results import GroupPick
 
 _SHORTLIST = 200
-# Everyone has a say in the ranking, but a sample of a large group is enough to draw the shortlist.
-_MOST_CONSULTED = 25
+# Appeal is worked out for a few parties rather than each member. One would not do, since nothing
+# that a party has rated appeals to it.
+_PARTIES = 5
 
 
 def picks_for_all(
@@ -33,9 +34,9 @@ def picks_for_all(
     rated = [matrix.item_ids[taste.profile.columns] for taste in tastes]
     heard = np.bincount(np.concatenate(rated), minlength=len(items))
     weights = np.zeros(len(items))
-    for taste in tastes[:: len(tastes) // (_MOST_CONSULTED + 1) + 1]:
-        leads = appeals.leads(taste.profile, wanted.liked_genres)
-        weights += appeals.of(leads, albums=wanted.albums).total
+    for start in range(min(_PARTIES, len(tastes))):
+        party = [appeals.leads(taste.profile) for taste in tastes[start::_PARTIES]]
+        weights += appeals.of(_pooled(party, wanted.liked_genres), albums=wanted.albums).total
     ids = shortlist(weights, items.matching(wanted) & (2 * heard <= len(tastes)), _SHORTLIST)
 
     scores, deviations = np.empty((2, len(tastes), len(ids)))
@@ -51,3 +52,10 @@ def picks_for_all(
     merit = np.sqrt(weights[ids]) * (love * content) ** 2 * ~hated
     best = ids[varied(items.families(ids), merit, count)]
     return [GroupPick(item, int(heard[item])) for item in best.tolist()]
+
+
+def _pooled(party: Sequence[Leads], genres: Sequence[int]) -> Leads:
+    ids, places = np.unique(np.concatenate([leads.ids for leads in party]), return_inverse=True)
+    weights = np.bincount(places, np.concatenate([leads.weights for leads in party]))
+    warmth = np.bincount(places, np.concatenate([leads.warmth for leads in party]))
+    return Leads(ids, weights / len(party), warmth / len(party), genres)

@@ -65,6 +65,8 @@ class Items:
 
     def families(self, ids: Ints) -> Ints:
         """An album's artist, or else the item itself."""
+        if not self.has_albums:
+            return ids
         parents = self.parents[ids]
         return np.where(parents > 0, parents, ids)
 

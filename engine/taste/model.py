@@ -22,7 +22,7 @@ from engine.taste.gaussians import (
 from engine.taste.matrix import Profile, RatingMatrix
 
 _SWEEPS, _SWEEPS_WHEN_LARGE, _QUICK_SWEEPS = 20, 13, 6
-# One rating noticeably moves an item with fewer raters than this, so it is solved again at once.
+# One rating noticeably moves an item with fewer raters than this, so it is solved again when needed.
 _FEW_RATERS = 20
 _RELATIVE_PULL = 0.5
 _STRETCH = 0.17
@@ -107,7 +107,12 @@ class Model:
 
     def beliefs(self, ids: Ints, columns: Ints) -> tuple[Floats, Floats]:
         """The moments and the steadiness of any items; one with column -1 gets its prior."""
-        if (rated := columns >= 0).all():
+        if self._stale_columns and (stale := self._stale_columns.intersection(columns.tolist())):
+            self._stale_columns -= stale
+            renewed = np.array(list(stale))
+            self._item_moments[renewed] = self.beliefs_without(-1, renewed)
+        rated = columns >= 0
+        if np.count_nonzero(rated) == len(rated):
             return self._item_moments.take(columns, axis=0), self._item_steadiness.take(columns)
         moments, steadiness = np.empty((len(ids), MOMENTS), np.float32), np.ones(len(ids))
         moments[rated], steadiness[rated] = self.beliefs(ids[rated], columns[rated])
@@ -156,7 +161,8 @@ class Model:
         surprises = standard - expected_scores(moments, items)
         error = float(squared_errors(moments, totals, scored, weights @ (standard * standard)))
         count, level = len(columns), float(standard.sum()) / (len(columns) + 3)
-        scatter = float((standard - level) @ (standard - level))
+        strayed = standard - level
+        scatter = float(strayed @ strayed)
         return Taste(
             row,
             profile,
@@ -172,7 +178,7 @@ class Model:
         )
 
     def _catch_up(self, asker: int) -> Taste | None:
-        """Solve for whatever has changed. Gives the asker's taste if that came up on the way."""
+        """Take in new items and changed members. Gives the asker's taste if that came up on the way."""
         matrix, fresh = self._matrix, None
         if self._width < matrix.width:
             expected = self._expect(matrix.item_ids[self._width : matrix.width])
@@ -190,11 +196,6 @@ class Model:
             self._member_steadiness[row] = taste.steadiness
             fresh = taste if row == asker else fresh
         self._stale_rows.clear()
-        if self._stale_columns:
-            columns = np.array(list(self._stale_columns))
-            self._item_moments[columns] = self.beliefs_without(-1, columns)
-            self._stale_columns.clear()
-            return None
         return fresh
 
     def _expect(self, ids: Ints) -> Floats:

@@ -11,7 +11,7 @@ from engine.taste.matrix import RatingMatrix
 from engine.taste.model import Model, Taste
 from engine.taste.neighbors import Likeness, beta, weights_above
 
-_MOST_SEATS = 192
+_MOST_SEATS = 128
 _MOST_CELLS = 8_000_000
 _THRESHOLD = 0.5
 _DOUBT = 10.0
@@ -38,15 +38,16 @@ class Panel:
         self._scores = grown(self._scores, self._matrix.width + 1)
         mine, theirs = taste.scores - self._midpoint, self._scores.take(taste.columns + 1, axis=0)
         shared = (theirs != 0).astype(np.float32)
-        similarity = beta(mine @ theirs, (mine * mine) @ shared, (theirs * theirs).sum(axis=0))
-        weights = weights_above(Likeness(similarity, shared.sum(axis=0)).discounted, _THRESHOLD)
-        rows = weights.nonzero()[0]
-        rows = rows[rows != taste.row]
+        common, my_squares = np.array([np.ones_like(mine), mine * mine]) @ shared
+        similarity = beta(mine @ theirs, my_squares, np.einsum("ij,ij->j", theirs, theirs))
+        discounted = Likeness(similarity, common).discounted
+        discounted[taste.row : taste.row + 1] = 0
+        rows = (discounted > _THRESHOLD).nonzero()[0]
         if not len(rows):
             return np.zeros(len(columns)), np.zeros(len(columns))
         members = self._model.member_moments.take(rows, axis=0)
         # The first moment is 1, or 0 for a member whom the fit left out.
-        weights = weights.take(rows) * members[:, 0]
+        weights = weights_above(discounted.take(rows), _THRESHOLD) * members[:, 0]
         scores = self._scores.take(columns + 1, axis=0).take(rows, axis=1)
         heard = scores != 0
         surprises = self._model.standard.apply(scores + self._midpoint)

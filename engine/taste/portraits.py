@@ -10,6 +10,8 @@ from engine.taste.results import CROWD, Comparison, Portrait
 
 _LEAST_FOR_CORRELATION = 8
 _MOST_HELD_OUT = 200
+# Each held-out rating is compared with all the rest, so fewer are tried for the very prolific.
+_MOST_PAIRS = 1_000_000
 
 
 def portrait(matrix: RatingMatrix, forecaster: Forecaster, row: int) -> Portrait:
@@ -17,7 +19,8 @@ def portrait(matrix: RatingMatrix, forecaster: Forecaster, row: int) -> Portrait
     columns, scores = profile.columns[profile.stated], profile.scores[profile.stated]
     ids = matrix.item_ids[columns]
 
-    sample = ids.argsort()[:: len(ids) // (_MOST_HELD_OUT + 1) + 1]
+    most = min(_MOST_HELD_OUT, max(_MOST_PAIRS // (len(ids) + 1), 2 * _LEAST_FOR_CORRELATION))
+    sample = ids.argsort()[:: len(ids) // (most + 1) + 1]
     held_out = forecaster.forecasts(row, ids[sample])
     answered = held_out.personal & ~np.isnan(held_out.scores)
     correlation = _correlation(scores[sample][answered], held_out.scores[answered])
