@@ -19,7 +19,7 @@ from engine.taste.items import Items
 
 __all__ = ["Entries", "Profile", "Raters", "RatingMatrix"]
 
-# Edits wait in dictionaries until there are this many, or a fiftieth as many as ratings.
+# Edits wait in dictionaries until there are this many, plus a tenth as many as ratings.
 _MOST_EDITS = 100_000
 
 
@@ -183,7 +183,7 @@ class RatingMatrix:
         for changed, new in touched.items():
             self.by_item.write(row, changed, new)
         self._edits += 1
-        if self._edits > _MOST_EDITS + self.size // 50:
+        if self._edits > _MOST_EDITS + self.size // 10:
             self._repack()
         return touched
 

@@ -22,7 +22,7 @@ from engine.taste.gaussians import (
 from engine.taste.matrix import Profile, RatingMatrix
 
 _SWEEPS, _SWEEPS_WHEN_LARGE, _QUICK_SWEEPS = 20, 13, 6
-# One rating noticeably moves an item with fewer raters than this, so it is solved again when needed.
+# One rating noticeably moves an item with fewer raters than this, so it is solved again.
 _FEW_RATERS = 20
 _RELATIVE_PULL = 0.5
 _STRETCH = 0.17
@@ -178,7 +178,7 @@ class Model:
         )
 
     def _catch_up(self, asker: int) -> Taste | None:
-        """Take in new items and changed members. Gives the asker's taste if that came up on the way."""
+        """Take in new items and changed members. Gives the asker's taste if it changed."""
         matrix, fresh = self._matrix, None
         if self._width < matrix.width:
             expected = self._expect(matrix.item_ids[self._width : matrix.width])

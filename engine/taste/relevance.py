@@ -116,7 +116,8 @@ class Relevance:
         )
         chosen = sparse.csr_array((ticks, places[chosen.indices], starts), (people, len(ids)))
         largest_side = _CHEAP_SIDE if quick else _LARGEST_SIDE
-        if len(ids) <= max(_CHEAP_SIDE, min(people, largest_side)):
+        # Solving over items gives the quicker answers, unless people are far fewer.
+        if len(ids) <= max(min(_CHEAP_SIDE, 4 * people + 500), min(people, largest_side)):
             return cls(ids, ItemLinks(chosen), people)
         if people <= largest_side:
             return cls(ids, PeopleLinks(chosen), people)
