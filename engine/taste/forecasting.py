@@ -46,7 +46,7 @@ class Forecaster:
 
     def note(self, row: int, column: int, score: float | None) -> None:
         """Take in a changed score."""
-        self._model.note(row, column)
+        self._model.note(row, column, rated=score is not None)
         self._kinship.note(row, column, rated=score is not None)
         self._panel.note(row, column, score)
 
@@ -120,8 +120,8 @@ class Forecaster:
         """
         ids = np.array([item])
         columns = self._matrix.columns(ids)
-        target = self._model.beliefs(ids, columns)[0][0, INPUTS]
-        sources, steadiness = self._model.beliefs(taste.ids, taste.columns)
+        target = self._model.beliefs(taste.row, ids, columns)[0][0, INPUTS]
+        sources, steadiness = self._model.beliefs(taste.row, taste.ids, taste.columns)
         precisions = steadiness / self._model.noise
         # The member's general generosity is left out: it is no reason for this item in particular.
         through_taste = (
@@ -138,7 +138,7 @@ class Forecaster:
         """A newcomer's forecast is nearly the item's mean, so it ignores one or two raters."""
         if len(taste.ids) < _ENOUGH_RATINGS:
             columns = np.where(self._matrix.rater_counts(columns) >= CROWD, columns, -1)
-        return self._model.beliefs(ids, columns)
+        return self._model.beliefs(taste.row, ids, columns)
 
     def _held_out(self, taste: Taste, ids: Ints) -> Forecasts:
         matrix = self._matrix
@@ -148,12 +148,14 @@ class Forecaster:
             taste.profile.columns, matrix.artist_columns[columns]
         )
         rest = self._model.taste(taste.row, taste.profile.at(~hidden))
-        moments, _ = self._model.beliefs(ids, columns)
+        moments, _ = self._model.beliefs(taste.row, ids, columns)
         few = matrix.counts[columns] <= _MANY_RATERS
         moments[few] = self._model.beliefs_without(taste.row, columns[few])
         if len(rest.ids) < _ENOUGH_RATINGS:
             scarce = matrix.counts[columns] <= CROWD
-            moments[scarce] = self._model.beliefs(ids[scarce], np.full(scarce.sum(), -1))[0]
+            moments[scarce] = self._model.beliefs(
+                taste.row, ids[scarce], np.full(scarce.sum(), -1)
+            )[0]
         return self.outlook(rest, ids, moments).forecasts
 
     def _framed(

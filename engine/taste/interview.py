@@ -39,7 +39,7 @@ class Interview:
         ids, chances = self._candidates(open_, wanted, known, unknown, count)
         columns = matrix.columns(ids)
         little_rated = matrix.rater_counts(columns) < CROWD
-        moments, steadiness = self._model.beliefs(ids, columns)
+        moments, steadiness = self._model.beliefs(row, ids, columns)
         inputs = moments[:, INPUTS] * np.sqrt(steadiness / self._model.noise)[:, None]
         # A question is worth the doubt that it removes from the other items they may know.
         usage, covariance = (inputs.T * chances) @ inputs, taste.covariance

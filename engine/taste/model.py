@@ -24,7 +24,10 @@ from engine.taste.matrix import Profile, RatingMatrix
 _SWEEPS, _SWEEPS_WHEN_LARGE, _QUICK_SWEEPS = 20, 13, 6
 # One rating noticeably moves an item with fewer raters than this, so it is solved again.
 _FEW_RATERS = 20
-_RELATIVE_PULL = 0.5
+_SEVERAL = -2
+# How far an album that the fit did not see starts toward its artist.
+_PULL_OF_ARTIST = 0.5
+# How much of a member's unusually wide or narrow use of the scale carries over to predictions.
 _STRETCH = 0.17
 
 
@@ -85,37 +88,36 @@ class Model:
         self._expected: Floats = items.expected.T.copy()
         self._width = matrix.width
         self._stale_rows: set[int] = set()
-        self._stale_columns: set[int] = set()
+        # With the one row whose new score made it stale, or else _SEVERAL.
+        self._stale_columns: dict[int, int] = {}
 
-    def note(self, row: int, column: int) -> None:
+    def note(self, row: int, column: int, *, rated: bool) -> None:
         """A score has changed. The solving waits until somebody asks."""
         self._stale_rows.add(row)
         if self._matrix.counts[column] < _FEW_RATERS:
-            self._stale_columns.add(column)
+            alone = rated and self._stale_columns.get(column, row) == row
+            self._stale_columns[column] = row if alone else _SEVERAL
 
     def taste(self, row: int, profile: Profile | None = None) -> Taste:
         """The member's taste now, or as it would be if `profile` held all their ratings."""
         fresh = self._catch_up(row)
-        if fresh and profile is None:
-            return fresh
-        return self._solve_member(row, profile or self._matrix.profile(row))
+        if fresh is None or profile is not None:
+            fresh = self._solve_member(row, profile or self._matrix.profile(row))
+        return self._solve_member(row, fresh.profile) if self._renew(row, fresh.columns) else fresh
 
     def item_vectors(self) -> Floats:
         """By column, where each item lies among the tastes."""
         self._catch_up(-1)
         return self._item_moments[: self._width, 2 : SIZE + 1]
 
-    def beliefs(self, ids: Ints, columns: Ints) -> tuple[Floats, Floats]:
+    def beliefs(self, asker: int, ids: Ints, columns: Ints) -> tuple[Floats, Floats]:
         """The moments and the steadiness of any items; one with column -1 gets its prior."""
-        if self._stale_columns and (stale := self._stale_columns.intersection(columns.tolist())):
-            self._stale_columns -= stale
-            renewed = np.array(list(stale))
-            self._item_moments[renewed] = self.beliefs_without(-1, renewed)
+        self._renew(asker, columns)
         rated = columns >= 0
         if np.count_nonzero(rated) == len(rated):
             return self._item_moments.take(columns, axis=0), self._item_steadiness.take(columns)
         moments, steadiness = np.empty((len(ids), MOMENTS), np.float32), np.ones(len(ids))
-        moments[rated], steadiness[rated] = self.beliefs(ids[rated], columns[rated])
+        moments[rated], steadiness[rated] = self.beliefs(asker, ids[rated], columns[rated])
         moments[~rated] = self._prior_moments(self._expect(ids[~rated]))
         return moments, steadiness
 
@@ -198,6 +200,16 @@ class Model:
         self._stale_rows.clear()
         return fresh
 
+    def _renew(self, asker: int, columns: Ints) -> bool:
+        """Solve those of the items that others have rated since. One's own scores can wait."""
+        stale = self._stale_columns.keys() & columns.tolist()
+        due = [column for column in stale if self._stale_columns[column] != asker]
+        if due:
+            self._item_moments[due] = self.beliefs_without(-1, np.array(due))
+            for column in due:
+                del self._stale_columns[column]
+        return bool(due)
+
     def _expect(self, ids: Ints) -> Floats:
         """The prior means of items that the fit did not see: from genres, and an album's artist."""
         items, weights = self._matrix.items, self._item_prior.weights
@@ -206,7 +218,7 @@ class Model:
         expected: Floats = self._unheard @ weights[:plain] + genres @ weights[plain:]
         artists = self._matrix.columns(items.parents[ids])
         led = (artists >= 0) & (artists < self._width)
-        expected[led] += _RELATIVE_PULL * (
+        expected[led] += _PULL_OF_ARTIST * (
             self._item_moments[artists[led], 1 : SIZE + 1] - expected[led]
         )
         return expected

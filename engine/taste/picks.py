@@ -89,9 +89,8 @@ class Picker:
             outlook = self._forecaster.outlook(taste, finalists)
             scores, order = outlook.forecasts.scores, np.arange(len(finalists))
             if not method:
-                order = (
-                    -self._merit(weights[finalists], scores, outlook.deviations, side)
-                ).argsort()
+                final = self._merit(weights[finalists], scores, outlook.deviations, side)
+                order = largest(final, len(final))
             order = order[~self._is_wrong_side(scores[order], side)][:count]
             if len(order) == count or len(finalists) < length:
                 break
@@ -148,10 +147,8 @@ class Picker:
         usual = (matrix.sums[columns] + 5 * mean) / (matrix.counts[columns] + 5)
         usual += (taste.scores - mean).sum() / (len(taste.scores) + 5)
         support = np.where(np.isnan(scores), 0, support)
-        shrunk = otherwise.copy()
-        shrunk[rated] = usual + np.nan_to_num(scores - usual) * support / (
-            support + _PUBLISHED_DOUBT
-        )
+        shrunk, trust = otherwise.copy(), support / (support + _PUBLISHED_DOUBT)
+        shrunk[rated] = usual + trust * np.nan_to_num(scores - usual)
         predicted = rated.copy()
         predicted[rated] = (support > 0) & (matrix.counts[columns] >= CROWD)
         return shrunk, predicted

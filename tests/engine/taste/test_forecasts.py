@@ -95,3 +95,14 @@ def test_even_ten_members_are_seen_to_split_into_camps():
         unrated = [item for item in range(1, 21) if item not in own]
         liked = [forecast.score > 4 for forecast in community.forecast(member, unrated)]
         assert liked == [item % 2 == member % 2 for item in unrated]
+
+
+def test_asking_about_a_member_does_not_change_their_forecast():
+    community = fit({}, starter_shelf())
+    community.rate_many(2, {1: 2, 2: 6, 13: 4})
+    community.rate_many(1, ODD_FAN)
+    before = community.forecast(1, [13, 101])
+    community.evidence(1, 13)
+    community.portrait(1)
+    community.suggest(1, Wanted())
+    assert community.forecast(1, [13, 101]) == before
