@@ -37,6 +37,8 @@ async def serve(settings: Settings, token: str) -> None:
     threadpool_limits(1)
     # A refit then holds the interpreter for 1 ms at a time, rather than 5.
     sys.setswitchinterval(0.001)
+    # Most of a reply's objects then die before a collection has looked at them.
+    gc.set_threshold(5_000)
     loop, life = asyncio.get_running_loop(), asyncio.create_task(_live(settings, token))
 
     def stop() -> None:

@@ -2,12 +2,15 @@
 
 import asyncio
 import logging
+import os
+import sys
 import threading
 import time
 from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 
 from engine.scale import Scale
@@ -37,8 +40,6 @@ class _Model:
     # While a refit runs: the changes that its snapshot may have missed.
     missed: deque[Change] | None = None
     fitting: asyncio.Lock = field(default_factory=asyncio.Lock)
-    # Always the same thread, so that each fit reuses the memory that the last one freed.
-    fitter: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1, "fit"))
     changes: int = 0
     stale: bool = False
     fitted_at: float = 0.0
@@ -117,8 +118,6 @@ class Tastes:
         """A refit that is under way gives up at its next step."""
         self._closed.set()
         self._worker.shutdown()
-        for model in self._models.values():
-            model.fitter.shutdown(wait=False)
 
     def _carry_on(self, *_: int) -> None:
         if self._closed.is_set():
@@ -131,7 +130,8 @@ class Tastes:
         started = time.perf_counter()
         try:
             scale, ratings, shelf, hints = await self._source(domain)
-            quick = hurry and len(ratings.scores) > PROVISIONAL_ABOVE
+            large = len(ratings.scores) > PROVISIONAL_ABOVE
+            quick = large and hurry
 
             def fit() -> Community:
                 fitted = Community.fit(
@@ -142,7 +142,7 @@ class Tastes:
                 _deliver(missed, fitted)
                 return fitted
 
-            community = await asyncio.get_running_loop().run_in_executor(model.fitter, fit)
+            community = await _on_own_thread(fit, giving_way=large and not hurry)
         except BaseException:
             model.stale, model.rested_at = True, self._now() + RETRY_AFTER
             raise
@@ -158,6 +158,15 @@ class Tastes:
             "Fitted %s%s to %d ratings in %.1f s",
             *(domain, " provisionally" if quick else "", len(ratings.scores), took),
         )
+
+
+def _on_own_thread(fit: Callable[[], Community], *, giving_way: bool) -> Awaitable[Community]:
+    """A fit that nobody is waiting for gives way to members, where threads have a priority."""
+    lower = partial(os.nice, 10) if sys.platform == "linux" and giving_way else None
+    thread = ThreadPoolExecutor(1, "fit", initializer=lower)
+    fitted = asyncio.get_running_loop().run_in_executor(thread, fit)
+    thread.shutdown(wait=False)
+    return fitted
 
 
 def _deliver(changes: deque[Change], community: Community) -> None:
