@@ -12,7 +12,8 @@ from bot.application import invite_link, look_up, usable_token
 from bot.settings import ENV_FILE, Settings
 from engine.domains import load_domains
 from engine.errors import RingoError
-from engine.store.backups import DAY, backup_folder, daily_backups
+from engine.periods import DAY, HOUR
+from engine.store.backups import backup_folder, daily_backups
 from engine.store.database import DATABASE_FILE
 from engine.store.folder import check_writable, is_occupied
 from engine.store.inspection import census, inspect
@@ -78,7 +79,7 @@ def _backups(database: Path) -> tuple[Health, str]:
         return Health.NOTE, "There is no daily backup yet; the running bot makes them."
     age = time.time() - backups[-1].stat().st_mtime
     health = Health.OK if age < 2 * DAY else Health.NOTE
-    return health, f"The newest daily backup is {backups[-1]}, {age / 3600:.0f} h old."
+    return health, f"The newest daily backup is {backups[-1]}, {age / HOUR:.0f} h old."
 
 
 def _secrecy(settings: Settings) -> Findings:

@@ -18,6 +18,7 @@ from bot.application import invite_link, look_up, pause_before_connecting, reach
 from bot.client import RingoBot
 from bot.settings import Settings
 from engine.errors import RingoError
+from engine.periods import HOUR
 from engine.service import Ringo
 from engine.service.lookups import Online
 from engine.store.backups import tend_backups
@@ -28,7 +29,6 @@ log = logging.getLogger(__name__)
 
 # Seconds that requests in hand are given at a stop; Docker kills after ten.
 GRACE = 5
-BACKUPS_TENDED_EVERY = 3_600
 
 
 async def serve(settings: Settings, token: str) -> None:
@@ -109,7 +109,7 @@ async def _warm_and_tend(ringo: Ringo, bot: RingoBot, database: Path) -> None:
         try:
             while True:
                 await loop.run_in_executor(thread, _tend, database, stopping)
-                await asyncio.sleep(BACKUPS_TENDED_EVERY)
+                await asyncio.sleep(HOUR)
         finally:
             stopping.set()
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from engine.errors import RingoError
+from engine.periods import DAY
 from engine.store.folder import Unwritable
 from engine.store.inspection import Damaged, check_pages, inspect, read_only
 
-DAY = 86_400
 DAILY_KEPT = 7
 # The privacy notice promises thirty days, and expiry is looked for only now and then.
 LONGEST_KEPT = 29 * DAY

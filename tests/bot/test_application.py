@@ -2,8 +2,7 @@ import discord
 import pytest
 
 from bot.application import pause_before_connecting
-
-DAY = 86_400
+from engine.periods import DAY
 
 
 @pytest.mark.parametrize("shards", [1, 4])

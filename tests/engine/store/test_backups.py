@@ -4,7 +4,8 @@ import time
 import pytest
 
 from engine.errors import RingoError
-from engine.store.backups import DAILY_KEPT, DAY, back_up, backup_folder, keep_copy, tend_backups
+from engine.periods import DAY
+from engine.store.backups import DAILY_KEPT, back_up, backup_folder, keep_copy, tend_backups
 from engine.store.database import Database
 from engine.store.inspection import Damaged, census
 from tests.engine.store import damage

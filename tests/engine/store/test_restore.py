@@ -62,6 +62,7 @@ async def test_going_invisible_and_unsubscribing_are_not_undone(home, backup):
     for viewer in (stays, leaves):
         await ringo.members.set_visible(viewer, True)
         await ringo.digests.subscribe(viewer, home.music, "weekly")
+    await home.db.write("UPDATE subscriptions SET due_at = 0")
     back_up(home.database, backup)
     await ringo.members.set_visible(leaves, False)
     await ringo.digests.unsubscribe(leaves)
