@@ -87,7 +87,8 @@ class Picker:
         for length in (count + 2, 6 * count):
             finalists = ids[varied(self._items.families(ids), merit, length)]
             outlook = self._forecaster.outlook(taste, finalists)
-            scores, order = outlook.forecasts.scores, np.arange(len(finalists))
+            scores = outlook.forecasts.scores
+            order: Ints = np.arange(len(finalists))
             if not method:
                 final = self._merit(weights[finalists], scores, outlook.deviations, side)
                 order = largest(final, len(final))
