@@ -89,6 +89,8 @@ def _report(plan: "Plan") -> None:
         typer.echo(f"{name}: {tally}.")
     for line in plan.notes():
         typer.echo(line)
+    if plan.batch.columns:
+        typer.echo(f"Columns: {'; '.join(plan.batch.columns)}.")
     if plan.ratings.kept:
         typer.echo("With --replace, the file's scores would win over those given in Ringo.")
     if plan.skipped:

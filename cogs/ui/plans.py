@@ -15,6 +15,7 @@ def plan_card(heading: str, plan: Plan) -> Card:
     apart = [f"{title(new, 80)} is not {title(old, 80)}" for new, old in plan.lookalikes[:LISTED]]
     guesses = [title(item) for item in plan.guesses[:LISTED]]
     fields = [
+        ("Columns", lines(*(plain(column, 300) for column in plan.batch.columns))),
         ("Skipped", plan.why_skipped),
         ("Rows with a problem", _some(problems, len(plan.problems))),
         ("Similar names, kept apart", _some(apart, len(plan.lookalikes))),

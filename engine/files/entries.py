@@ -7,6 +7,7 @@ from engine.files.table import Problem
 from engine.scale import Scale
 
 MARKS = ("must", "never", "unknown")
+UNRATED, REPEATED = "unrated", "repeated"  # reasons for skipping a row
 
 
 @dataclass(slots=True)  # a frozen one takes much longer to make
@@ -48,3 +49,5 @@ class Upload:
     skipped: Counter[str] = field(default_factory=Counter)  # rows, by reason
     listened: list[str] = field(default_factory=list)  # artists, most played first
     native: bool = False  # each score is on the scale of its row's domain
+    # What each heading of a member's own sheet was taken for, if anything.
+    columns: dict[str, str | None] = field(default_factory=dict)

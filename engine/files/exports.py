@@ -23,6 +23,9 @@ _MONTH = (
     "|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
 )
 _VALUE = re.compile(rf"true|false|(?=\D*\d)(?:[\W\d]|{_MONTH}|e|[ap]m?)++", re.I)
+# Left by a name that was run as a formula, or saved in an alphabet that lacks its letters.
+# There is a band called ???.
+_LOST = re.compile(r"#(?:NAME\?|N/A|(?:REF|VALUE|ERROR|DIV/0)!)|(?!\?{3}\Z)\?[? ]*\?")
 _YES = ("yes", "y", "true", "1")
 
 
@@ -51,8 +54,12 @@ def write_csv(entries: Iterable[Entry]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
+def is_lost(name: str) -> bool:
+    return bool(_LOST.fullmatch(name))
+
+
 def _at_risk(text: str) -> bool:
-    return bool(text and (_FORMULA_OR_SPACING.search(text) or _VALUE.fullmatch(text)))
+    return bool(_FORMULA_OR_SPACING.search(text) or _VALUE.fullmatch(text)) or is_lost(text)
 
 
 def _protect(text: str) -> str:

@@ -1,7 +1,9 @@
 """Other services' exports: how each is recognised, and what one of its rows means."""
 
 import re
+from functools import partial
 
+from engine.errors import RingoError
 from engine.files.entries import Entry
 from engine.files.rows import Format, Row, Skip, from_bbcode, from_html, unescape
 from engine.scale import Scale
@@ -29,7 +31,11 @@ def _rate_your_music(row: Row, scale: Scale | None) -> Entry:
     localised = unescape(f"{row.text('First Name localized')} {row.text('Last Name localized')}")
     review = row.prose("Review")
     if row.raw("Review").startswith('  "'):  # a spreadsheet took the padded quotes for text
-        review = review.removeprefix('"').removesuffix('"')
+        if not review[1:].endswith('"'):
+            raise RingoError(
+                "A spreadsheet has cut the review short: send the file as it was downloaded."
+            )
+        review = review[1:-1]
     score = row.score("Rating", scale)
     return Entry(
         row.number,
@@ -75,12 +81,12 @@ def _letterboxd(row: Row, scale: Scale | None) -> Entry:
     )
 
 
-def _imdb(row: Row, scale: Scale | None) -> Entry:
+def _imdb(heading: str, row: Row, scale: Scale | None) -> Entry:
     for reason, kind in _NOT_FILMS.items():
         if kind.search(row.text("Title Type")):
             raise Skip(reason)
     name = row.text("Original Title") or row.text("Title")
-    score = row.score("Your Rating", scale)
+    score = row.score(heading, scale)
     return Entry(
         row.number,
         name,
@@ -127,6 +133,9 @@ FORMATS = (
     ),
     Format("Discogs", "music", Scale(1, 5), ("release_id", "Artist", "Title", "Rating"), _discogs),
     LETTERBOXD,
-    Format("IMDb", "films", Scale(1, 10), ("Const", "Title", "Your Rating"), _imdb),
+    *(
+        Format("IMDb", "films", Scale(1, 10), ("Const", "Title", score), partial(_imdb, score))
+        for score in ("Your Rating", "You rated")  # older exports have the second
+    ),
     Format("Goodreads", "books", Scale(1, 5), ("Book Id", "Title", "My Rating"), _goodreads),
 )

@@ -11,7 +11,7 @@ from engine.files.table import Table
 
 _PLAYLIST_ARTISTS = "artistnames"
 _ARTIST = ("artist", "artistname")
-TRACK = ("track", "trackname", "tracktitle", "song")
+TRACK = ("track", "trackname", "tracktitle", "song", "songname", "songtitle")
 _SCROBBLE_TIME = re.compile(r"[0-9]{1,2} [A-Za-z]{3} [0-9]{4},? [0-9]{2}:[0-9]{2}")
 # Names have a space after their commas, or digits round them: 10,000 Maniacs.
 _JOINING_COMMA = re.compile(r"(?<!\\),(?! |[0-9]{3}\b)")

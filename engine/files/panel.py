@@ -38,9 +38,11 @@ _USER = ("userid", "uid", *_or_its_id("user", "member", "person", "listener", "r
 _ARTIST = _or_its_id("artist", "band")
 _ITEM = ("item", "title", "name", *_or_its_id("item", "movie", "film", "book"), "link", "url")
 _ALBUM = (*_or_its_id("album"), "albumtitle", "release")
+_WORK = ("title", "movie", "moviename", "film", "filmname", "book", "bookname")
 _IDS = ("item", "itemid", "artistid", "albumid", "movieid", "filmid", "bookid")
 _SCORE = ("rating", "score", "stars")
 _TIMESTAMP = re.compile(r"\d{3,4}(?:[,.\s]?\d{3}){2}.*|\d[,.\s]\d{3}[,.\s]\d.*|[\d.]+[eE]\+?0?[89]")
+_YEAR = re.compile(r" \([12][0-9]{3}\)")
 _WHOLE_NUMBER = re.compile(r"\A([0-9]+)[.,]0+\Z")
 
 
@@ -76,6 +78,7 @@ def panel_from(table: Table, scale: Scale | None) -> Panel:
     album_at = table.column(*_ALBUM, *(("title",) if table.keys[name_at] in _ARTIST else ()))
     if album_at == name_at:
         album_at = None
+    year_at = table.column("year") if album_at is None and table.keys[name_at] in _WORK else None
 
     @lru_cache(maxsize=1024)  # millions of rows share a handful of scores
     def score_of(cell: str) -> float:
@@ -98,6 +101,8 @@ def panel_from(table: Table, scale: Scale | None) -> Panel:
                 strays.append(stray)
             continue
         rows.append(row)
+        if year_at is not None:
+            name = _dated(name, cells[year_at])
         item = name, "" if album_at is None else cells[album_at].strip()
         user_index.append(users.setdefault(user, len(users)))
         item_index.append(items.setdefault(item, len(items)))
@@ -108,6 +113,12 @@ def panel_from(table: Table, scale: Scale | None) -> Panel:
     return Panel(
         labels, names, user_at_row, item_at_row, np.asarray(scores), table.problems, rows, strays
     )
+
+
+def _dated(title: str, year: str) -> str:
+    """A title as the catalogue labels it, so that a remake is not taken for the original."""
+    label = f" ({_as_id(year)})"
+    return title.removesuffix(label) + label if _YEAR.fullmatch(label) else title
 
 
 def _as_id(label: str) -> str:

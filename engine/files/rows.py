@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import PurePosixPath
 
@@ -56,12 +56,17 @@ class Row:
         found = _YEAR.search(cell)
         return int(found[0][0] + found[0][-3:]) if found else None
 
-    def score(self, heading: str, scale: Scale | None) -> float | None:
+    def score(
+        self,
+        heading: str,
+        scale: Scale | None,
+        read: Callable[[str, Scale | None], float] = read_score,
+    ) -> float | None:
         """None if unrated: an empty cell, or a 0 on a scale that begins above it."""
         cell = self.text(heading)
-        if not cell or (scale and scale.low > 0 and read_score(cell, None) == 0):
+        if not cell or (scale and scale.low > 0 and number(cell) == 0):
             return None
-        return read_score(cell, scale)
+        return read(cell, scale)
 
 
 def rows_of(table: Table) -> Iterator[Row]:
@@ -76,6 +81,7 @@ class Format:
     scale: Scale | None
     headings: tuple[str, ...]  # a header with all of these is in this format
     read: Callable[[Row, Scale | None], Entry]
+    columns: dict[str, str | None] = field(default_factory=dict)  # as in an Upload
 
     def fits(self, keys: Sequence[str]) -> bool:
         return all(column_key(heading) in keys for heading in self.headings)

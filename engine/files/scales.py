@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from engine.errors import RingoError
 from engine.scale import Scale
 
+COMMON_TOPS = (5, 7, 10, 20, 100)
 # Slips are few or wild. Scores that keep landing just past an end belong to a longer scale.
 _NEAR_STRAYS, _NEAR_SHARE = 3, 0.002
 _ANY_STRAYS, _ANY_SHARE = 2, 1 / 3
@@ -22,6 +23,18 @@ def is_too_short(scores: NDArray[np.float64], scale: Scale) -> bool:
         0 < len(strays) == len(scores)
         or len(strays) >= max(_ANY_STRAYS, _ANY_SHARE * len(scores))
         or near >= max(_NEAR_STRAYS, _NEAR_SHARE * len(scores))
+    )
+
+
+def is_only_reading(scores: NDArray[np.float64], scale: Scale) -> bool:
+    """Whether scores whose file states no scale can only be meant on this one.
+
+    They must fit it, and must not fit a smaller common one: a 5 may be middling or top marks.
+    """
+    return not len(scores) or (
+        scores.min() in scale
+        and scores.max() in scale
+        and not any(scores.max() <= top < scale.high for top in COMMON_TOPS)
     )
 
 

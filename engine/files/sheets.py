@@ -1,86 +1,139 @@
-"""A spreadsheet that a member keeps by hand, whose columns and scale have to be worked out."""
+"""A spreadsheet that a member keeps by hand, whose columns have to be worked out."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from engine.errors import RingoError
 from engine.files.entries import Entry, Upload
 from engine.files.listening import TRACK
-from engine.files.rows import Format, Row
-from engine.files.table import Problem, Table, column_key, read_score
+from engine.files.rows import Format, Row, rows_of
+from engine.files.table import Problem, Table, column_key, one_line
+from engine.files.typed import stated_scale, typed_score
 from engine.scale import Scale
 
 SHEET = "Spreadsheet"
-_ARTIST = ("artist", "artistname", "artists", "albumartist", "band", "bandname", "musician")
-_WORK = ("name", "title", "film", "filmtitle", "movie", "movietitle", "book", "booktitle", "item")
-_NAME = (*_ARTIST, *_WORK, "link", "url", "website", "restaurant", "game")
-_ALBUM = ("album", "albumtitle", "albumname", "record")
-_SCORE = re.compile(r"(my|your)?(?:score|rating|stars)(?:(?:outof|of)?[0-9]+(?:to[0-9]+)?)?")
-_POINT = r"([0-9]{1,3}(?:\.[0-9])?)"
-_RANGE = re.compile(rf"{_POINT} ?(?:-|–|to) ?{_POINT}")
-_OUT_OF = re.compile(rf"(?:/|of) ?{_POINT}\)?$")
+NAME, _BOTH_ROLE = "name", "artist and album"
+
+
+def _headings(*nouns: str) -> tuple[str, ...]:
+    """The keys of "Band", "Band(s)", "Band name" and "Artist/Band", the likeliest first."""
+    pairs = [first + second for first in nouns for second in nouns if first != second]
+    return (*(noun + end for noun in nouns for end in ("", "s", "name", "title")), *pairs)
+
+
+_ARTIST = (*_headings("artist", "band", "musician", "performer"), "albumartist")
+_ALBUM = _headings("album", "record", "lp", "ep")
+_FILM = _headings("film", "movie")
+_BOOK = _headings("book")
+_TITLE = ("name", "title")
+_NAME = (*_ARTIST, *_TITLE, *_FILM, *_BOOK, "item", "link", "url", "website", "restaurant", "game")
+_AUTHOR, _DIRECTOR = _headings("author"), _headings("director")
+_YEAR = ("year", "releaseyear", "yearreleased", "released", "releasedate")
+_REVIEW = ("review", "myreview", "comment", "comments")
+_SCORE = re.compile(
+    r"(my|your)?(?:star|overall|final)?(?:scores?|ratings?|stars|(?=outof))"
+    r"(?:(?:outof|of)?[0-9]+(?:to[0-9]+)?(?:stars)?)?"
+)
+_BOTH = ("artistalbum", "albumartist")  # without a dash between, the second is an artist
+_DASH = re.compile(" [-–—] ")
 # Headings that say what is rated, so that films do not arrive as artists.
 _DOMAINS = {
-    "music": _ARTIST,
-    "films": ("film", "filmtitle", "movie", "movietitle", "director"),
-    "books": ("book", "booktitle", "author"),
+    "music": (*_ARTIST, *_BOTH),
+    "films": (*_FILM, *_DIRECTOR),
+    "books": (*_BOOK, *_AUTHOR),
 }
-_SUMMARIES = ("total", "totals", "grandtotal", "sum", "average", "avg", "mean", "median")
-_COMMON_TOPS = (5, 7, 10, 20, 100)
+_SUMMARY = re.compile(
+    r"(?:grand|overall|my)?(?:totals?|sum|count|average|avg|mean|median)(?:score|rating|albums)?"
+)
 
 
 def is_sheet(keys: Sequence[str]) -> bool:
-    return bool(set(keys) & set(_NAME)) and any(map(_SCORE.fullmatch, keys))
+    return bool(set(keys) & {*_NAME, *_BOTH, "album"}) and any(map(_SCORE.fullmatch, keys))
 
 
 def sheet_format(table: Table) -> Format:
-    if table.column(*TRACK) is not None:
-        raise RingoError("The file rates tracks, and Ringo rates artists and albums.")
-    if table.column("user", "userid") is not None:
-        raise RingoError("The file has a user column, so it may hold other people's ratings.")
-    heading = _score_heading(table)
-    by_artist = table.column(*_ARTIST) is not None
-    album = (*_ALBUM, "title", "name") if by_artist else _ALBUM
+    columns = _columns(table)
+    domain = next((name for name, keys in _DOMAINS.items() if set(keys) & set(table.keys)), None)
+    if NAME in columns and "album" not in columns and domain in (None, "music"):
+        _check_names_are_single(columns[NAME], _cells(table, columns[NAME]))
+    name, album, year, note, review = (
+        [columns[role]] if role in columns else []
+        for role in (NAME, "album", "year", "note", "review")
+    )
+    both, score = columns.get(_BOTH_ROLE), columns["score"]
 
     def read(row: Row, scale: Scale | None) -> Entry:
+        names = _artist_and_album(row, both) if both else (row.text(*name), row.text(*album))
         return Entry(
             row.number,
-            row.text(*_NAME),
-            row.text(*album),
-            # Beside an artist alone, a year could mean anything.
-            row.year("year", "releaseyear") if row.text(*album) or not by_artist else None,
-            note=row.text("author", "director"),
-            score=_score(row, heading, scale),
-            review=row.prose("review", "myreview", "comment", "comments"),
+            *names,
+            year=row.year(*year),
+            note=row.text(*note),
+            score=row.score(score, scale, typed_score),
+            review=row.prose(*review),
         )
 
-    shown = (domain for domain, keys in _DOMAINS.items() if set(keys) & set(table.keys))
-    return Format(SHEET, next(shown, None), _stated_scale(table, heading), (), read)
-
-
-def scale_is_clear(upload: Upload, scale: Scale) -> bool:
-    """Whether scores whose file states no scale can only be meant on this one.
-
-    They must fit it, and must not fit a smaller common one: a 5 may be middling or top marks.
-    """
-    scores = [entry.score for entry in upload.entries if entry.score is not None]
-    return not scores or (
-        all(score in scale for score in scores)
-        and not any(max(scores) <= top < scale.high for top in _COMMON_TOPS)
-    )
+    roles = {heading: role for role, heading in columns.items()}
+    read_as = {heading: roles.get(heading) for heading in map(one_line, table.header) if heading}
+    return Format(SHEET, domain, stated_scale(score, _cells(table, score)), (), read, read_as)
 
 
 def drop_summary(upload: Upload) -> None:
     """A last row called "Average" is the sheet's own sum, though it reads like a rating."""
-    last = upload.entries[-1] if upload.entries else None
-    if last and column_key(last.name) in _SUMMARIES and not (last.album or last.year):
-        reason = f"“{last.name}” looks like a summary; if it is a name, move it up a row."
+    while upload.entries:
+        last = upload.entries[-1]
+        if last.album or last.year or not _SUMMARY.fullmatch(column_key(last.name)):
+            return
+        reason = f"“{last.name}” looks like a summary; if it is a name, move it further up."
         upload.problems.append(Problem(upload.entries.pop().row, reason))
+
+
+def _columns(table: Table) -> dict[str, str]:
+    """The heading that plays each role. Where they could be read two ways, the member says."""
+
+    def find(*keys: str) -> str:
+        at = table.column(*keys)
+        return "" if at is None else one_line(table.header[at])
+
+    if find("user", "userid"):
+        raise RingoError("The file has a user column, so it may hold other people's ratings.")
+    name, album, note = find(*_NAME), find(*_ALBUM), find(*_AUTHOR, *_DIRECTOR)
+    both = find(*_BOTH)
+    combined = column_key(both) == _BOTH[0] or _DASH.search(both)
+    by_artist = not combined and column_key(name) in _ARTIST
+    if track := find(*TRACK, *(_TITLE if by_artist and album else ())):
+        raise RingoError(
+            f"The column “{track[:40]}” suggests that the file rates tracks, and Ringo rates "
+            "artists and albums: remove it if the scores are for those."
+        )
+    if combined:
+        columns = {_BOTH_ROLE: both}
+    elif by_artist:
+        album = album or find(*_TITLE, *_headings("release", "project"))
+        columns = {NAME: name, "album": album}
+    elif not note and (maker := find("by", "group", "creator")):
+        raise RingoError(
+            f"The column “{maker[:40]}” could mean several things: head it Artist, Author or "
+            "Director, or remove it."
+        )
+    elif column_key(name) == "name" or not album:
+        columns = {NAME: name, "album": album}
+    else:
+        raise RingoError(
+            "The file has albums but not their artists: add a column headed Artist, or head the "
+            "column “Artist - Album” if its cells hold both."
+        )
+    # Beside an artist alone, a year could mean anything.
+    year = find(*_YEAR) if album or not by_artist else ""
+    score, review = _score_heading(table), find(*_REVIEW)
+    columns |= {"score": score, "year": year, "note": note, "review": review}
+    return {role: heading for role, heading in columns.items() if heading}
 
 
 def _score_heading(table: Table) -> str:
     headings = {
-        heading.strip(): found
+        one_line(heading): found
         for heading, key in zip(table.header, table.keys, strict=True)
         if (found := _SCORE.fullmatch(key))
     }
@@ -93,24 +146,23 @@ def _score_heading(table: Table) -> str:
     return first
 
 
-def _stated_scale(table: Table, heading: str) -> Scale | None:
-    """The scale in a heading such as "Score (1–10)" or "Rating /5", or in cells such as 8/10."""
-    if stated := _RANGE.search(heading):
-        return Scale(float(stated[1]), float(stated[2]))
-    at = table.column(heading)
-    assert at is not None
-    cells = {cells[at].strip() for _, cells in table}
+def _cells(table: Table, heading: str) -> Counter[str]:
+    cells = Counter(row.text(heading) for row in rows_of(table))
     table.problems.clear()  # they are found again when the rows are read
-    tops = {float(found[1]) for cell in (heading, *cells) if (found := _OUT_OF.search(cell))}
-    if len(tops) != 1 or not tops.issubset(_COMMON_TOPS):
-        return None
-    (top,) = tops
-    below_one = any(re.match(r"0(?![0-9])", cell) for cell in cells)
-    return Scale(0 if top > 10 or below_one else 1, top)
+    return cells
 
 
-def _score(row: Row, heading: str, scale: Scale | None) -> float | None:
-    cell = row.text(heading)
-    if scale and (top := _OUT_OF.search(cell)) and float(top[1]) == scale.high:
-        return read_score(cell[: top.start()].removesuffix("out "), scale)
-    return row.score(heading, scale)
+def _check_names_are_single(heading: str, names: Counter[str]) -> None:
+    dashed = [name for name in names if _DASH.search(name)]
+    if len(dashed) > max(1, len(names) / 2):
+        raise RingoError(
+            f"Most cells under “{heading[:40]}” look like “{dashed[0][:60]}”: head the column "
+            "“Artist - Album” or “Album - Artist”, whichever way round they are."
+        )
+
+
+def _artist_and_album(row: Row, heading: str) -> tuple[str, str]:
+    """Titles have dashes far more often than artists do, so the artist ends at the nearest."""
+    parts = _DASH.split(row.text(heading))
+    artist = parts.pop(0 if column_key(heading) == _BOTH[0] else -1)
+    return artist, " - ".join(parts)

@@ -55,8 +55,8 @@ def texts(data: bytes, filename: str, limits: Limits) -> Iterator[tuple[str, byt
         yield filename, data
         return
     archive = Archive(data, limits)
-    if "mimetype" in archive.names:
-        raise RingoError("This is an OpenDocument file: save it as .xlsx or CSV.")
+    if "mimetype" in archive.names or "Index/Document.iwa" in archive.names:
+        raise RingoError("This is an OpenDocument or Numbers file: save it as .xlsx or CSV.")
     if "[Content_Types].xml" in archive.names:
         yield from _sheets(data, limits)
         return

@@ -5,18 +5,15 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from engine.errors import RingoError
-from engine.files.entries import Entry, Upload
-from engine.files.exports import RINGO
+from engine.files.entries import REPEATED, UNRATED, Entry, Upload
+from engine.files.exports import RINGO, is_lost
 from engine.files.formats import FORMATS, LETTERBOXD
 from engine.files.limits import MEMBER
 from engine.files.listening import implied_scrobbles, is_listening, read_listening
-from engine.files.rows import Format, Skip, rows_of
-from engine.files.sheets import drop_summary, is_sheet, scale_is_clear, sheet_format
+from engine.files.rows import Format, Row, Skip, rows_of
+from engine.files.sheets import drop_summary, is_sheet, sheet_format
 from engine.files.table import Problem, Table, only, read_tables
 
-__all__ = ["Entry", "Upload", "read_upload", "scale_is_clear"]
-
-UNRATED, REPEATED = "unrated", "repeated"
 # These folders of Letterboxd's archive repeat the same columns, for what the member removed.
 _LETTERBOXD_EXTRAS = {"deleted", "orphaned", "likes", "lists"}
 
@@ -25,8 +22,8 @@ def read_upload(data: bytes, filename: str) -> Upload:
     tables = read_tables(data, filename, MEMBER, _is_header, implied_scrobbles)
     if not tables:
         raise RingoError(
-            "The file is not an export that Ringo knows, and has no header with a column for "
-            "the artist, name or title and one for the score."
+            "The file is not a CSV export that Ringo knows, and has no header: a sheet of your "
+            "own needs a first row such as “Artist, Album, Score” or “Film, Year, Score”."
         )
     rated = [table for table in tables if _declared(table.keys) or is_sheet(table.keys)]
     if not rated:
@@ -35,7 +32,9 @@ def read_upload(data: bytes, filename: str) -> Upload:
         return _read_letterboxd(rated)
     table = only(rated)
     form = _declared(table.keys) or sheet_format(table)
-    upload = Upload(form.source, form.domain, form.scale, native=form is RINGO)
+    upload = Upload(
+        form.source, form.domain, form.scale, native=form is RINGO, columns=form.columns
+    )
     _keep(upload, _distinct(_entries(table, form, upload), table, upload))
     upload.problems.extend(table.problems)
     if not upload.native:
@@ -55,15 +54,25 @@ def _entries(table: Table, form: Format, upload: Upload) -> Iterator[Entry]:
     for row in rows_of(table):
         try:
             entry = form.read(row, form.scale)
+            _check_names(entry, row)
         except Skip as reason:
             upload.skipped[str(reason)] += 1
         except RingoError as error:
             table.report(row.number, str(error))
         else:
-            if entry.name:
-                yield entry
-            else:
-                table.report(row.number, "The name is missing.")
+            yield entry
+
+
+def _check_names(entry: Entry, row: Row) -> None:
+    if not entry.name:
+        raise RingoError("The name is missing.")
+    for name in () if entry.is_blank else (entry.name, entry.album):
+        # Ringo's own CSV puts an apostrophe before a name that really is written so.
+        if is_lost(name) and f"'{name}" not in row.cells:
+            raise RingoError(
+                f"“{name[:20]}” is what a spreadsheet leaves of a name that it could not keep: "
+                "type it again, and save as CSV UTF-8 or .xlsx."
+            )
 
 
 def _distinct(entries: Iterator[Entry], table: Table, upload: Upload) -> Iterator[Entry]:

@@ -10,7 +10,7 @@ import json
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from datetime import time
+from datetime import datetime, time
 from itertools import islice
 
 TOO_LARGE = 3  # exit status
@@ -22,6 +22,8 @@ def _text(value: object) -> str:
         return f"{value:.15g}"
     if isinstance(value, time):  # what a spreadsheet makes of the album 4:44
         return f"{value.hour}:{value:%M:%S}".removesuffix(":00")
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
     return "" if value is None else str(value)
 
 

@@ -11,18 +11,18 @@ from numpy.typing import NDArray
 from engine.catalogue.intake import Naming
 from engine.domains import Domain, Domains
 from engine.errors import RingoError
-from engine.files.entries import Entry, Upload
-from engine.files.scales import check_not_too_short, is_too_short
-from engine.files.sheets import SHEET, scale_is_clear
+from engine.files.entries import UNRATED, Entry, Upload
+from engine.files.scales import check_not_too_short, is_only_reading, is_too_short
+from engine.files.sheets import NAME, SHEET
 from engine.files.table import Problem
-from engine.files.uploads import UNRATED
 from engine.scale import Scale
 from engine.service.reviews import checked_text
 
 MOST_SEEDS = 200
 _COMMON_SCALES = [
-    Scale(*ends)
-    for ends in ((1, 5), (0.5, 5), (0, 5), (1, 7), (1, 10), (0.5, 10), (0, 10), (0, 20), (0, 100))
+    *(Scale(low, high) for high in (5, 10) for low in (1, 0.5, 0)),
+    *(Scale(1, 7), Scale(0, 20), Scale(0, 100)),
+    Scale(0, 1),  # a workbook keeps 85% as 0.85
 ]
 
 
@@ -67,6 +67,8 @@ class Batch:
     by_hand: bool = False
     # Its lines are artists to be asked about, most played first.
     listening: bool = False
+    # What each heading of a sheet by hand was taken for.
+    columns: list[str] = field(default_factory=list)
     lines: dict[Domain, list[Line]] = field(default_factory=dict)
     scales: dict[Domain, Scale] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
@@ -86,6 +88,7 @@ def prepare(upload: Upload, domains: Domains, terms: Terms) -> Batch:
     elif shown and shown.albums and terms.usual.albums:
         shown = terms.usual  # an operator's own domain of artists
     home = terms.domain or shown or terms.usual
+    batch.columns = _told(upload.columns, home)
     if upload.listened:
         names = upload.listened[:MOST_SEEDS]
         batch.listening, batch.lines = True, {home: [Line(0, Naming(name)) for name in names]}
@@ -103,6 +106,14 @@ def prepare(upload: Upload, domains: Domains, terms: Terms) -> Batch:
             reason = f"There is no domain called “{name[:30]}” here."
             batch.problems += (Problem(entry.row, reason) for entry in entries)
     return batch
+
+
+def _told(columns: dict[str, str | None], domain: Domain) -> list[str]:
+    """A column that goes unread, or is taken for another, must not pass unseen."""
+    roles = {heading[:30]: domain.noun if to == NAME else to for heading, to in columns.items()}
+    read = [f"“{heading}” as the {role}" for heading, role in roles.items() if role]
+    unread = [f"“{heading}”" for heading, role in roles.items() if not role]
+    return [*read, f"not read: {', '.join(unread)}"] if unread else read
 
 
 def _check_agrees(upload: Upload, shown: Domain, terms: Terms) -> None:
@@ -123,7 +134,7 @@ def _scale(upload: Upload, domain: Domain, entries: Sequence[Entry], said: Scale
     if upload.native:
         clear = not is_too_short(_given(scores, domain.scale), domain.scale)
     else:
-        clear = scale_is_clear(upload, domain.scale)
+        clear = is_only_reading(scores, domain.scale)
     if not clear:
         raise ScaleUnclear(scores, domain.scale)
     return domain.scale

@@ -11,8 +11,8 @@ from engine.catalogue.lookalikes import Pair, lookalikes
 from engine.catalogue.names import fold
 from engine.collector import collector_paused
 from engine.errors import RingoError
+from engine.files.entries import REPEATED
 from engine.files.table import Problem
-from engine.files.uploads import REPEATED
 from engine.service.batches import Batch, Line
 from engine.store.uploads import Changes, Holdings, NewReview
 

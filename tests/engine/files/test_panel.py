@@ -52,6 +52,13 @@ def test_layouts(read, content):
     assert (rows(panel), panel.problems) == ([("1", "20", "", 3.5)], [])
 
 
+def test_a_year_tells_films_of_one_title_apart(read):
+    panel = read(
+        "user,title,year,rating\na,Dune,1984,2\na,Dune,2021.0,4\nb,Dune (1984),1984,3\nb,Ran,,5\n"
+    )
+    assert [name for name, _ in panel.items] == ["Dune (1984)", "Dune (2021)", "Ran"]
+
+
 def test_bad_rows_are_reported_and_leave_no_labels_behind(read):
     panel = read(
         "user,item,rating\na,x,9\n,x,3\nb,,3\nc,y,nan\nd,y,\ne,y,3,5\nf,z,2\n", Scale(1, 5)

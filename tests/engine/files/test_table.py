@@ -90,6 +90,7 @@ def test_numbers(cell, value):
         (gzip.compress(CLEAN.encode())[:-6], {}, "damaged"),
         (zipped({"[Content_Types].xml": "<broken"}), {}, "not a workbook"),
         (zipped({"mimetype": ""}), {}, "OpenDocument"),
+        (zipped({"Index/Document.iwa": ""}), {}, "Numbers"),
         (b"\xd0\xcf\x11\xe0", {}, "old or password"),
         (b"\x89PNG\x81\x8d", {}, "not text"),
     ],

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.errors import RingoError
-from engine.files.uploads import Entry, read_upload, scale_is_clear
+from engine.files.entries import Entry
+from engine.files.uploads import read_upload
 from engine.scale import Scale
 from tests.engine.files.builders import zipped
 
@@ -120,60 +121,33 @@ def test_listening_gives_artists_and_no_scores(text, listened):
     assert (upload.listened, upload.entries) == (listened, [])
 
 
-@pytest.mark.parametrize(
-    ("text", "entry"),
-    [
-        (
-            "Band;Title;Rating\nSun\xa0Ra\x00;Lanquidity;6,5",
-            Entry(2, "Sun Ra", "Lanquidity", score=6.5),
-        ),
-        ("Book,Author,Stars\nEmma,Jane Austen,4", Entry(2, "Emma", note="Jane Austen", score=4)),
-        ('Film,Year,Rating,My score\nRan,"1,985",8.2,9', Entry(2, "Ran", year=1985, score=9)),
-        ("URL,Score,Comment\nhttps://a.example,,Ok", Entry(2, "https://a.example", review="Ok")),
-        ("Artist,Score\nLow,6\nAverage:,6", Entry(2, "Low", score=6)),
-    ],
-)
-def test_plain_sheets(text, entry):
-    upload = read(text)
-    assert (upload.entries, upload.scale) == ([entry], None)
+def test_an_older_imdb_export():
+    upload = read("position,const,Title,Title type,You rated,Year\n1,tt1,Ran,Feature Film,9,1985")
+    assert (upload.source, upload.entries) == ("IMDb", [Entry(2, "Ran", year=1985, score=9)])
 
 
-@pytest.mark.parametrize(
-    ("text", "scale"),
-    [
-        ("Artist,Score (0–10)\nLow,4", Scale(0, 10)),
-        ("Artist,Rating out of 5\nLow,4", Scale(1, 5)),
-        ("Artist,Score\nLow,4/100", Scale(0, 100)),
-    ],
-)
-def test_a_sheet_may_state_its_scale(text, scale):
-    upload = read(text)
-    assert (upload.scale, upload.entries[0].score) == (scale, 4)
+def test_a_review_that_a_spreadsheet_split_at_a_comma_is_not_kept_in_part():
+    upload = read(
+        "RYM Album,Last Name,Title,Rating,Review,\n"
+        '1,Low,Trust,8,"  ""Slow"," and sure"""\n2,Can,Flow Motion,6,"  ""Loose""",\n'
+    )
+    assert upload.entries == [Entry(3, "Can", "Flow Motion", score=6, review="Loose")]
+    assert [(p.row, "cut the review" in p.reason) for p in upload.problems] == [(2, True)]
 
 
-@pytest.mark.parametrize(
-    ("scores", "top", "clear"),
-    [
-        ([5, 6.5], 7, True),
-        ([2, 5], 7, False),
-        ([6, 8], 7, False),
-        ([0, 7], 7, False),
-        ([7], 10, False),
-    ],
-)
-def test_whether_the_domains_scale_is_the_clear_reading(scores, top, clear):
-    upload = read("name,score\n" + "\n".join(f"n{score},{score}" for score in scores))
-    assert scale_is_clear(upload, Scale(1, top)) is clear
+def test_names_that_a_spreadsheet_has_lost_are_reported():
+    upload = read(
+        "domain,name,album,score\n"
+        "music,?? ??,,7\nmusic,Low,#NAME?,6\nmusic,????,,\nmusic,???,?,5\nmusic,'????,,4\n"
+    )
+    assert [(entry.name, entry.album) for entry in upload.entries] == [("???", "?"), ("????", "")]
+    assert [problem.row for problem in upload.problems] == [2, 3]
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
         (b"Artist,Album\nLow,Trust", "no header"),
-        (b"Artist,Score,Rating\nLow,1,2", "could hold your scores"),
-        (b"Artist,Score,Score\nLow,1,2", "Two columns"),
-        (b"Artist,Track,Score\nLow,Canada,2", "rates tracks"),
-        (b"user,item,rating\n1,2,3", "other people"),
         (LETTERBOXD["watched.csv"].encode(), "whole zip"),
         (zipped({"a.csv": RYM, "b.csv": IMDB}), "one at a time"),
     ],
@@ -208,6 +182,7 @@ def test_sample_exports(shared, sample, top, scores):
 
 
 SOUND_FILES = [text.encode() for text in (RYM, IMDB, GOODREADS, "Artist;Score /10\nLow;8/10\n")]
+SOUND_FILES += ["Artist - Album,Stars\nLow - Trust,★★½☆☆\nCan,3½ stars\nWire,0/5\n".encode()]
 SOUND_FILES += [zipped(LETTERBOXD), gzip.compress(RYM.encode(), mtime=0)]
 damage = st.one_of(st.binary(max_size=4), st.sampled_from([b'"', b",", b"\n", b"\r", b"&#0;"]))
 
