@@ -20,7 +20,8 @@ from engine.service.core import Core, Part
 from engine.service.plans import Placement, Plan, plan_import
 from engine.service.viewer import Viewer
 from engine.store.items import insert_items
-from engine.store.uploads import Undone, read_holdings, save_upload, undo_upload
+from engine.store.undoing import Undone, undo_upload
+from engine.store.uploads import read_holdings, save_upload
 
 MOST_ADDITIONS = 300_000  # unconfirmed entries of one member
 READ_AT_ONCE = 2

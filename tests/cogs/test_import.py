@@ -219,6 +219,41 @@ async def test_an_old_name_lands_on_the_survivor_and_undo_follows_the_merge(stag
     assert (await operator.score("Radiohead"), await me.score("Radiohead")) == (6, 3)
 
 
+@pytest.mark.parametrize("merge_undone", [False, True])
+async def test_undo_after_a_merge_brings_back_what_was_said_in_ringo(
+    stage, server, me, merge_undone
+):
+    operator = server.member("operator", moderator=True)
+    stage.operators.add(operator.id)
+    await me.has_rated({OK_COMPUTER: 6, "Radiohead": 5})
+    await write_review(me, OK_COMPUTER, "Mine, from here.")
+    before = await sheet(me)
+    done = await bring(me, rym(("Radio Head", "OK Computer", 1, "From elsewhere.")))
+    merged = await operator.run("mod merge", name="Radio Head", into="Radiohead")
+    await me.press(done, "Undo")
+    assert (await me.item("Radio Head")).name == "Radiohead"
+    if merge_undone:
+        await operator.press(merged, "Undo")
+    assert await sheet(me) == before
+
+
+async def test_undoing_a_merge_does_not_bring_back_an_undone_import(stage, server, me):
+    operator = server.member("operator", moderator=True)
+    stage.operators.add(operator.id)
+    done = await bring(me, OWN + "music,Radio Head,,3\n")
+    await me.has_rated({"Radiohead": 6})
+    merged = await operator.run("mod merge", name="Radio Head", into="Radiohead")
+    await me.press(done, "Undo")
+    await operator.press(merged, "Undo")
+    assert (await me.score("Radiohead"), await me.score("Radio Head")) == (6, None)
+
+
+async def test_the_preview_says_how_each_column_of_a_sheet_is_read(me):
+    shown = await preview(me, "Title,Wer,Score,*Notes*\nTrust,Low,6,\n")
+    assert "“Title” as the artist\n“Score” as the score" in shown
+    assert "not read: “Wer”, “\\*Notes\\*”" in shown
+
+
 async def test_two_spellings_with_two_scores_are_reported(me):
     shown = await preview(me, "artist,score\nBjörk,7\nbjork,2\n")
     assert "Row 3: Row 2 is also about Björk" in shown
