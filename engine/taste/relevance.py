@@ -181,16 +181,24 @@ def _ridged_gram(matrix: sparse.csr_array) -> Floats:
 
 
 def _invert(matrix: Floats) -> Floats:
-    """Invert a positive-definite matrix in place, by halves, so as to stay in single precision."""
+    """Invert a positive-definite matrix in single precision, which NumPy's own inverse leaves."""
+    root = _invert_root(matrix)
+    return root.T @ root
+
+
+def _invert_root(matrix: Floats) -> Floats:
+    """Overwrite a matrix, half by half, with the inverse of its Cholesky factor.
+
+    Inverting the halves themselves would square the rounding error, which ruins a large matrix.
+    """
     if (half := len(matrix) // 2) < 32:
-        matrix[:] = np.linalg.inv(matrix)
+        matrix[:] = np.linalg.inv(np.linalg.cholesky(matrix))
         return matrix
-    top, side, bottom = matrix[:half, :half], matrix[:half, half:], matrix[half:, half:]
-    carried = _invert(top) @ side
-    bottom -= side.T @ carried
-    side[:] = -carried @ _invert(bottom)
-    top -= side @ carried.T
-    matrix[half:, :half] = side.T
+    top, side, bottom = matrix[:half, :half], matrix[half:, :half], matrix[half:, half:]
+    factor = side @ _invert_root(top).T
+    bottom -= factor @ factor.T
+    side[:] = -_invert_root(bottom) @ (factor @ top)
+    matrix[:half, half:] = 0
     return matrix
 
 

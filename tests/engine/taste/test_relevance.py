@@ -24,3 +24,12 @@ def test_links_lead_within_a_cluster_and_add_up_to_the_relevance(learn):
     totals = links.spread(SOURCES, WEIGHTS)[OTHERS]
     np.testing.assert_allclose(totals, WEIGHTS @ links.between(SOURCES, OTHERS), atol=1e-5)
     assert not (OTHERS[totals.argsort()[-30:]] % 2).any()
+
+
+def test_single_precision_holds_for_a_large_dense_community():
+    chances = 0.9 / np.sqrt(1 + np.arange(1000) / 50)
+    ticks = (np.random.default_rng(0).random((6000, 1000)) < chances).astype(np.float32)
+    inverse = np.linalg.inv((ticks.T @ ticks).astype(float) + 170 * np.eye(1000))
+    every = np.arange(1000)
+    links = ItemLinks(sparse.csr_array(ticks)).between(every, every)
+    np.testing.assert_allclose(links, np.eye(1000) - inverse / inverse.diagonal(), atol=1e-4)
