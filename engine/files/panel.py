@@ -58,6 +58,7 @@ class Panel:
     problems: list[Problem]
     rows: Sequence[int] = ()  # each one's number in the file, if there is a file
     strays: Sequence[float] = ()  # the scores that were left out for being off the scale
+    albums_alone: bool = False  # the names are albums, with no word of their artists
 
 
 def read_panel(path: Path, scale: Scale | None) -> Panel:
@@ -110,8 +111,17 @@ def panel_from(table: Table, scale: Scale | None) -> Panel:
     labels, user_at_row = _merge([_as_id(user) for user in users], user_index)
     name_of = _as_id if table.keys[name_at] in _IDS else one_line
     names, item_at_row = _merge([(name_of(n), one_line(album)) for n, album in items], item_index)
+    alone = table.keys[name_at] in _ALBUM
     return Panel(
-        labels, names, user_at_row, item_at_row, np.asarray(scores), table.problems, rows, strays
+        labels,
+        names,
+        user_at_row,
+        item_at_row,
+        np.asarray(scores),
+        table.problems,
+        rows,
+        strays,
+        alone,
     )
 
 

@@ -58,6 +58,8 @@ class Panels(Part):
         if len(panel.scores) and not (panel.scores.min() in scale and panel.scores.max() in scale):
             raise RingoError(f"Some scores are outside the scale of {scale}.")
         await asyncio.to_thread(check_not_too_long, panel.scores, scale)
+        if panel.albums_alone and domain.albums:
+            raise RingoError("The file names albums but not their artists; add an artist column.")
         return await self._load(_Crowd(panel, scale, self._names(panel, domain)), domain, name)
 
     async def load_films(self, archive: MovieLens, domain: Domain, name: str) -> Loaded:

@@ -7,11 +7,11 @@ from engine.store.database import Transaction
 
 # The item in parameter 2, or its survivor if it was merged while the write waited its turn.
 ITEM_NOW = "coalesce((SELECT merged_into FROM items WHERE id = ?2), ?2)"
-# Each table that holds one row for a member and an item: (member, item, when, ...) columns.
-_OPINIONS = {
-    "ratings": "member, item, rated_at, tenths, reaction, upload",
-    "marks": "member, item, marked_at, mark",
-    "reviews": "member, item, written_at, text, signed, shared",
+# Each table that holds one row for a member and an item, and its other columns, the time first.
+OPINIONS = {
+    "ratings": "rated_at, tenths, reaction, upload",
+    "marks": "marked_at, mark",
+    "reviews": "written_at, text, signed, shared",
 }
 
 
@@ -19,9 +19,9 @@ async def merge(tx: Transaction, action: int, duplicate: int, survivor: int) -> 
     """Where a member has a row for both items, their more recent one survives."""
     await tx.run("INSERT INTO merges VALUES (?, ?, ?)", action, duplicate, survivor)
     await tx.run("UPDATE items SET merged_into = ? WHERE id = ?", survivor, duplicate)
-    for table, columns in _OPINIONS.items():
+    for table, columns in OPINIONS.items():
         rows = await tx.rows(
-            f"""SELECT {columns} FROM {table} WHERE item IN (?1, ?2)
+            f"""SELECT member, item, {columns} FROM {table} WHERE item IN (?1, ?2)
                 AND member IN (SELECT member FROM {table} WHERE item = ?1)
                 ORDER BY 1, 3, item = ?2""",
             *(duplicate, survivor),
@@ -39,8 +39,10 @@ async def merge(tx: Transaction, action: int, duplicate: int, survivor: int) -> 
 
 async def unmerge(tx: Transaction, duplicate: int, survivor: int) -> None:
     """Put each row back. What a member has changed or deleted since stays as they left it."""
-    for table, columns in _OPINIONS.items():
-        rows = await tx.rows(f"SELECT {columns} FROM {table} WHERE item = ?", survivor)
+    for table, columns in OPINIONS.items():
+        rows = await tx.rows(
+            f"SELECT member, item, {columns} FROM {table} WHERE item = ?", survivor
+        )
         now = {row[0]: list(row[2:]) for row in rows}
         kept = await tx.rows(
             "SELECT member, rows FROM merged_rows WHERE duplicate = ? AND source = ?",
@@ -66,5 +68,5 @@ async def unmerge(tx: Transaction, duplicate: int, survivor: int) -> None:
 
 
 def _replace(table: str) -> str:
-    columns = _OPINIONS[table]
+    columns = f"member, item, {OPINIONS[table]}"
     return f"REPLACE INTO {table} ({columns}) VALUES (?{', ?' * columns.count(',')})"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.store.database import Row, Transaction, as_json
 from engine.store.items import delete_unused
-from engine.store.uploads import OVERWRITTEN
+from engine.store.merges import OPINIONS
 
 
 class Undone(NamedTuple):
@@ -56,7 +56,7 @@ async def _revert(
     survivor: Callable[[int], int],
 ) -> list[int]:
     """Put back what the rows that bear this stamp replaced; returns their items."""
-    columns, stamped = OVERWRITTEN[table], f"member = ? AND {stamp[0]} = ?"
+    columns, stamped = OPINIONS[table], f"member = ? AND {stamp[0]} = ?"
     items = await tx.column(f"SELECT item FROM {table} WHERE {stamped}", member, stamp[1])
     before = await tx.rows(
         f"SELECT item, {columns} FROM replaced_{table} WHERE member = ? AND replaced_by = ?",
@@ -82,7 +82,7 @@ async def _revert_merged(
 
     Otherwise undoing the import would lose those, and undoing the merge would bring it back.
     """
-    at = 2 + OVERWRITTEN[table].split(", ").index(stamp[0])  # after the member and the item
+    at = 2 + OPINIONS[table].split(", ").index(stamp[0])  # after the member and the item
     replaced = {row[0]: [member, *row] for row in before}
     outlived: list[Row] = []
     for duplicate, kept in await tx.rows(

@@ -8,13 +8,8 @@ from typing import NamedTuple
 
 from engine.catalogue.item import Item
 from engine.store.database import Reader, Transaction, as_json
+from engine.store.merges import OPINIONS
 
-# The tables whose rows an import may overwrite, and the columns that its undo puts back,
-# in the order in which a merge keeps them.
-OVERWRITTEN = {
-    "ratings": "rated_at, tenths, reaction, upload",
-    "reviews": "written_at, text, signed, shared",
-}
 _MOST_SEEDS_KEPT = 1_000
 
 
@@ -101,7 +96,7 @@ async def save_upload(
         "INSERT OR IGNORE INTO additions SELECT value, ? FROM json_each(?)", member, additions
     )
     for table, changed in (("ratings", changes.ratings), ("reviews", changes.reviews)):
-        columns = OVERWRITTEN[table]
+        columns = OPINIONS[table]
         await tx.run(
             f"""INSERT INTO replaced_{table} (member, item, replaced_by, {columns})
                 SELECT member, item, ?, {columns} FROM {table}

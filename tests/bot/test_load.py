@@ -147,3 +147,9 @@ def test_plays_become_listens_and_only_known_tags_become_genres(ringo, monkeypat
     assert ringo.query("SELECT genres FROM items WHERE panel = 'lastfm'") == [("jazz",)]
     ringo.run("starter", "lastfm", "--remove")
     assert ringo.query("SELECT * FROM listens") == []
+
+
+def test_albums_without_their_artists_are_not_taken_for_artists(ringo):
+    file = ringo.file("user,album,rating\n1,Low,10\n2,Low,1\n")
+    assert "add an artist column" in ringo.refusal("load", file, "--scale", 1, 10)
+    assert not ringo.query(RATINGS)
