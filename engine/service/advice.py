@@ -158,7 +158,8 @@ class Advice(Part):
         wish.domain.check_albums(wish.albums)
         liked = await self.db.column(
             "SELECT genre FROM liked_genres WHERE member = ? AND domain = ?",
-            *(viewer.member, wish.domain.name),
+            viewer.member,
+            wish.domain.name,
         )
         allowed = self._audience.catalogue_of(viewer)
         allowed[[item.id for item in self.catalogue.each(skip)]] = False

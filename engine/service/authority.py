@@ -42,6 +42,13 @@ async def record(
     number: int = await tx.value(
         """INSERT INTO actions (server, moderator, kind, item, member, detail, before, acted_at)
            VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id""",
-        *(server, viewer.member, kind, item, member, detail, before, when),
+        server,
+        viewer.member,
+        kind,
+        item,
+        member,
+        detail,
+        before,
+        when,
     )
     return number

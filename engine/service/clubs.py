@@ -69,7 +69,10 @@ class Clubs(Part):
             await tx.run(
                 """INSERT INTO clubs (channel, server, domain, due_at) VALUES (?1, ?2, ?3, ?4)
                    ON CONFLICT DO UPDATE SET domain = ?3, due_at = ?4, retry_at = NULL""",
-                *(channel, server, domain.name, due),
+                channel,
+                server,
+                domain.name,
+                due,
             )
             await record(tx, viewer, server, "start club", now, detail=domain.name)
         return due
@@ -90,7 +93,8 @@ class Clubs(Part):
             """SELECT channel, server, domain, due_at, item FROM clubs
                WHERE due_at <= ?1 AND coalesce(retry_at, 0) <= ?1
                AND domain IN (SELECT value FROM json_each(?2)) LIMIT 1""",
-            *(now, as_json(self.domains)),
+            now,
+            as_json(self.domains),
         )
         if row is None:
             return None
@@ -115,7 +119,9 @@ class Clubs(Part):
         async with self.db.transaction() as tx:
             await tx.run(
                 "UPDATE clubs SET item = ?, due_at = ?, retry_at = NULL WHERE channel = ?",
-                *(pick, meeting.next_at, meeting.channel),
+                pick,
+                meeting.next_at,
+                meeting.channel,
             )
             if pick:
                 await tx.run("INSERT OR IGNORE INTO club_picks VALUES (?, ?)", meeting.server, pick)

@@ -62,7 +62,11 @@ class Digests(Part):
                 """INSERT INTO subscriptions (member, domain, days, due_at) VALUES (?1, ?2, ?3, ?4)
                    ON CONFLICT DO UPDATE SET days = ?3, due_at = max(?4, sent_at + ?3 * ?5)
                    RETURNING due_at""",
-                *(viewer.member, domain.name, days, soonest, DAY),
+                viewer.member,
+                domain.name,
+                days,
+                soonest,
+                DAY,
             )
         return due if due > self.now() else None
 
@@ -82,7 +86,10 @@ class Digests(Part):
         await self.db.write(
             """UPDATE subscriptions SET due_at = ?1 + days * ?2, sent_at = ?1
                WHERE member = ?3 AND domain = ?4""",
-            *(now, DAY, member, domain),
+            now,
+            DAY,
+            member,
+            domain,
         )
         return Due(member, account, self.domains[domain], last_sent, now)
 
@@ -101,7 +108,8 @@ class Digests(Part):
         news = await self.db.rows(
             """SELECT server, text FROM news
                WHERE written_at > ? AND server IN (SELECT value FROM json_each(?))""",
-            *(due.last_sent, as_json(self.circles.servers(viewer))),
+            due.last_sent,
+            as_json(self.circles.servers(viewer)),
         )
         current = [(s, text) for s, text in news if await self._audience.still_in(viewer, s)]
         return Digest(wish, suggestions, questions.items, current)
@@ -111,7 +119,8 @@ class Digests(Part):
         return bool(
             await self.db.row(
                 "SELECT 1 FROM subscriptions WHERE member = ? AND domain = ?",
-                *(due.member, due.domain.name),
+                due.member,
+                due.domain.name,
             )
         )
 
@@ -119,14 +128,18 @@ class Digests(Part):
         await self.db.write(
             """INSERT OR IGNORE INTO suggested
                SELECT members.id, value FROM members, json_each(?) WHERE members.id = ?""",
-            *(as_json(pick.item.id for pick in digest.suggestions.picks), due.member),
+            as_json(pick.item.id for pick in digest.suggestions.picks),
+            due.member,
         )
 
     async def postpone(self, due: Due) -> None:
         """Delivery failed for a passing reason; try again in an hour."""
         await self.db.write(
             "UPDATE subscriptions SET due_at = ?, sent_at = ? WHERE member = ? AND domain = ?",
-            *(self.now() + HOUR, due.last_sent, due.member, due.domain.name),
+            self.now() + HOUR,
+            due.last_sent,
+            due.member,
+            due.domain.name,
         )
 
     async def pause(self, due: Due) -> None:

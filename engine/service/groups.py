@@ -39,7 +39,10 @@ class Groups(Part):
             await tx.run("DELETE FROM gatherings WHERE opened_at < ?", self.now() - OPEN_FOR)
             number = await tx.value(
                 "INSERT INTO gatherings VALUES (NULL, ?, ?, ?, ?) RETURNING id",
-                *(wish.domain.name, wish.albums, wish.genre, self.now()),
+                wish.domain.name,
+                wish.albums,
+                wish.genre,
+                self.now(),
             )
         return await self.attend(viewer, number, coming=True)
 
@@ -80,7 +83,8 @@ class Groups(Part):
             """SELECT item FROM open_marks
                WHERE mark = 'never' AND member IN (SELECT value FROM json_each(?))
                GROUP BY item HAVING count(*) >= ?""",
-            *(as_json(members), vetoes),
+            as_json(members),
+            vetoes,
         )
         wanted = await self._advice.wanted(channel, wish, [*refused, *skip])
         picks = await self.tastes.ask(

@@ -139,7 +139,8 @@ class Imports(Part):
                    (SELECT count(*) FROM reviews
                     WHERE member = ?1 AND written_at = made_at AND NOT shared)
                FROM uploads WHERE member = ?1 ORDER BY id DESC LIMIT ?2""",
-            *(viewer.member, count),
+            viewer.member,
+            count,
         )
         return [PastImport(*row) for row in rows]
 
@@ -151,7 +152,8 @@ class Imports(Part):
                 """UPDATE reviews SET shared = 1, signed = 0 WHERE member = ?1 AND NOT shared
                    AND written_at = (SELECT made_at FROM uploads WHERE member = ?1 AND id = ?2)
                    RETURNING id""",
-                *(viewer.member, upload),
+                viewer.member,
+                upload,
             )
         return len(shared)
 

@@ -97,7 +97,8 @@ class Lookups(Part):
                    FROM items WHERE domain = ? AND artist IS NULL AND merged_into IS NULL
                    AND NOT removed AND coalesce(looked_up_at, 0) < ?
                    ORDER BY looked_up_at IS NOT NULL, rated DESC, confirmed, fame DESC LIMIT 1""",
-                *(DEFAULT_DOMAIN, self.now() - LOOKED_UP_AGAIN_AFTER),
+                DEFAULT_DOMAIN,
+                self.now() - LOOKED_UP_AGAIN_AFTER,
             )
         if row is None:
             return False

@@ -22,7 +22,8 @@ class Members(Part):
         async with self.db.transaction() as tx:
             await tx.run(
                 "INSERT OR IGNORE INTO members (account, joined_at) VALUES (?, ?)",
-                *(account, self.now()),
+                account,
+                self.now(),
             )
             number = await tx.value("SELECT id FROM members WHERE account = ?", account)
             if server:

@@ -61,7 +61,8 @@ class Moderation(Part):
         """Block whoever wrote a reported review, even if they have since deleted it."""
         row = await self.db.row(
             "SELECT author, item FROM reports WHERE id = ? AND server = ? AND author",
-            *(report, moderated_server(viewer)),
+            report,
+            moderated_server(viewer),
         )
         if row is None:
             raise RingoError("That report has been closed.")
@@ -93,7 +94,10 @@ class Moderation(Part):
                       item, detail, undone
                FROM actions WHERE server = ? OR (server IS NULL AND ?)
                ORDER BY id DESC LIMIT ? OFFSET ?""",
-            *(server_in_charge(viewer), viewer.operator, count, start),
+            server_in_charge(viewer),
+            viewer.operator,
+            count,
+            start,
         )
         return [
             Action(
@@ -114,7 +118,9 @@ class Moderation(Part):
         row = await self.db.row(
             """SELECT kind, before FROM actions
                WHERE id = ? AND NOT undone AND (server = ? OR (server IS NULL AND ?))""",
-            *(action, server_in_charge(viewer), viewer.operator),
+            action,
+            server_in_charge(viewer),
+            viewer.operator,
         )
         if row is None or row[0] not in _UNDOABLE:
             raise RingoError("That has already been undone, or is not yours to undo.")
@@ -137,7 +143,10 @@ class Moderation(Part):
             number: int = await tx.value(
                 """SELECT id FROM actions
                    WHERE server = ? AND kind = ? AND item IS ? AND member IS ? AND NOT undone""",
-                *(server, kind, item, member),
+                server,
+                kind,
+                item,
+                member,
             ) or await record(tx, viewer, server, kind, self.now(), item=item, member=member)
         await self._enforce()
         return number

@@ -201,7 +201,8 @@ class Names(Part):
                 """SELECT 1 FROM ratings WHERE member = ?1 AND item = ?2
                    UNION SELECT 1 FROM reviews WHERE member = ?1 AND item = ?2
                    UNION SELECT 1 FROM marks WHERE member = ?1 AND item = ?2""",
-                *(viewer.member, item.id),
+                viewer.member,
+                item.id,
             )
         )
 

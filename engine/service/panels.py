@@ -121,7 +121,8 @@ class Panels(Part):
         async with self.db.transaction() as tx:
             if before := await tx.row(
                 "SELECT name, scale FROM panels WHERE domain = ? AND fingerprint = ?",
-                *(domain.name, fingerprint),
+                domain.name,
+                fingerprint,
             ):
                 name = before[0]
                 if before[1] == scale:

@@ -43,7 +43,11 @@ class Posts(Part):
     async def keep(self, post: Post) -> None:
         await self.db.write(
             "INSERT INTO posts (message, channel, server, item, posted_at) VALUES (?, ?, ?, ?, ?)",
-            *(post.message, post.channel, post.server, post.item.id, self.now()),
+            post.message,
+            post.channel,
+            post.server,
+            post.item.id,
+            self.now(),
         )
 
     async def discard(self, message: int) -> None:
@@ -61,7 +65,8 @@ class Posts(Part):
             await self.db.rows(
                 """SELECT message, channel, server, item FROM posts
                    WHERE posted_at > ? ORDER BY message DESC LIMIT ?""",
-                *(self.now() - RECENT_DAYS * DAY, MOST_RECENT),
+                self.now() - RECENT_DAYS * DAY,
+                MOST_RECENT,
             )
         )
 
@@ -75,7 +80,10 @@ class Posts(Part):
                    (message, member, score, tenths_before, reaction_before)
                    SELECT ?1, ?2, ?3, tenths, reaction
                    FROM (SELECT 1) LEFT JOIN ratings ON member = ?2 AND item = ?4 RETURNING id""",
-                *(post.message, member, score, post.item.id),
+                post.message,
+                member,
+                score,
+                post.item.id,
             )
             if reaction is None:
                 return
@@ -91,7 +99,9 @@ class Posts(Part):
             removed = await tx.row(
                 """DELETE FROM reactions WHERE message = ? AND member = ? AND score = ?
                    RETURNING id, tenths_before, reaction_before""",
-                *(post.message, member.id, score),
+                post.message,
+                member.id,
+                score,
             )
             if removed is None:
                 return
@@ -99,7 +109,10 @@ class Posts(Part):
             await tx.run(
                 """UPDATE reactions SET tenths_before = ?, reaction_before = ?
                    WHERE member = ? AND reaction_before = ?""",
-                *(tenths, earlier, member.id, reaction),
+                tenths,
+                earlier,
+                member.id,
+                reaction,
             )
             source = await tx.value(
                 "SELECT reaction FROM ratings WHERE member = ? AND item = ?", *mine
@@ -125,7 +138,8 @@ class Posts(Part):
         """A moderator cleared these reactions, which withdraws nobody's rating."""
         await self.db.write(
             "DELETE FROM reactions WHERE message = ? AND score IN (SELECT value FROM json_each(?))",
-            *(post.message, as_json(scores)),
+            post.message,
+            as_json(scores),
         )
 
     async def catch_up(
@@ -140,7 +154,8 @@ class Posts(Part):
                 """SELECT erased_at IS NULL
                           OR (SELECT joined_at FROM members WHERE account = ?) < erased_at
                    FROM posts WHERE message = ?""",
-                *(account, post.message),
+                account,
+                post.message,
             ):
                 await self.react(post, account, score)
 

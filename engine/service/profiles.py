@@ -57,7 +57,8 @@ class Profiles(Part):
         reviewed = await self.db.value(
             "SELECT count(*) FROM reviews JOIN items ON items.id = item "
             "WHERE member = ? AND domain = ?",
-            *(member, domain.name),
+            member,
+            domain.name,
         )
         names = self.catalogue.genre_names(domain.name)
         # An average of one or two would give away the scores behind it.

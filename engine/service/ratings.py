@@ -66,7 +66,8 @@ class Ratings(Part):
                       (SELECT mark FROM open_marks WHERE member = ?1 AND item = ?2),
                       EXISTS (SELECT 1 FROM reviews WHERE member = ?1 AND item = ?2),
                       EXISTS (SELECT 1 FROM suggested WHERE member = ?1 AND item = ?2)""",
-            *(viewer.member, item.id),
+            viewer.member,
+            item.id,
         )
         return Opinion(tenths and tenths / 10, mark and Mark(mark), bool(reviewed), bool(suggested))
 

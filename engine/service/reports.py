@@ -59,7 +59,11 @@ class Reports(Part):
         self.core.allowances.spend(viewer.member, Allowance.REPORTS)
         await self.db.write(
             "INSERT INTO reports (server, member, item, author, text) VALUES (?, ?, ?, ?, ?)",
-            *(server, viewer.member, item and item.id, author, text),
+            server,
+            viewer.member,
+            item and item.id,
+            author,
+            text,
         )
         self._unannounced.add(server)
         return server is not None
@@ -74,7 +78,10 @@ class Reports(Part):
         self.core.allowances.spend(viewer.member, Allowance.REPORTS)
         await self.db.write(
             "INSERT INTO notes (server, member, item, text) VALUES (?, ?, ?, ?)",
-            *(viewer.server, viewer.member, item.id, text),
+            viewer.server,
+            viewer.member,
+            item.id,
+            text,
         )
         self._unannounced.add(viewer.server)
 
@@ -94,7 +101,8 @@ class Reports(Part):
         reports = await self.db.rows(
             """SELECT id, text, item, author, server FROM reports
                WHERE server = ? OR (server IS NULL AND ?) ORDER BY id""",
-            *(server, viewer.operator),
+            server,
+            viewer.operator,
         )
         notes = await self.db.rows(
             "SELECT id, text, item FROM notes WHERE server = ? AND NOT approved ORDER BY id", server
@@ -109,7 +117,9 @@ class Reports(Part):
             if closed := await tx.row(
                 """DELETE FROM reports WHERE id = ? AND (server = ? OR (server IS NULL AND ?))
                    RETURNING server, item""",
-                *(report, server_in_charge(viewer), viewer.operator),
+                report,
+                server_in_charge(viewer),
+                viewer.operator,
             ):
                 await record(tx, viewer, closed[0], "close report", self.now(), item=closed[1])
 
@@ -120,7 +130,8 @@ class Reports(Part):
             if passed := await tx.row(
                 """UPDATE reports SET server = NULL WHERE id = ? AND server = ? AND author IS NULL
                    RETURNING item""",
-                *(report, server),
+                report,
+                server,
             ):
                 await record(tx, viewer, server, "pass on report", self.now(), item=passed[0])
                 self._unannounced.add(None)
@@ -144,7 +155,8 @@ class Reports(Part):
         if author and item:
             review = await self.db.row(
                 "SELECT id, text FROM reviews WHERE member = ? AND item = ? AND shared",
-                *(author, item.id),
+                author,
+                item.id,
             )
         return Report(
             number, text, item, bool(author), (review[0], review[1]) if review else None, not server

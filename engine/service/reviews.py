@@ -62,7 +62,11 @@ class Reviews(Part):
                VALUES (?1, {ITEM_NOW}, ?3, ?4, ?5)
                ON CONFLICT (member, item) DO UPDATE SET shared = 1,
                text = excluded.text, signed = excluded.signed, written_at = excluded.written_at""",
-            *(viewer.member, item.id, text, signed, self.now()),
+            viewer.member,
+            item.id,
+            text,
+            signed,
+            self.now(),
         )
         return None
 
@@ -75,7 +79,8 @@ class Reviews(Part):
             await tx.run(
                 """DELETE FROM merged_rows WHERE member = ? AND source = 'reviews'
                    AND duplicate IN (SELECT value FROM json_each(?))""",
-                *(viewer.member, as_json(self.catalogue.ids_of(item))),
+                viewer.member,
+                as_json(self.catalogue.ids_of(item)),
             )
 
     async def own(self, viewer: Viewer, item: Item | None = None) -> list[OwnReview]:
@@ -83,7 +88,8 @@ class Reviews(Part):
         rows = await self.db.rows(
             f"""SELECT item, text, signed, shared FROM reviews
                 WHERE member = ? {"AND item = ?" if item else ""} ORDER BY written_at DESC""",
-            *(viewer.member, *([item.id] if item else [])),
+            viewer.member,
+            *([item.id] if item else []),
         )
         return [
             OwnReview(reviewed, text, bool(signed), bool(shared))

@@ -37,7 +37,8 @@ async def erase(tx: Transaction, member: int, now: float) -> bool:
     await tx.run(
         """UPDATE posts SET erased_at = ?
            WHERE message IN (SELECT message FROM reactions WHERE member = ?)""",
-        *(now, member),
+        now,
+        member,
     )
     await tx.run(
         "DELETE FROM posts WHERE channel = (SELECT dm_channel FROM members WHERE id = ?)", member

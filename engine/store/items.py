@@ -95,8 +95,17 @@ def _assemble(domains: Domains, rows: list[Row], additions: list[Row]) -> Catalo
         if domain not in names or (by and not artist):
             continue
         item = Item(
-            *(names[domain], name, artist, note, year, _lines(genres), _lines(aliases)),
-            *(fame, bool(confirmed), mbid, number),
+            names[domain],
+            name,
+            artist,
+            note,
+            year,
+            _lines(genres),
+            _lines(aliases),
+            fame,
+            bool(confirmed),
+            mbid,
+            number,
         )
         if not into:
             catalogue.add(item)

@@ -24,7 +24,8 @@ async def merge(tx: Transaction, action: int, duplicate: int, survivor: int) -> 
             f"""SELECT member, item, {columns} FROM {table} WHERE item IN (?1, ?2)
                 AND member IN (SELECT member FROM {table} WHERE item = ?1)
                 ORDER BY 1, 3, item = ?2""",
-            *(duplicate, survivor),
+            duplicate,
+            survivor,
         )
         before = {member: list(own) for member, own in groupby(rows, key=lambda row: row[0])}
         await tx.run_many(
@@ -46,7 +47,8 @@ async def unmerge(tx: Transaction, duplicate: int, survivor: int) -> None:
         now = {row[0]: list(row[2:]) for row in rows}
         kept = await tx.rows(
             "SELECT member, rows FROM merged_rows WHERE duplicate = ? AND source = ?",
-            *(duplicate, table),
+            duplicate,
+            table,
         )
         before = {member: json.loads(own) for member, own in kept if member in now}
         untouched = {member for member, own in before.items() if own[-1][2:] == now[member]}

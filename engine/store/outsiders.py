@@ -34,7 +34,9 @@ async def insert_outsiders(
     first = 1 + (await tx.value("SELECT seq FROM sqlite_sequence WHERE name = 'members'") or 0)
     await tx.run(
         "INSERT INTO members (id, panel, label) SELECT ? + key, ?, value FROM json_each(?)",
-        *(first, panel, as_json(labels[person] for person in present.tolist())),
+        first,
+        panel,
+        as_json(labels[person] for person in present.tolist()),
     )
     async with _large_cache(tx):
         for start in range(0, len(packed), _AT_ONCE):

@@ -37,7 +37,8 @@ async def undo_upload(
     seeds = await tx.column(
         """DELETE FROM seeds WHERE member = ? AND item IN (SELECT value FROM json_each(?))
            RETURNING item""",
-        *(member, seeded),
+        member,
+        seeded,
     )
     withdrawn = await _withdraw(tx, member, added)
     await tx.run("DELETE FROM uploads WHERE id = ?", upload)
@@ -60,7 +61,8 @@ async def _revert(
     items = await tx.column(f"SELECT item FROM {table} WHERE {stamped}", member, stamp[1])
     before = await tx.rows(
         f"SELECT item, {columns} FROM replaced_{table} WHERE member = ? AND replaced_by = ?",
-        *(member, upload),
+        member,
+        upload,
     )
     before += await _revert_merged(tx, table, member, stamp, before)
     # Of several rows for entries that are now one, the most recent comes back, as in a merge.
@@ -116,7 +118,8 @@ async def _withdraw(tx: Transaction, member: int, added: str) -> bool:
                  needed AS (SELECT item FROM staying UNION
                             SELECT artist FROM staying JOIN items ON id = item WHERE artist)
             DELETE FROM additions WHERE member = ?1 AND item NOT IN needed RETURNING item""",
-        *(member, added),
+        member,
+        added,
     )
     unconfirmed = await tx.column(
         "SELECT id FROM items WHERE id IN (SELECT value FROM json_each(?)) AND NOT confirmed",

@@ -90,7 +90,11 @@ async def save_upload(
     upload: int = await tx.value(
         """INSERT INTO uploads (member, source, made_at, added, seeded) VALUES (?, ?, ?, ?, ?)
            RETURNING id""",
-        *(member, source, now, additions, as_json(set(seeds).difference(earlier))),
+        member,
+        source,
+        now,
+        additions,
+        as_json(set(seeds).difference(earlier)),
     )
     await tx.run(
         "INSERT OR IGNORE INTO additions SELECT value, ? FROM json_each(?)", member, additions
@@ -101,17 +105,24 @@ async def save_upload(
             f"""INSERT INTO replaced_{table} (member, item, replaced_by, {columns})
                 SELECT member, item, ?, {columns} FROM {table}
                 WHERE member = ? AND item IN (SELECT value FROM json_each(?))""",
-            *(upload, member, as_json(item.id for item in changed)),
+            upload,
+            member,
+            as_json(item.id for item in changed),
         )
     # Lists go in whole: row by row, the writer would fight the event loop for the interpreter.
     await tx.run(
         """REPLACE INTO ratings (member, item, tenths, rated_at, upload)
            SELECT ?, value >> 7, value & 127, ?, ? FROM json_each(?)""",
-        *(member, now, upload, as_json(i.id << 7 | t for i, t in changes.ratings.items())),
+        member,
+        now,
+        upload,
+        as_json(i.id << 7 | t for i, t in changes.ratings.items()),
     )
     await tx.run(
         "INSERT INTO marks SELECT ?, key, value, ? FROM json_each(?)",
-        *(member, now, json.dumps({item.id: mark for item, mark in changes.marks.items()})),
+        member,
+        now,
+        json.dumps({item.id: mark for item, mark in changes.marks.items()}),
     )
     await tx.run_many(
         """INSERT INTO reviews (member, item, written_at, text, signed, shared)
@@ -123,7 +134,9 @@ async def save_upload(
         await tx.run("DELETE FROM seeds WHERE member = ?", member)
         await tx.run(
             "INSERT INTO seeds SELECT ?, value, key FROM json_each(?) LIMIT ?",
-            *(member, as_json(dict.fromkeys([*seeds, *earlier])), _MOST_SEEDS_KEPT),
+            member,
+            as_json(dict.fromkeys([*seeds, *earlier])),
+            _MOST_SEEDS_KEPT,
         )
     return upload
 

@@ -110,7 +110,8 @@ class Person:
         """The score that is on disk."""
         tenths = await self.stage.ringo.core.db.value(
             "SELECT tenths FROM ratings JOIN members ON id = member WHERE account = ? AND item = ?",
-            *(self.id, (await self.item(name, domain)).id),
+            self.id,
+            (await self.item(name, domain)).id,
         )
         return tenths and tenths / 10
 
