@@ -1,8 +1,10 @@
 """The running bot's life: starting, tending its backups, and stopping when it is told to."""
 
 import asyncio
+import ctypes
 import gc
 import logging
+import platform
 import signal
 import sys
 import threading
@@ -29,6 +31,7 @@ log = logging.getLogger(__name__)
 
 # Seconds that requests in hand are given at a stop; Docker kills after ten.
 GRACE = 5
+MEMORY_RETURNED_EVERY = 30
 
 
 async def serve(settings: Settings, token: str) -> None:
@@ -71,14 +74,18 @@ async def _live(settings: Settings, token: str) -> None:
             # What has been built so far lasts, so the collector need not pause to walk it again.
             gc.freeze()
             gc.enable()
-            background = asyncio.create_task(_warm_and_tend(ringo, bot, database))
+            chores = [
+                asyncio.create_task(chore)
+                for chore in (_warm_and_tend(ringo, bot, database), _return_memory())
+            ]
             try:
                 with reaching_discord():
                     await _connect(bot, token, database)
             finally:
-                background.cancel()
+                for chore in chores:
+                    chore.cancel()
                 await bot.wind_down(GRACE)
-                await asyncio.wait([background])
+                await asyncio.wait(chores)
 
 
 async def _connect(bot: RingoBot, token: str, database: Path) -> None:
@@ -121,3 +128,12 @@ def _tend(database: Path, stopping: threading.Event) -> None:
     except (RingoError, OSError) as error:
         if not stopping.is_set():
             log.error("Today's backup has not been made: %s", error)
+
+
+async def _return_memory() -> None:
+    """glibc keeps what refits and pictures have freed, until it is asked to hand it back."""
+    if platform.libc_ver()[0] != "glibc":
+        return
+    while True:
+        await asyncio.sleep(MEMORY_RETURNED_EVERY)
+        await asyncio.to_thread(ctypes.CDLL(None).malloc_trim, 0)
