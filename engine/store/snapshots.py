@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.store.database import Reader, Row
+from engine.taste.arrays import Ints
 from engine.taste.inputs import Hints, Ratings
 
 # Ten million ratings as Python rows take gigabytes; as one text per item they take seconds.
@@ -24,7 +25,7 @@ _LINKS = """
 """
 
 
-async def read_ratings(db: Reader, domain: str, shelved: NDArray[np.int64]) -> Ratings:
+async def read_ratings(db: Reader, domain: str, shelved: Ints) -> Ratings:
     """The domain's ratings of the `shelved` items."""
     rows = await db.rows(_RATINGS, domain)
 
@@ -35,7 +36,7 @@ async def read_ratings(db: Reader, domain: str, shelved: NDArray[np.int64]) -> R
     return await asyncio.to_thread(unpack)
 
 
-async def read_hints(db: Reader, domain: str, shelved: NDArray[np.int64]) -> Hints:
+async def read_hints(db: Reader, domain: str, shelved: Ints) -> Hints:
     listens, similar = await db.rows(_LISTENS, domain), await db.rows(_LINKS, domain)
 
     def unpack() -> Hints:
@@ -46,9 +47,7 @@ async def read_hints(db: Reader, domain: str, shelved: NDArray[np.int64]) -> Hin
     return await asyncio.to_thread(unpack)
 
 
-def _unpack(
-    rows: Sequence[Row], shelved: NDArray[np.int64]
-) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def _unpack(rows: Sequence[Row], shelved: Ints) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Rows of (item, "1,2,3") as two parallel arrays."""
     wanted = set(shelved.tolist())
     lists = {
