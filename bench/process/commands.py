@@ -6,7 +6,7 @@ from typing import Any
 from bench.measure import table, verdict
 from bench.process.installations import MILLION, REVIEW, SMALL
 from bench.process.rig import Plan, Rig, Times, accepted, rigged
-from tests.bot.loopback.payloads import OWNER, user
+from tests.bot.loopback.payloads import OWNER, SERVER, channel_of, message, user
 from tests.bot.loopback.server import Answer
 
 ASKED = 150
@@ -25,6 +25,15 @@ def everyday(rig: Rig) -> dict[str, Request]:
         rows = [f"{rig.artist()},{rig.chance.randint(1, 7)}" for _ in range(100)]
         return rig.discord.attach("mine.csv", "\n".join(["artist,rating (1-7)", *rows]).encode())
 
+    def compare() -> Awaitable[Answer]:
+        (asker,), (other,) = rig.chance.sample(visible, 2)
+        return rig.discord.right_click(asker, "Compare taste", user(other))
+
+    def write(line: Callable[[], str], count: int) -> Request:
+        return lambda: rig.discord.write(rig.member(), "\n".join(line() for _ in range(count)))
+
+    visible = rig.host.query("SELECT account FROM members WHERE visible")
+    links = message(1, channel_of(SERVER), {"content": "https://example.org https://example.com"})
     plain = "join help rate suggest avoid charts profile queue neighbors together privacy forget"
     return {
         **{f"/{name}": ask(name) for name in plain.split()},
@@ -39,6 +48,10 @@ def everyday(rig: Rig) -> dict[str, Request]:
         "/feedback": ask("feedback", text=REVIEW),
         **{f"/{name}": ask(name) for name in ("subscribe", "unsubscribe", "export", "full")},
         "/import, previewing 100 rows": ask("import", file=upload),
+        "Compare taste": compare,
+        "Predict links": lambda: rig.discord.right_click(rig.member(), "Predict links", links),
+        '? "artist", by DM': write(lambda: f'? "{rig.artist()}"', 1),
+        "ten ratings in one DM": write(lambda: f'5 "{rig.artist()}"', 10),
     }
 
 

@@ -131,10 +131,14 @@ class Catalogue:
         self._absorbed.setdefault(survivor.id, []).append(duplicate.id)
         self._also_known_as(survivor, duplicate)
 
-    def confirm(self, item: Item, described: Item) -> None:
-        """Let everyone see the item, now as MusicBrainz describes it."""
+    def amend(self, item: Item, described: Item) -> None:
+        """Give the item another description. Its earlier names go on finding it."""
         item.name, item.note, item.year = described.name, described.note, described.year
-        item.aliases, item.mbid, item.confirmed = described.aliases, described.mbid, True
+        item.aliases, item.mbid, item.confirmed = (
+            described.aliases,
+            described.mbid,
+            described.confirmed,
+        )
         self._index(item)
 
     def credit(self, item: Item, member: int) -> None:

@@ -78,13 +78,13 @@ class Advice(Part):
 
     async def predict(self, viewer: Viewer, item: Item) -> Prediction:
         member = viewer.member
-        forecast, evidence, scores, around = await self.tastes.ask(
+        forecast, evidence, scores, neighbors = await self.tastes.ask(
             item.domain,
             lambda taste: (
                 taste.forecast(member, [item.id])[0],
                 taste.evidence(member, item.id),
                 dict(taste.scores(member)),
-                taste.neighbors(member),
+                len(taste.circle(member)),
             ),
         )
         if viewer.public and item.id in scores:
@@ -98,7 +98,7 @@ class Advice(Part):
             forecast,
             own_score=scores.get(item.id),
             rated=len(scores),
-            neighbors=len(around.neighbors),
+            neighbors=neighbors,
             witnesses=evidence.neighbors,
             figure=evidence.figure if evidence.neighbors >= fewest_others(viewer) else None,
             because=[(one, because[one.id]) for one in self.catalogue.each(because)],
@@ -120,7 +120,7 @@ class Advice(Part):
 
         def choose(taste: Community) -> tuple[list[Pick], int, int]:
             picks = (taste.avoid if wish.avoid else taste.suggest)(member, wanted, end + 1)
-            return picks, len(taste.scores(member)), len(taste.neighbors(member).neighbors)
+            return picks, len(taste.scores(member)), len(taste.circle(member))
 
         picks, rated, neighbors = await self.tastes.ask(wish.domain.name, choose)
         shown = await self._audience.shown(viewer, (pick.item for pick in picks[start:end]))

@@ -71,6 +71,9 @@ class Circles:
         self.by_id.pop(member.id, None)
         self.by_account.pop(member.account, None)
 
+    def is_visible(self, member: int) -> bool:
+        return member in self.by_id and self.by_id[member].visible
+
     def servers(self, viewer: Viewer) -> list[int]:
         """The servers whose names and words the viewer may be shown, the present one first."""
         here = [viewer.server] if viewer.server else []

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 from engine.catalogue.item import Item
 from engine.catalogue.names import fold, tidy, undate
@@ -53,13 +55,17 @@ class Curation(Part):
         """Correct a name, its year in brackets, or its note. The old name still finds it."""
         name, year, bracketed = undate(self.catalogue.proper(item.artist or item.domain, name))
         note = bracketed or item.note if note is None else note.strip() and tidy(note)
-        aliases = "\n".join(dict.fromkeys((*item.aliases, item.name)))
-        columns = {"name": name, "note": note, "year": year or item.year, "aliases": aliases}
-        return await self._change(viewer, item, "rename", columns)
+        year, aliases = year or item.year, tuple(dict.fromkeys((*item.aliases, item.name)))
+        columns = {"name": name, "note": note, "year": year, "aliases": "\n".join(aliases)}
+        action = await self._change(viewer, item, "rename", columns)
+        self._amend(item, name=name, note=note, year=year, aliases=aliases)
+        return action
 
     async def remove(self, viewer: Viewer, item: Item) -> int:
         """Take an item and its albums out of sight everywhere. Its ratings wait for an undo."""
-        return await self._change(viewer, item, "remove", {"removed": 1})
+        action = await self._change(viewer, item, "remove", {"removed": 1})
+        await self.core.rebuild()
+        return action
 
     async def confirm(self, viewer: Viewer, item: Item) -> int:
         """Let every server see an item that a member added."""
@@ -70,7 +76,9 @@ class Curation(Part):
             raise RingoError("Confirm its artist first.")
         if item.confirmed:
             raise RingoError("Every server can already see that entry.")
-        return await self._change(viewer, item, "confirm", {"confirmed": 1})
+        action = await self._change(viewer, item, "confirm", {"confirmed": 1})
+        self._amend(item, confirmed=True)
+        return action
 
     async def undo(self, viewer: Viewer, action: int) -> None:
         check_operator(viewer)
@@ -105,11 +113,13 @@ class Curation(Part):
             [row] = await tx.rows(f"SELECT {', '.join(columns)} FROM items WHERE id = ?", item.id)
             before = json.dumps(dict(zip(columns, row, strict=True)))
             await _update(tx, item.id, columns)
-            action = await record(
+            return await record(
                 tx, viewer, None, kind, self.now(), item=item.id, detail=item.title, before=before
             )
-        await (self.core.rebuild() if kind == "remove" else self.core.reload())
-        return action
+
+    def _amend(self, item: Item, **changes: Any) -> None:
+        if current := self.catalogue.get(item.id):
+            self.catalogue.amend(current, replace(current, **changes))
 
 
 async def _update(tx: Transaction, item: int, columns: Columns) -> None:

@@ -51,7 +51,7 @@ class Enrichment(Part):
             )
         self.core.shelve(drafts)
         for old, new in changes.items():
-            self.catalogue.confirm(old, new)
+            self.catalogue.amend(old, replace(new, confirmed=True))
         return item
 
     async def link(self, item: Item, similar: Sequence[SimilarArtist], *, may_add: bool) -> None:

@@ -54,7 +54,7 @@ class Members(Part):
         return owed
 
     def is_visible(self, viewer: Viewer) -> bool:
-        return self.circles.by_id[viewer.member].visible
+        return self.circles.is_visible(viewer.member)
 
     async def set_visible(self, viewer: Viewer, visible: bool) -> None:
         await self.db.write("UPDATE members SET visible = ? WHERE id = ?", visible, viewer.member)

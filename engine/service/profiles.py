@@ -88,7 +88,11 @@ class Profiles(Part):
         return await self.tastes.ask(domain.name, ranked)
 
     async def neighbors(self, viewer: Viewer, domain: Domain) -> Neighbors:
-        around = await self.tastes.ask(domain.name, lambda taste: taste.neighbors(viewer.member))
+        member = viewer.member
+        around, found = await self.tastes.ask(
+            domain.name,
+            lambda taste: (taste.neighbors(member, NEIGHBORS_SHOWN), len(taste.circle(member))),
+        )
 
         async def describe(neighbor: Neighbor) -> Kindred:
             named = await self._compare(viewer, domain, neighbor.member)
@@ -96,8 +100,8 @@ class Profiles(Part):
             name, favourites = (named.name, named.favourites) if named else (None, [])
             return Kindred(name, outsider, neighbor.similarity, neighbor.common, favourites)
 
-        closest = await asyncio.gather(*map(describe, around.neighbors[:NEIGHBORS_SHOWN]))
-        return Neighbors(around.consulted, len(around.neighbors), closest)
+        closest = await asyncio.gather(*map(describe, around.neighbors))
+        return Neighbors(around.consulted, found, closest)
 
     async def compare(self, viewer: Viewer, domain: Domain, account: int) -> Kindred:
         other = self.circles.by_account.get(account)
@@ -109,10 +113,8 @@ class Profiles(Part):
         return kindred
 
     async def _compare(self, viewer: Viewer, domain: Domain, other: int) -> Kindred | None:
-        member = self.circles.by_id.get(other)
-        if not (
-            member and member.visible and (name := await self._audience.name_of(viewer, other))
-        ):
+        name = self.circles.is_visible(other) and await self._audience.name_of(viewer, other)
+        if not name:
             return None
         shared = await self.tastes.ask(domain.name, lambda t: t.compare(viewer.member, other))
         favourites = [] if viewer.public else self.catalogue.each(shared.favourites)

@@ -1,7 +1,6 @@
 """Members' words about an item, and whose words each viewer is shown."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -18,6 +17,9 @@ from engine.store.merges import ITEM_NOW
 from engine.taste.results import CROWD
 
 LONGEST_REVIEW = 4_000
+
+# A review before its text is read: its id, its author and what it is about.
+_Lead = tuple[int, int, Item]
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,23 +127,30 @@ class Reviews(Part):
         # With few neighbours in reach, saying that one wrote a review would say who.
         in_reach = (neighbor for neighbor in ranks if self.circles.shared(viewer, neighbor))
         disguised = len(list(islice(in_reach, CROWD))) == CROWD
-        queues = defaultdict(list)
-        for number, author, item_id in sorted(rows, key=lambda row: ranks.get(row[1], len(ranks))):
+        queues: list[list[_Lead]] = [[] for _ in items]
+        last = len(ranks)
+        for number, author, item_id in sorted(rows, key=lambda row: ranks.get(row[1], last)):
             subject, place = subjects[item_id]
             queues[place].append((number, author, subject))
+        reaching = await asyncio.gather(*(self._reaching(viewer, q, count) for q in queues))
+        rows = await self.db.rows(
+            "SELECT id, text, signed FROM reviews WHERE id IN (SELECT value FROM json_each(?))",
+            as_json(lead[0] for names in reaching for lead in names),
+        )
+        words = {number: (text, signed) for number, text, signed in rows}
 
-        async def first_that_reach(place: int) -> list[Review]:
-            found: list[Review] = []
-            for number, author, subject in queues[place]:
-                if review := await self._read(
-                    viewer, number, author, subject, disguised and author in ranks
-                ):
-                    found.append(review)
-                if len(found) == count:
-                    break
-            return found
+        def review(lead: _Lead, name: str) -> Review:
+            number, author, subject = lead
+            text, signed = words[number]
+            # Calling a named author a neighbour would reveal what they have not chosen to.
+            private = signed and not self.circles.is_visible(author)
+            by_neighbor = disguised and author in ranks and not private
+            return Review(number, subject, text, name if signed else None, by_neighbor)
 
-        return await asyncio.gather(*map(first_that_reach, range(len(items))))
+        return [
+            [review(lead, name) for lead, name in names.items() if lead[0] in words]
+            for names in reaching
+        ]
 
     async def author(self, viewer: Viewer, review_id: int) -> tuple[int, Item]:
         """Who wrote a review that the viewer can read, and about what. Never for display."""
@@ -156,25 +165,20 @@ class Reviews(Part):
     async def _neighbor_ranks(self, viewer: Viewer, domain: str) -> dict[int, int]:
         if viewer.public:
             return {}
-        around = await self.tastes.ask(domain, lambda taste: taste.neighbors(viewer.member))
-        return {neighbor.member: rank for rank, neighbor in enumerate(around.neighbors)}
+        circle = await self.tastes.ask(domain, lambda taste: taste.circle(viewer.member))
+        return dict(zip(circle.tolist(), range(len(circle)), strict=True))
 
-    async def _read(
-        self, viewer: Viewer, number: int, author: int, item: Item, by_neighbor: bool
-    ) -> Review | None:
-        hidden = self.circles.hidden_reviews
-        if (viewer.server, author, item.id) in hidden or not self._audience.knows(viewer, item):
-            return None
-        routes = [
-            s for s in self.circles.shared(viewer, author) if (s, author, item.id) not in hidden
-        ]
-        if not (name := await self._audience.name_of(viewer, author, routes)):
-            return None
-        if not (row := await self.db.row("SELECT text, signed FROM reviews WHERE id = ?", number)):
-            return None
-        text, signed = row
-        # Calling a named author a neighbour would reveal what they have not chosen to.
-        revealed = not signed or (
-            author in self.circles.by_id and self.circles.by_id[author].visible
-        )
-        return Review(number, item, text, name if signed else None, by_neighbor and revealed)
+    async def _reaching(self, viewer: Viewer, queue: list[_Lead], count: int) -> dict[_Lead, str]:
+        """The first reviews in the queue that the viewer may read, with their authors' names."""
+        hidden, names = self.circles.hidden_reviews, {}
+        for lead in queue:
+            _, author, item = lead
+            if (viewer.server, author, item.id) in hidden or not self._audience.knows(viewer, item):
+                continue
+            shared = self.circles.shared(viewer, author)
+            routes = [server for server in shared if (server, author, item.id) not in hidden]
+            if name := await self._audience.name_of(viewer, author, routes):
+                names[lead] = name
+                if len(names) == count:
+                    break
+        return names

@@ -37,7 +37,6 @@ ALGORITHMS = ("ringo", *METHODS)
 
 # A quick fit samples members down to about this many ratings.
 _QUICK_RATINGS = 500_000
-_MOST_NEIGHBORS = 1000
 _LEAST_INFLUENCE = 0.005
 
 
@@ -120,9 +119,14 @@ class Community:
         """As arrays, for evaluation: a published figure is given however few it rests on."""
         return self._forecaster.forecasts(self._matrix.row(member), self._items.known(items))
 
-    def neighbors(self, member: int) -> Neighborhood:
+    def circle(self, member: int) -> Ints:
+        """The ids of all the member's neighbours, best first."""
+        return self._matrix.member_ids[self._circle(member).rows]
+
+    def neighbors(self, member: int, count: int | None = None) -> Neighborhood:
+        """How closely the best `count` of them agree."""
         rows, _, (similarity, common) = self._circle(member)
-        rows = rows[:_MOST_NEIGHBORS]
+        rows = rows[:count]
         columns = (self._matrix.member_ids[rows], np.minimum(similarity[rows], 1), common[rows])
         neighbors = tuple(map(Neighbor, *(column.tolist() for column in columns)))
         return Neighborhood(int(np.count_nonzero(common)), neighbors)

@@ -113,6 +113,13 @@ def command(path, options, focused=None):
     return {"id": "1", "name": name, "type": 1, "options": given, "resolved": resolved}
 
 
+def menu(name, target):
+    """A right-click on a user or a message."""
+    kind, table = (2, "users") if "username" in target else (3, "messages")
+    resolved = {table: {target["id"]: target}}
+    return {"id": "1", "name": name, "type": kind, "target_id": target["id"], "resolved": resolved}
+
+
 def reaction(account, posted, keycap):
     return {
         "user_id": str(account),

@@ -52,6 +52,7 @@ class Discord:
         self.failures = deque()
         self._ids = itertools.count(1 << 40)
         self._pending = {}
+        self._letters = {}
         self._files = {}
         self._reactions = defaultdict(lambda: defaultdict(list))
 
@@ -93,6 +94,17 @@ class Discord:
     async def complete(self, account, path, typed):
         data = payloads.command(path, {"name": typed}, focused="name")
         return (await self._interact(AUTOCOMPLETE, account, SERVER, data)).shown["choices"]
+
+    async def right_click(self, account, name, target):
+        return await self._interact(COMMAND, account, SERVER, payloads.menu(name, target))
+
+    async def write(self, account, text):
+        """DM the bot, and wait for its first reply. A DM's channel has its member's number."""
+        reply = self._letters[account] = asyncio.get_running_loop().create_future()
+        typed = payloads.message(next(self._ids), account, {"content": text})
+        await self.gateway.dispatch(0, "MESSAGE_CREATE", typed | {"author": payloads.user(account)})
+        async with asyncio.timeout(PATIENCE):
+            return Answer(await reply, deferred=False)
 
     async def press(self, account, card, label):
         data = {"custom_id": card.route(label), "component_type": 2}
@@ -198,7 +210,10 @@ class Discord:
 
     async def _send(self, request):
         channel = int(request.match_info["channel"])
-        return _json(payloads.message(next(self._ids), channel, await _body(request)))
+        sent = payloads.message(next(self._ids), channel, await _body(request))
+        if reply := self._letters.pop(channel, None):
+            reply.set_result(sent)
+        return _json(sent)
 
     async def _fetch(self, request):
         number = request.match_info["message"]
