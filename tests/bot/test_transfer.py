@@ -50,7 +50,7 @@ SAMPLES = {
         ("David Bowie", '"Heroes"', "7", ""),
         ("The Cure", "Disintegration", "5", ""),
         ("Simon & Garfunkel", "Bookends", "3", ""),
-        ("Sheena Ringo", "無罪モラトリアム", "6.3", ""),
+        ("椎名林檎", "無罪モラトリアム", "6.3", ""),
         ("!!!", "Myth Takes", "1", ""),
         ("Low", "Double Negative", "", "must"),
     },
