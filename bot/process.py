@@ -1,10 +1,8 @@
 """The running bot's life: starting, tending its backups, and stopping when it is told to."""
 
 import asyncio
-import ctypes
 import gc
 import logging
-import platform
 import signal
 import sys
 import threading
@@ -18,6 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from bot.application import invite_link, look_up, pause_before_connecting, reaching_discord
 from bot.client import RingoBot
+from bot.memory import return_memory, share_one_heap
 from bot.settings import Settings
 from engine.errors import RingoError
 from engine.periods import HOUR
@@ -31,11 +30,11 @@ log = logging.getLogger(__name__)
 
 # Seconds that requests in hand are given at a stop; Docker kills after ten.
 GRACE = 5
-MEMORY_RETURNED_EVERY = 30
 
 
 async def serve(settings: Settings, token: str) -> None:
     """Run until SIGTERM or SIGINT."""
+    share_one_heap()
     # A second BLAS thread would spin on the core that answers members.
     threadpool_limits(1)
     # A refit then holds the interpreter for 1 ms at a time, rather than 5.
@@ -76,7 +75,7 @@ async def _live(settings: Settings, token: str) -> None:
             gc.enable()
             chores = [
                 asyncio.create_task(chore)
-                for chore in (_warm_and_tend(ringo, bot, database), _return_memory())
+                for chore in (_warm_and_tend(ringo, bot, database), return_memory())
             ]
             try:
                 with reaching_discord():
@@ -98,7 +97,9 @@ async def _connect(bot: RingoBot, token: str, database: Path) -> None:
     if pause := pause_before_connecting(limits, bot.shard_count):
         log.warning(
             "Only %d of today's %d connections to Discord are left, so Ringo waits %.0f s",
-            *(limits.remaining, limits.total, pause),
+            limits.remaining,
+            limits.total,
+            pause,
         )
         await asyncio.sleep(pause)
     await bot.connect()
@@ -128,12 +129,3 @@ def _tend(database: Path, stopping: threading.Event) -> None:
     except (RingoError, OSError) as error:
         if not stopping.is_set():
             log.error("Today's backup has not been made: %s", error)
-
-
-async def _return_memory() -> None:
-    """glibc keeps what refits and pictures have freed, until it is asked to hand it back."""
-    if platform.libc_ver()[0] != "glibc":
-        return
-    while True:
-        await asyncio.sleep(MEMORY_RETURNED_EVERY)
-        await asyncio.to_thread(ctypes.CDLL(None).malloc_trim, 0)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.settings import read_settings
+from cogs.ui.text import counted
 from engine.collector import collector_paused
 from engine.errors import RingoError
 from engine.scale import Scale
@@ -77,8 +78,9 @@ def report(loaded: "Loaded", domain: "Domain", what: str) -> None:
         typer.echo(f"These {what} are already loaded, as {loaded.name}; nothing has changed.")
         return
     typer.echo(
-        f"Loaded {loaded.rows:,} {what} of {loaded.items:,} items by {loaded.people:,} outsiders "
-        f"into {domain.name}, with {loaded.new_items:,} new catalogue entries."
+        f"Loaded {loaded.rows:,} {what} of {counted(loaded.items, 'item')} "
+        f"by {counted(loaded.people, 'outsider')} into {domain.name}, "
+        f"with {counted(loaded.new_items, 'new catalogue entry', 'new catalogue entries')}."
     )
 
 

@@ -135,7 +135,11 @@ class Tastes:
 
             def fit() -> Community:
                 fitted = Community.fit(
-                    *(scale, ratings, shelf, hints, self._algorithm),
+                    scale,
+                    ratings,
+                    shelf,
+                    hints,
+                    self._algorithm,
                     quick=quick,
                     progress=self._carry_on,
                 )
@@ -156,7 +160,10 @@ class Tastes:
         log.log(
             logging.INFO if took > 1 else logging.DEBUG,
             "Fitted %s%s to %d ratings in %.1f s",
-            *(domain, " provisionally" if quick else "", len(ratings.scores), took),
+            domain,
+            " provisionally" if quick else "",
+            len(ratings.scores),
+            took,
         )
 
 
