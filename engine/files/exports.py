@@ -24,8 +24,8 @@ _MONTH = (
 )
 _VALUE = re.compile(rf"true|false|(?=\D*\d)(?:[\W\d]|{_MONTH}|e|[ap]m?)++", re.I)
 # Left by a name that was run as a formula, or saved in an alphabet that lacks its letters.
-# There is a band called ???.
-_LOST = re.compile(r"#(?:NAME\?|N/A|(?:REF|VALUE|ERROR|DIV/0)!)|(?!\?{3}\Z)\?[? ]*\?")
+# Or a ditto mark. There is a band called ???.
+_LOST = re.compile(r"#(?:NAME\?|N/A|(?:REF|VALUE|ERROR|DIV/0)!)|(?!\?{3}\Z)\?[? ]*\?|[\"”〃]")
 _YES = ("yes", "y", "true", "1")
 
 

@@ -70,7 +70,7 @@ def _check_names(entry: Entry, row: Row) -> None:
         # Ringo's own CSV puts an apostrophe before a name that really is written so.
         if is_lost(name) and f"'{name}" not in row.cells:
             raise RingoError(
-                f"“{name[:20]}” is what a spreadsheet leaves of a name that it could not keep: "
+                f"“{name[:20]}” is a ditto, or what is left of a name that a spreadsheet lost: "
                 "type it again, and save as CSV UTF-8 or .xlsx."
             )
 

@@ -135,6 +135,12 @@ def test_a_review_that_a_spreadsheet_split_at_a_comma_is_not_kept_in_part():
     assert [(p.row, "cut the review" in p.reason) for p in upload.problems] == [(2, True)]
 
 
+def test_a_ditto_mark_is_reported_rather_than_taken_for_an_artist():
+    upload = read('artist,album,score\nLow,Trust,7\n"""",Secret Name,6\n〃,Things We Lost,5\n')
+    assert [entry.name for entry in upload.entries] == ["Low"]
+    assert [(p.row, "ditto" in p.reason) for p in upload.problems] == [(3, True), (4, True)]
+
+
 def test_names_that_a_spreadsheet_has_lost_are_reported():
     upload = read(
         "domain,name,album,score\n"
