@@ -21,7 +21,6 @@ class Export(RingoCog):
         await self.desk.serve(interaction, lambda visit: full_card(visit, visit.domain), domain)
 
 
-@action("export")
 async def export_card(visit: Visit) -> Card:
     files = await visit.ringo.exports.everything(visit.viewer, LARGEST_FILE)
     return Card(

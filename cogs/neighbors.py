@@ -40,9 +40,8 @@ async def neighbors_card(visit: Visit, domain: Domain) -> Card:
             "agrees about them. Rate more, or `/post` a few favourites for friends to rate.",
             rows=[[pieces.rate_more(domain)]],
         )
-    whose = f"{plain(visit.name, 60)}'s" if visit.viewer.public else "Your"
     return Card(
-        f"{whose} neighbours in {domain.name}",
+        f"{visit.whose} neighbours in {domain.name}",
         f"{consulted} and found {around.found:,} with similar taste. "
         "Only those who chose to be visible are named.",
         fields=[

@@ -136,7 +136,7 @@ def public_card(desk: Desk, server: int | None, item: Item, *, reactions: bool =
 async def _post(visit: Visit, item: Item) -> Card:
     visit.ringo.posts.allow(visit.viewer)
     item = await visit.ringo.names.get(visit.in_public().viewer, item.id)
-    if visit.resident and not visit.viewer.server:
+    if visit.in_dm:
         # Erasing the member takes the cards in their DM too, which needs its channel.
         await visit.ringo.members.keep_dm_channel(visit.viewer.member, visit.channel)
     return public_card(visit.desk, visit.viewer.server, item, reactions=visit.resident)

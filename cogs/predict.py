@@ -7,7 +7,7 @@ from cogs.choose import about
 from cogs.routes import action, route
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
-from cogs.ui.text import counted, lines, plain, title
+from cogs.ui.text import counted, lines, title
 from cogs.visit import Visit
 from engine.catalogue.item import Item
 from engine.domains import Domain
@@ -32,10 +32,9 @@ async def prediction_card(visit: Visit, item: Item) -> Card:
         buttons.append(Button("All reviews", route("reviews", item)))
     if not prediction.forecast.personal:
         buttons.insert(0, pieces.rate_more(domain))
-    whom = plain(visit.name, 60) if visit.viewer.public else "you"
     return Card(
         title(item, 250),
-        _headline(prediction, domain, whom),
+        _headline(prediction, domain, visit.whom),
         fields=[
             ("Neighbours", _neighbors(prediction)),
             ("Your ratings that weigh most", lines(*weighed)),

@@ -35,12 +35,11 @@ class Profiles(RingoCog):
 @action("profile")
 async def profile_card(visit: Visit, domain: Domain) -> Card:
     profile = await visit.ringo.profiles.profile(visit.viewer, domain)
-    whose = f"{plain(visit.name, 60)}'s" if visit.viewer.public else "Your"
     buttons = [pieces.rate_more(domain)]
     if profile.reviewed:
         buttons.append(Button("My reviews", route("my reviews", domain)))
     totals = f"{counted(profile.rated, 'rating')} and {counted(profile.reviewed, 'review')}."
-    card = Card(f"{whose} taste in {domain.name}", totals, rows=[buttons])
+    card = Card(f"{visit.whose} taste in {domain.name}", totals, rows=[buttons])
     if not profile.rated:
         card.body += " Rate a few things, or `/import` them from another site."
         return card

@@ -6,7 +6,7 @@ from cogs.base import RingoCog, command
 from cogs.routes import action, in_place, route
 from cogs.ui import pieces
 from cogs.ui.card import Card, main_button
-from cogs.ui.text import lines, plain, title
+from cogs.ui.text import lines, title
 from cogs.visit import Visit
 from engine.domains import Domain
 from engine.service.advice import PICKS, Wish
@@ -21,8 +21,7 @@ class Queue(RingoCog):
 @action("queue")
 async def queue_card(visit: Visit, domain: Domain, page: int = 0) -> Card:
     queue = await visit.ringo.advice.queue(visit.viewer, domain)
-    whose = f"{plain(visit.name, 60)}'s" if visit.viewer.public else "Your"
-    heading = f"{whose} must-{domain.verb} list"
+    heading = f"{visit.whose} must-{domain.verb} list"
     if not queue:
         how = f"Nothing here yet. Press **Must {domain.verb}** on any card to keep it for later."
         return Card(

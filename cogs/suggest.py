@@ -84,9 +84,8 @@ async def picks_card(visit: Visit, wish: Wish, page: int = 0) -> Card:
         other = replace(wish, albums=not wish.albums)
         buttons.append(Button("Albums" if other.albums else "Artists", in_place("picks", other, 0)))
     heading = subject(wish) + (f" like {title(wish.like)}" if wish.like else "")
-    whom = plain(visit.name, 60) if visit.viewer.public else "you"
     return Card(
-        f"{heading[0].upper()}{heading[1:]} for {whom}{' to avoid' * wish.avoid}",
+        f"{heading[0].upper()}{heading[1:]} for {visit.whom}{' to avoid' * wish.avoid}",
         basis(found, wish),
         fields=pick_fields(found, wish, page * PICKS),
         rows=[pieces.opener(pick.item for pick in found.picks), buttons],
@@ -96,7 +95,7 @@ async def picks_card(visit: Visit, wish: Wish, page: int = 0) -> Card:
 
 async def picks_by_dm(visit: Visit, wish: Wish) -> Card:
     card = await picks_card(visit, wish)
-    if visit.viewer.server is None and visit.resident:
+    if visit.in_dm:
         return card
     await visit.defer()
     try:

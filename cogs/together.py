@@ -24,7 +24,7 @@ class Together(RingoCog):
         domain: str = "",
     ) -> None:
         async def screen(visit: Visit) -> Card:
-            if visit.resident and not visit.viewer.server:
+            if visit.in_dm:
                 raise RingoError("Nobody else can join here; use /together in a server or a group.")
             wish = wish_of(visit, kind, genre)
             self.ringo.posts.allow(visit.viewer)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
 from cogs.ui.card import Card
+from cogs.ui.text import plain
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.service import Ringo
@@ -38,6 +39,20 @@ class Visit:
     @property
     def ringo(self) -> Ringo:
         return self.desk.ringo
+
+    @property
+    def in_dm(self) -> bool:
+        """In the member's DM with Ringo itself."""
+        return self.resident and not self.viewer.server
+
+    @property
+    def whom(self) -> str:
+        """The member as a card speaks of them: by name in front of a channel."""
+        return plain(self.name, 60) if self.viewer.public else "you"
+
+    @property
+    def whose(self) -> str:
+        return f"{self.whom}'s" if self.viewer.public else "Your"
 
     def domain_of(self, item: Item) -> Domain:
         return self.ringo.domains[item.domain]
