@@ -13,7 +13,7 @@ from bench.peers import PREDICTORS
 from engine.evaluation.metrics import in_range, mean, rmse
 from engine.evaluation.splits import Split
 from engine.evaluation.trials import fit, forecast
-from engine.taste.results import Forecasts
+from engine.taste import Forecasts
 
 GOALS = {
     "ml-100k u1": 0.879,

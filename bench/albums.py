@@ -7,7 +7,7 @@ from bench.datasets import Data
 from bench.measure import table
 from engine.evaluation.metrics import accuracy, list_shares
 from engine.evaluation.trials import run_trial
-from engine.taste.community import ALGORITHMS
+from engine.taste import ALGORITHMS
 
 HEADER = ["Algorithm", "MAE", "σ", "Extreme MAE", "Extreme σ", "Answered", "RMSE", "r", "In range"]
 

@@ -10,8 +10,7 @@ import numpy as np
 from engine.evaluation.sources import from_files
 from engine.evaluation.splits import Split, joined, pick
 from engine.scale import Scale
-from engine.taste.arrays import Floats, Ints
-from engine.taste.inputs import Ratings, Shelf
+from engine.taste import Floats, Ints, ItemTable, Ratings
 
 SCALES = {
     "ml-100k": Scale(1, 5),
@@ -75,4 +74,4 @@ def synthetic(ratings: int, members: int, items: int) -> Split:
         scores = random.normal(liking, 0.8).round().clip(1, 7).astype(np.float32)
         parts.append(Ratings(fans[fan] + 1, item + 1, scores))
     train = joined(*parts)
-    return Split(Scale(1, 7), Shelf.flat(range(1, items + 1)), train, pick(train, np.arange(0)))
+    return Split(Scale(1, 7), ItemTable.flat(range(1, items + 1)), train, pick(train, np.arange(0)))

@@ -11,9 +11,7 @@ from bench.measure import table, verdict
 from engine.evaluation.metrics import rmse
 from engine.evaluation.splits import Split, joined
 from engine.evaluation.trials import fit, forecast, top_eight
-from engine.taste.arrays import largest
-from engine.taste.community import Community
-from engine.taste.inputs import Ratings, Wanted
+from engine.taste import Community, Ratings, Wanted, largest
 
 ACCOUNTS = 30
 PROFILES = ("random", "average", "bandwagon")

@@ -15,8 +15,7 @@ from bench.datasets import Data, counts_and_means, synthetic
 from bench.measure import table, timed, verdict
 from engine.evaluation.splits import Split, by_member, cells, joined, pick
 from engine.evaluation.trials import PICKS, fit
-from engine.taste.arrays import Floats, Ints, largest
-from engine.taste.inputs import Ratings, Wanted
+from engine.taste import Floats, Ints, Ratings, Wanted, largest
 
 GROUP = 4
 FEWEST_SHARED, MOST_SHARED = 10, 24

@@ -14,9 +14,7 @@ from bench.measure import table, verdict
 from engine.evaluation.metrics import rmse
 from engine.evaluation.splits import Split, by_member, pick
 from engine.evaluation.trials import fit, forecast
-from engine.taste.arrays import Ints
-from engine.taste.community import Community
-from engine.taste.inputs import Wanted
+from engine.taste import Community, Ints, Wanted
 
 MOST_NEWCOMERS = 200
 

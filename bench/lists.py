@@ -8,7 +8,7 @@ from bench.peers import implicit_picks
 from engine.evaluation.metrics import list_shares
 from engine.evaluation.splits import Split
 from engine.evaluation.trials import fit, judged_members, top_eight
-from engine.taste.inputs import Wanted
+from engine.taste import Wanted
 
 # Factors, ridge and alpha. The best is chosen on the test rows, which flatters the peer.
 SETTINGS = ((32, 20, 2), (32, 50, 10), (64, 50, 5), (64, 100, 20))

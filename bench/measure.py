@@ -8,8 +8,7 @@ import numpy as np
 
 from engine.evaluation.splits import Split
 from engine.evaluation.trials import top_eight
-from engine.taste.community import Community
-from engine.taste.inputs import Wanted
+from engine.taste import Community, Wanted
 
 Result = TypeVar("Result")
 

@@ -12,8 +12,7 @@ from scipy import sparse
 
 from engine.evaluation.splits import Split
 from engine.evaluation.trials import PICKS, Picks
-from engine.taste.arrays import Floats, Ints
-from engine.taste.inputs import Ratings
+from engine.taste import Floats, Ints, Ratings
 
 Predict = Callable[[], Floats]
 

@@ -44,7 +44,7 @@ class Settings(BaseSettings):
     def _known_algorithm(cls, name: str) -> str:
         if name == "ringo":
             return name  # without importing the maths, which takes longer than most commands
-        from engine.taste.community import ALGORITHMS
+        from engine.taste import ALGORITHMS
 
         if name.lower() not in ALGORITHMS:
             raise ValueError
@@ -78,7 +78,7 @@ def read_settings() -> Settings:
 
 def _expected(name: str) -> str:
     if name == "algorithm":
-        from engine.taste.community import ALGORITHMS
+        from engine.taste import ALGORITHMS
 
         return f"one of {', '.join(ALGORITHMS)}"
     return {

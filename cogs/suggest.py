@@ -16,7 +16,7 @@ from cogs.visit import Screen, Visit
 from engine.catalogue.item import Item
 from engine.service.advice import PICKS, Suggestion, Suggestions, Wish
 from engine.service.interview import MILESTONES
-from engine.taste.results import Reason
+from engine.taste import Reason
 
 Kind = Literal["artists", "albums"]
 

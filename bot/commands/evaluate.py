@@ -110,7 +110,7 @@ def evaluate(
 
 
 def _algorithms(asked: str | None) -> Sequence[str]:
-    from engine.taste.community import ALGORITHMS
+    from engine.taste import ALGORITHMS
 
     if asked is None:
         return ALGORITHMS

@@ -16,7 +16,7 @@ from engine.service.ratings import Mark
 from engine.service.reviews import Review
 from engine.service.verdicts import Verdict
 from engine.service.viewer import Person
-from engine.taste.results import Forecast
+from engine.taste import Forecast
 
 Entry = TypeVar("Entry")
 

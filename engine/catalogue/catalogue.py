@@ -12,7 +12,7 @@ from engine.catalogue.item import Item
 from engine.catalogue.names import fold, spellings, tidy
 from engine.catalogue.search import NameSearch
 from engine.domains import Domains
-from engine.taste.inputs import Shelf
+from engine.taste import ItemTable as Shelf
 
 # Where a name is looked up: a domain's name, or an artist for one of their albums.
 Scope = str | Item

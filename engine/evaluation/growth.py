@@ -5,7 +5,7 @@ import numpy as np
 from engine.evaluation.metrics import mean, rmse
 from engine.evaluation.splits import Split
 from engine.evaluation.trials import fit, forecast
-from engine.taste.arrays import Floats
+from engine.taste import Floats
 
 SIZES = (5, 10, 25, 50, 100, 300, 1000, 3000)
 JUDGED = 100

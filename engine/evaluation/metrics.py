@@ -8,9 +8,7 @@ import numpy as np
 from engine.evaluation.splits import Split, by_member
 from engine.evaluation.trials import PICKS, Picks, judged_members
 from engine.scale import Scale
-from engine.taste.arrays import Bools, Floats
-from engine.taste.inputs import Ratings
-from engine.taste.results import Forecasts
+from engine.taste import Bools, Floats, Forecasts, Ratings
 
 
 @dataclass(frozen=True, slots=True)

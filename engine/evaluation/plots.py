@@ -11,7 +11,7 @@ from engine.evaluation.growth import Growth
 from engine.evaluation.metrics import in_range, is_extreme, mean
 from engine.evaluation.splits import Split
 from engine.evaluation.trials import Trial
-from engine.taste.results import CONFIDENCES
+from engine.taste import CONFIDENCES
 
 ACROSS = 4
 FEWEST_IN_A_POINT = 10

@@ -14,7 +14,7 @@ from engine.scale import Scale
 from engine.store.database import DATABASE_FILE, Database
 from engine.store.items import read_catalogue
 from engine.store.snapshots import read_hints, read_ratings
-from engine.taste.inputs import Ratings, Shelf
+from engine.taste import ItemTable, Ratings
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +47,10 @@ class _Numbering:
             np.array(members)[panel.user_index], np.array(items)[panel.item_index], panel.scores
         )
 
-    def shelf(self) -> Shelf:
-        shelf = Shelf.flat(range(1, len(self.items) + 1))
-        shelf.parents[:] = [self.items[name, ""] if album else 0 for name, album in self.items]
-        return shelf
+    def item_table(self) -> ItemTable:
+        item_table = ItemTable.flat(range(1, len(self.items) + 1))
+        item_table.parents[:] = [self.items[name, ""] if album else 0 for name, album in self.items]
+        return item_table
 
     def _item(self, name: str, album: str) -> int:
         self.items.setdefault((name, ""), len(self.items) + 1)
@@ -78,7 +78,7 @@ def from_files(path: Path, test_path: Path | None, scale: Scale | None) -> Sourc
         notes.append("The scale is the range of the scores; give --scale LO HI if it is wider.")
     members = ["", *numbering.members]
     items = ["", *(f"{name} – {album}" if album else name for name, album in numbering.items)]
-    split = Split(scale, numbering.shelf(), train, test).closed()
+    split = Split(scale, numbering.item_table(), train, test).closed()
     return Source(split, members.__getitem__, items.__getitem__, tuple(notes))
 
 
@@ -92,14 +92,16 @@ async def from_installation(folder: Path, domain_name: str) -> Source:
     try:
         async with database.snapshot() as moment:
             catalogue = await read_catalogue(moment, domains)
-            shelf = catalogue.shelf(domain.name)
-            shelved = shelf.items.astype(np.int64)
-            ratings = await read_ratings(moment, domain.name, shelved)
-            hints = await read_hints(moment, domain.name, shelved)
+            item_table = catalogue.shelf(domain.name)
+            listed = item_table.items.astype(np.int64)
+            ratings = await read_ratings(moment, domain.name, listed)
+            hints = await read_hints(moment, domain.name, listed)
     finally:
         await database.close()
     titles = {item.id: item.title for item in catalogue.items(domain.name)}
-    return Source(Split(domain.scale, shelf, *_hold_out(ratings), hints), str, titles.__getitem__)
+    return Source(
+        Split(domain.scale, item_table, *_hold_out(ratings), hints), str, titles.__getitem__
+    )
 
 
 def _hold_out(ratings: Ratings) -> tuple[Ratings, Ratings]:

@@ -7,8 +7,7 @@ from typing import Self
 import numpy as np
 
 from engine.scale import Scale
-from engine.taste.arrays import Bools, Ints
-from engine.taste.inputs import Hints, Ratings, Shelf
+from engine.taste import Bools, Hints, Ints, ItemTable, Ratings
 
 HELD_OUT_EVERY = 5
 
@@ -16,11 +15,11 @@ HELD_OUT_EVERY = 5
 @dataclass(frozen=True, slots=True)
 class Split:
     scale: Scale
-    shelf: Shelf
+    item_table: ItemTable
     train: Ratings
     test: Ratings
     hints: Hints = field(default_factory=Hints.none)
-    # By item id, what may be suggested; None for the whole shelf.
+    # By item id, what may be suggested; None for the whole table.
     candidates: Bools | None = None
 
     @property
@@ -30,8 +29,8 @@ class Split:
     @property
     def parents(self) -> Ints:
         """By item id, an album's artist, otherwise 0."""
-        parents = np.zeros(self.shelf.items.max(initial=0) + 1, np.int64)
-        parents[self.shelf.items] = self.shelf.parents
+        parents = np.zeros(self.item_table.items.max(initial=0) + 1, np.int64)
+        parents[self.item_table.items] = self.item_table.parents
         return parents
 
     def among(self, members: Ints, judged: Ints) -> Self:

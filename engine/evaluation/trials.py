@@ -6,10 +6,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from engine.evaluation.splits import Split, by_member, joined, pick
-from engine.taste.arrays import Ints
-from engine.taste.community import Community
-from engine.taste.inputs import Ratings, Wanted
-from engine.taste.results import Forecasts
+from engine.taste import Community, Forecasts, Ints, Ratings, Wanted
 
 PICKS = 8
 # Top-eight precision has settled long before this, and some methods take long over each list.
@@ -35,7 +32,7 @@ class Trial:
 
 
 def fit(split: Split, algorithm: str = "ringo") -> Community:
-    return Community.fit(split.scale, split.train, split.shelf, split.hints, algorithm)
+    return Community.fit(split.scale, split.train, split.item_table, split.hints, algorithm)
 
 
 def forecast(community: Community, asked: Ratings) -> Forecasts:

@@ -13,9 +13,7 @@ from engine.service.ratings import Mark, Ratings
 from engine.service.reviews import Review, Reviews
 from engine.service.verdicts import fewest_others
 from engine.service.viewer import Viewer
-from engine.taste.community import Community
-from engine.taste.inputs import Wanted
-from engine.taste.results import Forecast, Pick, Reason
+from engine.taste import Community, Forecast, Pick, Reason, Wanted
 
 PICKS = 8
 

@@ -14,8 +14,8 @@ from engine.service.tastes import Tastes
 from engine.store.database import Database, Reader
 from engine.store.items import read_catalogue
 from engine.store.snapshots import read_hints, read_ratings
-from engine.taste.community import Community
-from engine.taste.inputs import Hints, Ratings, Shelf
+from engine.taste import Community, Hints, Ratings
+from engine.taste import ItemTable as Shelf
 
 
 class Core:

@@ -9,7 +9,7 @@ from engine.service.advice import Advice
 from engine.service.audience import Audience
 from engine.service.core import Core, Part
 from engine.service.viewer import Viewer
-from engine.taste.results import Forecast
+from engine.taste import Forecast
 
 LINKS = "links"
 MOST_LINKS = 10

@@ -9,8 +9,7 @@ from engine.errors import RingoError
 from engine.service.audience import Audience
 from engine.service.core import Core, Part
 from engine.service.viewer import Viewer
-from engine.taste.community import Community
-from engine.taste.results import Neighbor
+from engine.taste import Community, Neighbor
 
 NEIGHBORS_SHOWN = 8
 

@@ -14,7 +14,7 @@ from engine.service.core import Core, Part
 from engine.service.viewer import Viewer
 from engine.store.database import as_json
 from engine.store.merges import ITEM_NOW
-from engine.taste.results import CROWD
+from engine.taste import CROWD
 
 LONGEST_REVIEW = 4_000
 

@@ -14,8 +14,8 @@ from functools import partial
 from typing import TypeVar
 
 from engine.scale import Scale
-from engine.taste.community import Community
-from engine.taste.inputs import Hints, Ratings, Shelf
+from engine.taste import Community, Hints, Ratings
+from engine.taste import ItemTable as Shelf
 
 log = logging.getLogger(__name__)
 

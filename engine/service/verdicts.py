@@ -8,8 +8,7 @@ import numpy as np
 from engine.catalogue.item import Item
 from engine.scale import Scale
 from engine.service.viewer import Viewer
-from engine.taste.community import Community
-from engine.taste.results import CROWD
+from engine.taste import CROWD, Community
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.store.database import Reader, Row
-from engine.taste.arrays import Ints
-from engine.taste.inputs import Hints, Ratings
+from engine.taste import Hints, Ints, Ratings
 
 # Ten million ratings as Python rows take gigabytes; as one text per item they take seconds.
 _RATINGS = """

@@ -1,1 +1,48 @@
-"""The mathematics of taste: arrays in, frozen results out. Start at `community.Community`."""
+"""The mathematics of taste: arrays in, frozen results out. Start at `Community`."""
+
+from engine.taste.arrays import Bools, Floats, Ints, largest
+from engine.taste.community import ALGORITHMS, Community
+from engine.taste.inputs import Hints, ItemTable, Ratings, Seen, SeenScores, Wanted
+from engine.taste.results import (
+    CONFIDENCES,
+    Comparison,
+    Confidence,
+    Evidence,
+    Forecast,
+    Forecasts,
+    GroupPick,
+    MemberStats,
+    Neighbor,
+    Neighborhood,
+    Pick,
+    Reason,
+)
+from engine.taste.tuning import CROWD
+
+__all__ = [
+    "ALGORITHMS",
+    "CONFIDENCES",
+    "CROWD",
+    "Bools",
+    "Community",
+    "Comparison",
+    "Confidence",
+    "Evidence",
+    "Floats",
+    "Forecast",
+    "Forecasts",
+    "GroupPick",
+    "Hints",
+    "Ints",
+    "ItemTable",
+    "MemberStats",
+    "Neighbor",
+    "Neighborhood",
+    "Pick",
+    "Ratings",
+    "Reason",
+    "Seen",
+    "SeenScores",
+    "Wanted",
+    "largest",
+]

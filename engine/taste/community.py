@@ -6,59 +6,64 @@ from typing import Self
 import numpy as np
 
 from engine.scale import Scale
-from engine.taste import charts, groups, portraits
-from engine.taste.appeal import Appeals
 from engine.taste.arrays import Bools, Floats, Ints, largest
-from engine.taste.fitting import Progress
-from engine.taste.forecasting import Forecaster
-from engine.taste.inputs import Hints, Ratings, Shelf, Wanted
-from engine.taste.interview import Interview
-from engine.taste.items import Items
-from engine.taste.matrix import RatingMatrix
-from engine.taste.model import Model
-from engine.taste.neighbors import Circle, circle_of, verdict
-from engine.taste.picks import Picker
-from engine.taste.published import METHODS
+from engine.taste.data.fake_accounts import suspects
+from engine.taste.data.items import Items
+from engine.taste.data.matrix import RatingMatrix
+from engine.taste.inputs import Hints, ItemTable, Ratings, SeenScores, Wanted
+from engine.taste.model import member_stats
+from engine.taste.model.factors import Model
+from engine.taste.model.fitting import Progress
+from engine.taste.model.forecasting import Forecaster
+from engine.taste.model.neighbors import WeightedNeighbors, neighbors_of, verdict
+from engine.taste.model.published import METHODS
+from engine.taste.ranking import groups
+from engine.taste.ranking.candidates import Candidates
+from engine.taste.ranking.interview import Interview
+from engine.taste.ranking.picks import Picker
 from engine.taste.results import (
-    Charts,
     Comparison,
     Evidence,
     Forecast,
     Forecasts,
     GroupPick,
+    MemberStats,
     Neighbor,
     Neighborhood,
     Pick,
-    Portrait,
 )
-from engine.taste.shills import suspects
+from engine.taste.tuning import (
+    Fitting,
+    Forecasting,
+)
 
 ALGORITHMS = ("ringo", *METHODS)
-
-# A quick fit samples members down to about this many ratings.
-_QUICK_RATINGS = 500_000
-_LEAST_INFLUENCE = 0.005
 
 
 class Community:
     """Not for two threads at once. Any member or item may be asked about, known or not."""
 
     def __init__(
-        self, matrix: RatingMatrix, model: Model, appeals: Appeals, algorithm: str
+        self, matrix: RatingMatrix, model: Model, candidates: Candidates, algorithm: str
     ) -> None:
-        self._matrix, self._items, self._model, self._appeals = matrix, matrix.items, model, appeals
+        self._matrix, self._items, self._model, self._candidates = (
+            matrix,
+            matrix.items,
+            model,
+            candidates,
+        )
         self._forecaster = Forecaster(matrix, model, algorithm)
-        self._picker = Picker(matrix, model, self._forecaster, appeals)
-        self._interview = Interview(matrix, model, appeals)
+        self._picker = Picker(matrix, model, self._forecaster, candidates)
+        self._interview = Interview(matrix, model, candidates)
         # One reply asks about the same member's neighbours several times.
-        self._last_circle: tuple[int, Circle] | None = None
+        self._last_neighbors: tuple[int, WeightedNeighbors] | None = None
 
     @classmethod
     def fit(
         cls,
         scale: Scale,
         ratings: Ratings,
-        shelf: Shelf,
+        item_table: ItemTable,
         hints: Hints,
         algorithm: str = "ringo",
         *,
@@ -66,13 +71,13 @@ class Community:
         progress: Progress | None = None,
     ) -> Self:
         """Learn from scratch. `quick` gives a rough model of a large community in a few seconds."""
-        matrix = RatingMatrix(scale, ratings, Items(shelf, ratings.items))
-        stride = matrix.size // _QUICK_RATINGS + 1 if quick else 1
+        matrix = RatingMatrix(scale, ratings, Items(item_table, ratings.items))
+        stride = matrix.size // Fitting.QUICK_RATINGS + 1 if quick else 1
         if stride == 1:
             matrix.distrust(suspects(matrix))
         rows = np.flatnonzero(matrix.trusted)[::stride]
         model = Model(matrix, rows, quick=quick, progress=progress)
-        return cls(matrix, model, Appeals(matrix, rows, hints, quick=quick), algorithm)
+        return cls(matrix, model, Candidates(matrix, rows, hints, quick=quick), algorithm)
 
     @property
     def size(self) -> int:
@@ -81,12 +86,22 @@ class Community:
     def add_item(self, item: int, parent: int = 0, genres: Sequence[int] = ()) -> None:
         self._items.add(item, parent, genres)
 
+    def remove_item(self, item: int) -> None:
+        """Stop offering an item, whose ratings have been cleared."""
+        if item in self._items:
+            self._items.listed[item] = False
+
+    def distrusted(self) -> Ints:
+        """The ids of the members whose ratings inform nobody else."""
+        ids = self._matrix.member_ids[np.flatnonzero(~self._matrix.trusted)]
+        return ids[ids > 0]
+
     def rate(self, member: int, item: int, score: float | None) -> None:
         """Set a rating, or clear it with None."""
         if score is None and (self._matrix.row(member) < 0 or item not in self._items):
             return
         self._items.add(item)
-        self._last_circle = None
+        self._last_neighbors = None
         for column, now in self._matrix.rate(member, item, score).items():
             self._forecaster.note(self._matrix.row(member), column, now)
 
@@ -105,13 +120,9 @@ class Community:
         ids = self._matrix.item_ids[columns[stated]]
         return dict(zip(ids.tolist(), _as_typed(scores[stated]).tolist(), strict=True))
 
-    def tally(self, item: int) -> tuple[Ints, Floats]:
-        """Who rated an item and their scores; album means stand in for a missing artist rating."""
-        columns = self._matrix.columns(self._items.known([item]))
-        rows, _, scores = self._matrix.raters(columns[columns >= 0])
-        return self._matrix.member_ids[rows], _as_typed(scores)
-
-    def forecast(self, member: int, items: Ints | Sequence[int]) -> list[Forecast]:
+    def forecast(
+        self, member: int, items: Ints | Sequence[int], seen: SeenScores | None = None
+    ) -> list[Forecast]:
         row, ids = self._matrix.row(member), self._items.known(items)
         return self._forecaster.to_show(row, self._forecaster.forecasts(row, ids), ids)
 
@@ -119,25 +130,25 @@ class Community:
         """As arrays, for evaluation: a published figure is given however few it rests on."""
         return self._forecaster.forecasts(self._matrix.row(member), self._items.known(items))
 
-    def circle(self, member: int) -> Ints:
+    def neighbor_ids(self, member: int) -> Ints:
         """The ids of all the member's neighbours, best first."""
-        return self._matrix.member_ids[self._circle(member).rows]
+        return self._matrix.member_ids[self._neighbors(member).rows]
 
     def neighbors(self, member: int, count: int | None = None) -> Neighborhood:
         """How closely the best `count` of them agree."""
-        rows, _, (similarity, common) = self._circle(member)
+        rows, _, (similarity, common) = self._neighbors(member)
         rows = rows[:count]
         columns = (self._matrix.member_ids[rows], np.minimum(similarity[rows], 1), common[rows])
         neighbors = tuple(map(Neighbor, *(column.tolist() for column in columns)))
         return Neighborhood(int(np.count_nonzero(common)), neighbors)
 
-    def evidence(self, member: int, item: int) -> Evidence:
+    def evidence(self, member: int, item: int, seen: SeenScores | None = None) -> Evidence:
         ids = self._items.known([item])
-        figure, count = verdict(self._matrix, self._circle(member), self._matrix.columns(ids)[0])
+        figure, count = verdict(self._matrix, self._neighbors(member), self._matrix.columns(ids)[0])
         taste = self._model.taste(self._matrix.row(member))
         weights = np.abs(self._forecaster.influences(taste, ids[0])) * (taste.ids != item)
         most = largest(weights, 3)
-        most = most[weights[most] > _LEAST_INFLUENCE]
+        most = most[weights[most] > Forecasting.LEAST_INFLUENCE]
         because = zip(taste.ids[most].tolist(), _as_typed(taste.scores[most]).tolist(), strict=True)
         return Evidence(figure, count, tuple(because))
 
@@ -150,7 +161,7 @@ class Community:
     def together(self, members: Collection[int], wanted: Wanted, count: int = 8) -> list[GroupPick]:
         tastes = [self._model.taste(self._matrix.row(m)) for m in sorted(set(members)) or [0]]
         return groups.picks_for_all(
-            self._matrix, self._forecaster, self._appeals, tastes, wanted, count
+            self._matrix, self._forecaster, self._candidates, tastes, wanted, count
         )
 
     def questions(
@@ -168,30 +179,18 @@ class Community:
     def related(self, item: int, allowed: Bools | None, count: int = 6) -> list[int]:
         return self._picker.related(item, allowed, count) if item in self._items else []
 
-    def chart(
-        self,
-        wanted: Wanted,
-        members: Collection[int] | None = None,
-        viewer: int | None = None,
-        least: int = 3,
-        count: int = 30,
-    ) -> Charts:
-        matrix, rows = self._matrix, None
-        if members is not None:
-            ids = np.fromiter(members, np.int64, len(members))
-            rows = np.flatnonzero(np.isin(matrix.member_ids[: matrix.height], ids))
-        return charts.chart(matrix, wanted, rows, matrix.row(viewer or 0), least, count)
-
-    def portrait(self, member: int) -> Portrait:
-        return portraits.portrait(self._matrix, self._forecaster, self._matrix.row(member))
+    def stats(self, member: int, seen: SeenScores | None = None) -> MemberStats:
+        return member_stats.stats(self._matrix, self._forecaster, self._matrix.row(member))
 
     def compare(self, member: int, other: int) -> Comparison:
-        return portraits.comparison(self._matrix, self._matrix.row(member), self._matrix.row(other))
+        return member_stats.comparison(
+            self._matrix, self._matrix.row(member), self._matrix.row(other)
+        )
 
-    def _circle(self, member: int) -> Circle:
-        if self._last_circle is None or self._last_circle[0] != member:
-            self._last_circle = member, circle_of(self._matrix, self._matrix.row(member))
-        return self._last_circle[1]
+    def _neighbors(self, member: int) -> WeightedNeighbors:
+        if self._last_neighbors is None or self._last_neighbors[0] != member:
+            self._last_neighbors = member, neighbors_of(self._matrix, self._matrix.row(member))
+        return self._last_neighbors[1]
 
 
 def _as_typed(scores: Floats) -> Floats:

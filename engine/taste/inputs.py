@@ -1,8 +1,8 @@
 """What a community is made from, and what a member may ask of it. Ids are positive integers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -19,7 +19,7 @@ class Ratings:
 
 
 @dataclass(frozen=True, slots=True)
-class Shelf:
+class ItemTable:
     """Every item of a domain, rated or not."""
 
     items: Ints
@@ -29,7 +29,7 @@ class Shelf:
 
     @classmethod
     def flat(cls, item_ids: Ints | Sequence[int]) -> Self:
-        """A shelf with no albums, genres or fame."""
+        """A table with no albums, genres or fame."""
         items = np.unique(np.asarray(item_ids, np.int64))
         return cls(items, np.zeros_like(items), np.zeros((0, 2), np.int64), np.zeros(len(items)))
 
@@ -47,6 +47,19 @@ class Hints:
         return cls(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros((0, 2), np.int64))
 
 
+class Seen(NamedTuple):
+    """The stated scores of some items that one viewer's figures may rest on, as parallel arrays."""
+
+    places: Ints  # positions among the item ids that were asked about
+    members: Ints
+    scores: Floats
+    private: Bools  # released, but not to be shown singly
+
+
+# Given distinct item ids. Wherever one is optional, None lets every score count.
+SeenScores = Callable[[Ints], Seen]
+
+
 @dataclass(frozen=True, slots=True)
 class Wanted:
     """Which items a list may hold, and what it should lean toward."""
@@ -57,3 +70,4 @@ class Wanted:
     like: int | None = None
     adventurous: bool = False
     liked_genres: Sequence[int] = ()
+    seen: SeenScores | None = None

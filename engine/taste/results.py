@@ -9,9 +9,6 @@ import numpy as np
 
 from engine.taste.arrays import Bools, Floats, Ints
 
-# No figure about other people is given when fewer than this many stand behind it.
-CROWD = 3
-
 
 class Confidence(StrEnum):
     LOW = "low"
@@ -88,8 +85,9 @@ class Neighborhood:
 @dataclass(frozen=True, slots=True)
 class Evidence:
     figure: float | None  # the neighbours' constrained-Pearson prediction
-    neighbors: int  # how many of them rated the item
+    neighbors: int  # how many of them rated the item, not counting private ones
     because: tuple[tuple[int, float], ...]  # the member's (item, score) that weigh most
+    rounded: bool = False  # private scores are in the figure, so it is a whole point
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,23 +106,7 @@ class GroupPick:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
-    item: int
-    mean: float
-    spread: float
-    raters: int
-
-
-@dataclass(frozen=True, slots=True)
-class Charts:
-    top: tuple[Standing, ...]
-    bottom: tuple[Standing, ...]
-    most_rated: tuple[Standing, ...]
-    divisive: tuple[Standing, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Portrait:
+class MemberStats:
     correlation: float | None  # of their scores with predictions made without them
     mainstream: float | None  # correlation of their scores with everyone else's means
     genres: tuple[tuple[int, float, int], ...]  # (genre, mean, count), most rated first

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from bot.cli import app
 from engine.errors import RingoError
-from engine.taste.community import ALGORITHMS
+from engine.taste import ALGORITHMS
 
 FLAT, NAMED = "user,item,rating", "user,artist,album,rating"
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from engine.taste.community import ALGORITHMS
+from engine.taste import ALGORITHMS
 from tests.cogs.conftest import RAP, ROCK
 from tests.cogs.stage import staged
 

@@ -15,7 +15,7 @@ from tests.bot.loopback.host import until
 KILLS = 50
 ARTISTS = ("Prince", "Björk", "Radiohead", "Miles Davis", "Madonna")
 FAILING_REFIT = """
-from engine.taste.community import Community
+from engine.taste import Community
 
 first = Community.fit
 

@@ -13,7 +13,7 @@ from tests.bot.loopback.server import TOKEN
 
 ENDLESS_FIT = """
 import time
-from engine.taste.community import Community
+from engine.taste import Community
 
 def fit(*_, **__):
     print("fitting", flush=True)

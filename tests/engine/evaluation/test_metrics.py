@@ -6,7 +6,7 @@ import pytest
 
 from engine.evaluation.metrics import accuracy, is_extreme, list_shares
 from engine.scale import Scale
-from engine.taste.results import Forecasts
+from engine.taste import Forecasts
 from tests.engine.evaluation.test_splits import with_albums
 
 MUSIC = Scale(1, 7)

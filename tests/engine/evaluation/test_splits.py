@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from engine.evaluation.splits import Split, by_member, hold_out, latest
 from engine.scale import Scale
-from engine.taste.inputs import Ratings, Shelf
+from engine.taste import ItemTable, Ratings
 
 ids = st.integers(1, 6)
 any_rows = st.lists(st.tuples(st.integers(1, 3), ids, ids), max_size=60)
@@ -23,9 +23,9 @@ def rows_of(ratings):
 
 def with_albums(train, test):
     """Artist 1 made albums 2 and 3, and artist 4 album 5."""
-    shelf = Shelf.flat(range(1, 6))
-    shelf.parents[:] = [0, 1, 1, 0, 4]
-    return Split(Scale(1, 7), shelf, ratings_of(train), ratings_of(test))
+    item_table = ItemTable.flat(range(1, 6))
+    item_table.parents[:] = [0, 1, 1, 0, 4]
+    return Split(Scale(1, 7), item_table, ratings_of(train), ratings_of(test))
 
 
 @given(any_rows)

@@ -6,8 +6,8 @@ import pytest
 
 from engine.scale import Scale
 from engine.service.tastes import RETRY_AFTER, Tastes
-from engine.taste.community import Community
-from engine.taste.inputs import Hints, Ratings, Shelf
+from engine.taste import Community, Hints, Ratings
+from engine.taste import ItemTable as Shelf
 
 
 class Source:

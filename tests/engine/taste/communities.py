@@ -3,8 +3,7 @@
 import numpy as np
 
 from engine.scale import Scale
-from engine.taste.community import Community
-from engine.taste.inputs import Hints, Ratings, Shelf
+from engine.taste import Community, Hints, ItemTable, Ratings
 
 MUSIC = Scale(1, 7)
 ARTISTS, GENRES = 60, 6
@@ -17,10 +16,10 @@ def ratings_of(scores):
     return Ratings(members.astype(int), items.astype(int), values.astype(np.float32))
 
 
-def fit(scores, shelf=None, hints=None, **options):
+def fit(scores, item_table=None, hints=None, **options):
     ratings = ratings_of(scores)
-    shelf = shelf or Shelf.flat(ratings.items)
-    return Community.fit(MUSIC, ratings, shelf, hints or Hints.none(), **options)
+    item_table = item_table or ItemTable.flat(ratings.items)
+    return Community.fit(MUSIC, ratings, item_table, hints or Hints.none(), **options)
 
 
 def genre_of(artist):
@@ -31,11 +30,11 @@ def albums_of(artist):
     return [100 * k + artist for k in (1, 2, 3)]
 
 
-def starter_shelf():
+def starter_items():
     """Artists 1 to 60 in order of fame, each with one genre and three albums."""
     artists = list(range(1, ARTISTS + 1))
     parents = dict.fromkeys(artists, 0) | {album: a for a in artists for album in albums_of(a)}
-    return Shelf(
+    return ItemTable(
         np.array(list(parents)),
         np.array(list(parents.values())),
         np.array([(item, genre_of(parent or item)) for item, parent in parents.items()]),

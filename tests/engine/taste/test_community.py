@@ -1,22 +1,19 @@
-"""Tallies, charts, portraits, and changes between fits."""
+"""Member statistics, and changes between fits."""
 
 import numpy as np
 import pytest
 
-from engine.taste.inputs import Wanted
-from tests.engine.taste.communities import fit, starter_shelf, two_camps
+from tests.engine.taste.communities import fit, starter_items, two_camps
 
 
 def tally(community, item):
-    return dict(zip(*(array.tolist() for array in community.tally(item)), strict=True))
-
-
-def charted(standings):
-    return [standing.item for standing in standings]
+    matrix = community._matrix
+    rows, _, scores = matrix.raters(matrix.columns(np.array([item])))
+    return dict(zip(matrix.member_ids[rows].tolist(), scores.astype(float).round(4), strict=True))
 
 
 def test_album_means_stand_in_for_a_missing_artist_rating():
-    community = fit({1: {101: 7, 201: 4}, 2: {1: 2.3, 101: 6}}, starter_shelf())
+    community = fit({1: {101: 7, 201: 4}, 2: {1: 2.3, 101: 6}}, starter_items())
     assert tally(community, 1) == {1: 5.5, 2: 2.3}
     community.rate(2, 1, None)
     community.add_item(900, parent=1)
@@ -27,7 +24,7 @@ def test_album_means_stand_in_for_a_missing_artist_rating():
 
 
 def test_replaying_changes_is_harmless():
-    community = fit({1: {101: 7}}, starter_shelf())
+    community = fit({1: {101: 7}}, starter_items())
     community.add_item(101, parent=1, genres=[2])
     community.rate(1, 101, 7)
     community.rate(5, 4000, None)
@@ -46,52 +43,20 @@ def test_a_forgotten_member_vanishes_at_once():
     assert community.forecast(3, [1, 2]) == community.forecast(999, [1, 2])
 
 
-def test_a_few_sevens_do_not_lead_the_chart():
-    scores = {m: {1: 6 + m % 2, 2: 2, 3: 1 + m % 2 * 6, 4: 4} for m in range(1, 21)}
-    scores[1][5] = scores[1][6] = scores[2][6] = scores[3][6] = 7
-    charts = fit(scores).chart(Wanted())
-    assert charted(charts.top) == [1, 6]
-    assert (charts.top[0].mean, charts.top[0].spread, charts.top[0].raters) == (6.5, 0.5, 20)
-    assert charts.bottom[0].item == 2
-    assert charts.divisive[0].item == 3
-    assert charted(charts.most_rated) == [1, 2, 3, 4, 6]
-
-
-def test_a_chart_needs_three_raters_besides_the_viewer():
-    community = fit({1: {1: 7}, 2: {1: 6}, 3: {1: 5}})
-    assert charted(community.chart(Wanted(), viewer=9).top) == [1]
-    assert charted(community.chart(Wanted(), viewer=1).top) == []
-
-
-@pytest.mark.parametrize("server", [range(1, 16), range(1, 56)])
-def test_a_servers_chart_counts_its_members_alone(server):
-    scores = two_camps()
-    community = fit(scores)
-    scores[1][7] = scores[60][7] = 3.5
-    community.rate(1, 7, 3.5)
-    community.rate(60, 7, 3.5)
-    standings = community.chart(Wanted(), server, count=60).most_rated
-    assert len(standings) > 50
-    for standing in standings:
-        given = [scores[m][standing.item] for m in server if standing.item in scores[m]]
-        expected = pytest.approx((np.mean(given), np.std(given), len(given)))
-        assert (standing.mean, standing.spread, standing.raters) == expected
-
-
-def test_a_portrait_tells_the_predictable_from_the_random():
+def test_stats_tell_the_predictable_from_the_random():
     random = np.random.default_rng(0)
     scores = {m: own for m, own in two_camps().items() if m % 2 or m < 20}
     scores[99] = {item: random.integers(1, 8) for item in range(1, 61)}
     community = fit(scores)
-    assert community.portrait(1).correlation > 0.8
-    assert community.portrait(99).correlation < 0.3
-    assert community.portrait(1).mainstream > 0.7
-    assert community.portrait(2).mainstream < -0.7
+    assert community.stats(1).correlation > 0.8
+    assert community.stats(99).correlation < 0.3
+    assert community.stats(1).mainstream > 0.7
+    assert community.stats(2).mainstream < -0.7
 
 
 def test_genre_averages_and_shared_favourites():
-    community = fit({1: {1: 7, 7: 6, 2: 2}, 2: {1: 6, 7: 5, 2: 1}}, starter_shelf())
-    assert community.portrait(1).genres == ((2, 6.5, 2), (3, 2, 1))
+    community = fit({1: {1: 7, 7: 6, 2: 2}, 2: {1: 6, 7: 5, 2: 1}}, starter_items())
+    assert community.stats(1).genres == ((2, 6.5, 2), (3, 2, 1))
     comparison = community.compare(1, 2)
     assert (comparison.common, comparison.favourites) == (3, (1,))
     assert comparison.similarity == pytest.approx(14 / (17 * 14) ** 0.5)

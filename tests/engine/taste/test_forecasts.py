@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.taste.inputs import Hints, Wanted
-from engine.taste.results import Confidence
-from tests.engine.taste.communities import albums_of, fit, starter_shelf, two_camps
+from engine.taste import Confidence, Hints, Wanted
+from tests.engine.taste.communities import albums_of, fit, starter_items, two_camps
 
 ODD_FAN = {item: 7 if item % 2 else 1 for item in range(1, 11)}
 
@@ -57,7 +56,7 @@ def test_an_artist_known_only_through_albums_is_predicted_from_them():
         member: {album: score for artist, score in own.items() for album in albums_of(artist)[:2]}
         for member, own in two_camps().items()
     }
-    community = fit(scores, starter_shelf())
+    community = fit(scores, starter_items())
     community.rate_many(99, ODD_FAN)
     artist, other, unrated_album, other_album = community.forecast(99, [21, 22, 321, 322])
     assert artist.score > other.score + 2
@@ -65,7 +64,7 @@ def test_an_artist_known_only_through_albums_is_predicted_from_them():
 
 
 def test_the_ratings_named_as_weighing_most_move_the_forecast_most():
-    community = fit({}, starter_shelf())
+    community = fit({}, starter_items())
     community.rate_many(1, {1: 7, 2: 4, 3: 5, 4: 4, 5: 3})
     (most, *_) = community.evidence(1, 101).because
     assert most == (1, 7)
@@ -98,11 +97,11 @@ def test_even_ten_members_are_seen_to_split_into_camps():
 
 
 def test_asking_about_a_member_does_not_change_their_forecast():
-    community = fit({}, starter_shelf())
+    community = fit({}, starter_items())
     community.rate_many(2, {1: 2, 2: 6, 13: 4})
     community.rate_many(1, ODD_FAN)
     before = community.forecast(1, [13, 101])
     community.evidence(1, 13)
-    community.portrait(1)
+    community.stats(1)
     community.suggest(1, Wanted())
     assert community.forecast(1, [13, 101]) == before

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.taste import gaussians
-from engine.taste.gaussians import SIZE
+from engine.taste.model import gaussians
+from engine.taste.model.gaussians import SIZE
 
 random = np.random.default_rng(0)
 

@@ -1,9 +1,9 @@
-from engine.taste.inputs import Wanted
-from tests.engine.taste.communities import fit, genre_of, starter_shelf
+from engine.taste import Wanted
+from tests.engine.taste.communities import fit, genre_of, starter_items
 
 
 def test_a_new_installation_asks_of_the_famous_across_genres():
-    community = fit({}, starter_shelf())
+    community = fit({}, starter_items())
     survey = community.questions(1, Wanted(), count=50)
     assert survey[:6] == [1, 2, 3, 4, 5, 6]
     assert len(set(survey)) == 50
@@ -12,19 +12,19 @@ def test_a_new_installation_asks_of_the_famous_across_genres():
 
 
 def test_picked_genres_lead():
-    survey = fit({}, starter_shelf()).questions(1, Wanted(liked_genres=[5]), count=6)
+    survey = fit({}, starter_items()).questions(1, Wanted(liked_genres=[5]), count=6)
     assert [genre_of(item) for item in survey].count(5) >= 4
 
 
 def test_members_are_steered_to_what_others_have_rated():
-    community = fit({}, starter_shelf())
+    community = fit({}, starter_items())
     for member in range(2, 8):
         community.rate_many(member, {40: member, 41: 9 - member})
     assert set(community.questions(1, Wanted(), count=2)) == {40, 41}
 
 
 def test_seeds_come_first_and_nothing_answered_comes_back():
-    community = fit({1: {1: 5, 30: 6}}, starter_shelf())
+    community = fit({1: {1: 5, 30: 6}}, starter_items())
     survey = community.questions(
         1, Wanted(), unknown=[2, 31], seeds=[30, 31, 55, 55, 101], count=60
     )

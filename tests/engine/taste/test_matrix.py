@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.taste.items import Items
-from engine.taste.matrix import RatingMatrix
-from tests.engine.taste.communities import MUSIC, ratings_of, starter_shelf
+from engine.taste.data.items import Items
+from engine.taste.data.matrix import RatingMatrix
+from tests.engine.taste.communities import MUSIC, ratings_of, starter_items
 from tests.engine.taste.test_neighbors import COMMUNITIES, ITEMS, SCORES
 
 EDITS = st.lists(st.tuples(st.integers(1, 7), st.sampled_from(ITEMS), st.none() | SCORES))
@@ -15,7 +15,7 @@ EDITS = st.lists(st.tuples(st.integers(1, 7), st.sampled_from(ITEMS), st.none() 
 
 def matrix_of(scores):
     ratings = ratings_of(scores)
-    return RatingMatrix(MUSIC, ratings, Items(starter_shelf(), ratings.items))
+    return RatingMatrix(MUSIC, ratings, Items(starter_items(), ratings.items))
 
 
 def contents(matrix):
@@ -42,7 +42,7 @@ def contents(matrix):
 @given(COMMUNITIES, EDITS)
 def test_editing_gives_what_starting_afresh_would(most_edits, scores, edits):
     matrix = matrix_of(scores)
-    with patch("engine.taste.matrix._MOST_EDITS", most_edits):
+    with patch("engine.taste.data.matrix._MOST_EDITS", most_edits):
         for member, item, score in edits:
             matrix.rate(member, item, score)
             own = scores.get(member, {}) | {item: score}

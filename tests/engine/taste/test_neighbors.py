@@ -4,16 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.taste.inputs import Shelf
-from engine.taste.items import Items
-from engine.taste.matrix import RatingMatrix
-from engine.taste.neighbors import likeness_to
+from engine.taste import ItemTable
+from engine.taste.data.items import Items
+from engine.taste.data.matrix import RatingMatrix
+from engine.taste.model.neighbors import agreement_with
 from tests.engine.taste.communities import (
     MUSIC,
     albums_of,
     fit,
     ratings_of,
-    starter_shelf,
+    starter_items,
     two_camps,
 )
 
@@ -24,11 +24,11 @@ COMMUNITIES = st.dictionaries(
 )
 
 
-def likeness(scores, member, other, shelf=None):
+def agreement(scores, member, other, item_table=None):
     ratings = ratings_of(scores)
-    matrix = RatingMatrix(MUSIC, ratings, Items(shelf or Shelf.flat([]), ratings.items))
+    matrix = RatingMatrix(MUSIC, ratings, Items(item_table or ItemTable.flat([]), ratings.items))
     row = matrix.row(member)
-    similarity, common = likeness_to(matrix, row, matrix.profile(row))
+    similarity, common = agreement_with(matrix, row, matrix.profile(row))
     return similarity[matrix.row(other)], common[matrix.row(other)]
 
 
@@ -54,15 +54,15 @@ def by_plain_loop(mine, theirs):
 )
 def test_the_thesis_table_4_1(x, y, beta):
     scores = {1: dict(enumerate(x, 1)), 2: dict(enumerate(y, 1))}
-    assert likeness(scores, 1, 2) == (pytest.approx(beta, abs=0.005), 2)
+    assert agreement(scores, 1, 2) == (pytest.approx(beta, abs=0.005), 2)
 
 
 @given(COMMUNITIES)
 def test_agrees_with_a_plain_loop_in_both_directions(scores):
     first, second, *_ = scores
     expected = pytest.approx(by_plain_loop(scores[first], scores[second]), abs=1e-5)
-    assert likeness(scores, first, second, starter_shelf()) == expected
-    assert likeness(scores, second, first, starter_shelf()) == expected
+    assert agreement(scores, first, second, starter_items()) == expected
+    assert agreement(scores, second, first, starter_items()) == expected
 
 
 def test_neighbours_come_from_ones_own_camp_best_first():

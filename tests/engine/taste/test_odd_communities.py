@@ -1,13 +1,9 @@
 """Whatever the community, every question gets a labelled, finite answer."""
 
-import math
-
 import pytest
 
-from engine.taste.community import ALGORITHMS
-from engine.taste.inputs import Shelf, Wanted
-from engine.taste.results import Confidence, Reason
-from tests.engine.taste.communities import MUSIC, fit, starter_shelf
+from engine.taste import ALGORITHMS, Confidence, ItemTable, Reason, Wanted
+from tests.engine.taste.communities import MUSIC, fit, starter_items
 
 ODD = {
     "no ratings": {},
@@ -28,10 +24,12 @@ WANTS = [
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("algorithm", ALGORITHMS[:1] + ALGORITHMS[-3:])
-@pytest.mark.parametrize("shelf", [Shelf.flat([]), starter_shelf()], ids=["bare", "starter"])
+@pytest.mark.parametrize(
+    "item_table", [ItemTable.flat([]), starter_items()], ids=["bare", "starter"]
+)
 @pytest.mark.parametrize("name", ODD)
-def test_every_question_is_answered_without_false_confidence(name, shelf, algorithm):
-    community = fit(ODD[name], shelf, algorithm=algorithm)
+def test_every_question_is_answered_without_false_confidence(name, item_table, algorithm):
+    community = fit(ODD[name], item_table, algorithm=algorithm)
     for member in (0, 1):
         forecasts = community.forecast(member, [0, 1, 12, 12, 10**7])
         for wanted in WANTS:
@@ -40,13 +38,12 @@ def test_every_question_is_answered_without_false_confidence(name, shelf, algori
             assert not {pick.item for pick in picks} & community.scores(member).keys()
             assert len(community.questions(member, wanted, [5, 10**7], [0, 10**7], 3)) <= 3
             assert len(community.together([member, 2], wanted)) <= 8
-            assert all(math.isfinite(s.spread) for s in community.chart(wanted, [1, 2, 3]).top)
         for forecast in forecasts:
             assert not forecast.personal
             assert forecast.confidence is Confidence.LOW
             if algorithm == "ringo" or forecast.score is not None:
                 assert MUSIC.low <= forecast.low <= forecast.score <= forecast.high <= MUSIC.high
-        assert community.portrait(member).correlation is None
+        assert community.stats(member).correlation is None
         assert community.evidence(member, 10**7).figure is None
         assert community.compare(member, 77).similarity is None
         assert member not in [n.member for n in community.neighbors(member).neighbors]
@@ -67,7 +64,7 @@ def test_nothing_personal_is_claimed_across_groups_with_nothing_in_common():
 
 
 def test_a_stranger_on_a_new_installation_is_offered_the_famous():
-    picks = fit({}, starter_shelf()).suggest(1, Wanted())
+    picks = fit({}, starter_items()).suggest(1, Wanted())
     assert [pick.item for pick in picks] == list(range(1, 9))
     assert {pick.reason for pick in picks} == {Reason.FAMOUS}
 

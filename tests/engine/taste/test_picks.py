@@ -3,10 +3,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from engine.taste.community import ALGORITHMS
-from engine.taste.inputs import Hints, Wanted
-from engine.taste.results import Reason
-from tests.engine.taste.communities import albums_of, fit, genre_of, starter_shelf, two_camps
+from engine.taste import ALGORITHMS, Hints, Reason, Wanted
+from tests.engine.taste.communities import albums_of, fit, genre_of, starter_items, two_camps
 
 # Loves genre 2, hates genre 3, and is lukewarm about genre 4.
 LONER = {1: 7, 7: 7, 13: 6, 2: 1, 8: 2, 3: 4}
@@ -50,7 +48,7 @@ def test_a_lone_seven_is_not_suggested_and_a_list_is_never_padded_with_dislikes(
 
 
 def test_the_only_member_gets_picks_from_the_genres_they_rated_well():
-    community = fit({1: LONER}, starter_shelf())
+    community = fit({1: LONER}, starter_items())
     for picks, genre in (community.suggest(1, Wanted()), 2), (community.avoid(1, Wanted()), 3):
         assert {(p.reason, p.genre, genre_of(p.item)) for p in picks[:4]} == {
             (Reason.GENRE, genre, genre)
@@ -58,7 +56,7 @@ def test_the_only_member_gets_picks_from_the_genres_they_rated_well():
 
 
 def test_albums_are_varied_and_follow_a_loved_artist():
-    picks = fit({1: LONER}, starter_shelf()).suggest(1, Wanted(albums=True))
+    picks = fit({1: LONER}, starter_items()).suggest(1, Wanted(albums=True))
     assert len(picks) == 8
     assert max(Counter(pick.item % 100 for pick in picks).values()) == 2
     assert picks[0].reason is Reason.SAME_ARTIST
@@ -66,7 +64,7 @@ def test_albums_are_varied_and_follow_a_loved_artist():
 
 
 def test_options_steer_the_list():
-    community = fit({1: LONER}, starter_shelf())
+    community = fit({1: LONER}, starter_items())
 
     def genres(**options):
         return {genre_of(item) for item in items_of(community.suggest(1, Wanted(**options)))}
@@ -87,7 +85,7 @@ def test_options_steer_the_list():
     ids=["listeners", "links"],
 )
 def test_outsiders_lead_to_what_no_member_has_rated(hints):
-    community = fit({1: LONER}, starter_shelf(), hints)
+    community = fit({1: LONER}, starter_items(), hints)
     (first, *_) = community.suggest(1, Wanted())
     assert (first.item, first.reason, first.because) == (58, Reason.SIMILAR_TO, 1)
     assert community.related(1, None)[0] == 58

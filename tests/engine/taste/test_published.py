@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from engine.scale import Scale
-from engine.taste import published
-from engine.taste.inputs import Ratings, Shelf
-from engine.taste.items import Items
-from engine.taste.matrix import RatingMatrix
-from engine.taste.neighbors import likeness_to
-from engine.taste.published import METHODS, pearson_to
+from engine.taste import ItemTable, Ratings
+from engine.taste.data.items import Items
+from engine.taste.data.matrix import RatingMatrix
+from engine.taste.model.neighbors import agreement_with
+from engine.taste.model.published import METHODS, pearson_to
+from engine.taste.tuning import Published
 
 MUSIC = Scale(1, 7)
 ME = 1
@@ -36,7 +36,7 @@ def matrix_of(table, scale=MUSIC):
     table = np.array(table, float)
     members, items = table.nonzero()
     ratings = Ratings(members + 1, items + 1, table[members, items])
-    return RatingMatrix(scale, ratings, Items(Shelf.flat(range(1, 10)), ratings.items))
+    return RatingMatrix(scale, ratings, Items(ItemTable.flat(range(1, 10)), ratings.items))
 
 
 def last_item(name, table, scale=MUSIC):
@@ -53,7 +53,7 @@ def test_the_three_pairs_of_table_4_1(table, beta):
     matrix = matrix_of(table)
     me, other = matrix.row(1), matrix.row(2)
     assert pearson_to(matrix, me).similarity[other] == pytest.approx(1)
-    assert round(likeness_to(matrix, me, matrix.profile(me)).similarity[other], 2) == beta
+    assert round(agreement_with(matrix, me, matrix.profile(me)).similarity[other], 2) == beta
 
 
 def test_average():
@@ -89,7 +89,7 @@ def test_artist_artist_needs_six_common_raters(monkeypatch, cells):
 def test_bellcore_counts_a_missing_score_as_the_advisers_mean():
     # About their mean of 4 the adviser gave x = (2, −3, missing), and then 1. My mean is 4.
     table = [[7, 1, 4, 0], [6, 1, 0, 5]]
-    slope = (2 * 3 + 3 * 3) / (13 - 1 / 3 + published.BELLCORE_RIDGE)
+    slope = (2 * 3 + 3 * 3) / (13 - 1 / 3 + Published.BELLCORE_RIDGE)
     assert last_item("bellcore", table) == pytest.approx(4 + slope * (1 + 1 / 3))
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from engine.taste.relevance import ItemLinks, PeopleLinks, SparseLinks
+from engine.taste.ranking.relevance import ItemLinks, PeopleLinks, SparseLinks
 
 PEOPLE, ITEMS = np.ogrid[:90, :150]
 # People mostly know the items of their own parity.

@@ -4,15 +4,10 @@ import numpy as np
 from scipy import sparse
 
 from engine.taste.arrays import Floats, Ints, largest
-from engine.taste.items import Items
-
-_BEST_KNOWN = 600
-_MOST_PEOPLE = 4000
-_MOST_ANSWERS = 100
-# With this many people, who knows what is trusted as much as genres are.
-_TRUSTED_PEOPLE = 30
-_SAME_GENRES = 0.3
-_ANY_TWO = 0.05
+from engine.taste.data.items import Items
+from engine.taste.tuning import (
+    Asking,
+)
 
 
 class Familiarity:
@@ -21,11 +16,11 @@ class Familiarity:
     def __init__(self, items: Items, chosen: sparse.csr_array) -> None:
         """`chosen` holds people's ticks, with item ids for columns."""
         self._items = items
-        chosen = chosen[:: chosen.shape[0] // _MOST_PEOPLE + 1]
+        chosen = chosen[:: chosen.shape[0] // Asking.MOST_PEOPLE + 1]
         counts = np.bincount(chosen.indices, minlength=chosen.shape[1])
-        ids = largest(counts, min(_BEST_KNOWN, int(np.count_nonzero(counts))))
+        ids = largest(counts, min(Asking.BEST_KNOWN, int(np.count_nonzero(counts))))
         people = max(chosen.shape[0], 1)
-        self._trust = people / (people + _TRUSTED_PEOPLE)
+        self._trust = people / (people + Asking.TRUSTED_PEOPLE)
         ticks = chosen[:, ids].toarray() - (counts[ids] / people).astype(np.float32)
         ticks /= np.sqrt(np.square(ticks).sum(axis=0) + 1)
         # Every other item has the last place, and no correlation with anything.
@@ -36,7 +31,7 @@ class Familiarity:
     def chances(self, ids: Ints, usual: Floats, known: Ints, unknown: Ints) -> Floats:
         """For `ids`, given by item id the `usual` chance for anyone."""
         asked = np.concatenate([known, unknown])
-        telling = largest(usual[asked], _MOST_ANSWERS)
+        telling = largest(usual[asked], Asking.MOST_ANSWERS)
         asked, answers = asked[telling], telling < len(known)
         before = np.clip(usual[asked], 0.03, 0.97)
         surprises = (answers - before) / np.sqrt(before * (1 - before))
@@ -49,6 +44,6 @@ class Familiarity:
 
     def _correlation(self, left: Ints, right: Ints) -> Floats:
         rows, columns = (self._places.take(ids, mode="clip") for ids in (left, right))
-        guessed = _ANY_TWO + _SAME_GENRES * self._items.genre_overlap(left, right)
+        guessed = Asking.ANY_TWO + Asking.SAME_GENRES * self._items.genre_overlap(left, right)
         seen: Floats = self._correlations[rows[:, None], columns]
         return self._trust * seen + (1 - self._trust) * guessed

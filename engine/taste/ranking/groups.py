@@ -4,29 +4,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.taste.appeal import Appeals, Leads
-from engine.taste.forecasting import Forecaster, chance_above
+from engine.taste.data.matrix import RatingMatrix
 from engine.taste.inputs import Wanted
-from engine.taste.matrix import RatingMatrix
-from engine.taste.model import Taste
-from engine.taste.picks import shortlist, varied
+from engine.taste.model.factors import Taste
+from engine.taste.model.forecasting import Forecaster, chance_above
+from engine.taste.ranking.candidates import Candidates, Leads
+from engine.taste.ranking.picks import shortlist, varied
 from engine.taste.results import GroupPick
-
-_SHORTLIST = 200
-# Appeal is worked out for a few parties rather than each member. One would not do, since nothing
-# that a party has rated appeals to it.
-_PARTIES = 5
+from engine.taste.tuning import (
+    Picking,
+)
 
 
 def picks_for_all(
     matrix: RatingMatrix,
     forecaster: Forecaster,
-    appeals: Appeals,
+    candidates: Candidates,
     tastes: Sequence[Taste],
     wanted: Wanted,
     count: int,
 ) -> list[GroupPick]:
-    """Rank by appeal, the typical chance of love, and the least happy member's chance of liking.
+    """Rank by interest, the typical chance of love, and the least happy member's chance of liking.
 
     Where a member has rated an item, their score takes the place of the prediction.
     """
@@ -34,10 +32,12 @@ def picks_for_all(
     rated = [matrix.item_ids[taste.profile.columns] for taste in tastes]
     heard = np.bincount(np.concatenate(rated), minlength=len(items))
     weights = np.zeros(len(items))
-    for start in range(min(_PARTIES, len(tastes))):
-        party = [appeals.leads(taste.profile) for taste in tastes[start::_PARTIES]]
-        weights += appeals.of(_pooled(party, wanted.liked_genres), albums=wanted.albums).total
-    ids = shortlist(weights, items.matching(wanted) & (2 * heard <= len(tastes)), _SHORTLIST)
+    for start in range(min(Picking.PARTIES, len(tastes))):
+        party = [candidates.leads(taste.profile) for taste in tastes[start :: Picking.PARTIES]]
+        weights += candidates.of(_pooled(party, wanted.liked_genres), albums=wanted.albums).total
+    ids = shortlist(
+        weights, items.matching(wanted) & (2 * heard <= len(tastes)), Picking.GROUP_SHORTLIST
+    )
 
     scores, deviations = np.empty((2, len(tastes), len(ids)))
     for k, taste in enumerate(tastes):

@@ -10,11 +10,10 @@ import numpy as np
 from scipy import sparse
 
 from engine.taste.arrays import Floats, Ints, spans
+from engine.taste.tuning import (
+    Linking,
+)
 
-_RIDGE = 170
-_CHEAP_SIDE = 2500
-_LARGEST_SIDE = 4000
-_KEPT_LINKS = 100
 _PAIR_BUDGET = 400_000_000
 _BLOCK_CELLS = 1 << 22
 
@@ -74,7 +73,7 @@ class SparseLinks:
         chosen = _thinned(chosen)
         sizes = chosen.power(2).sum(axis=0) + 10
         audiences = chosen.T.tocsr()
-        kept = min(_KEPT_LINKS, chosen.shape[1] - 1)
+        kept = min(Linking.KEPT_LINKS, chosen.shape[1] - 1)
         targets, strengths = [], []
         for block in _blocks(audiences, chosen.shape[1]):
             shared = (block @ chosen).toarray() * -(sizes**-0.5)
@@ -115,9 +114,9 @@ class Relevance:
             ((lengths * people / max(chosen.nnz, 1)) ** -0.25).astype(np.float32).repeat(lengths)
         )
         chosen = sparse.csr_array((ticks, places[chosen.indices], starts), (people, len(ids)))
-        largest_side = _CHEAP_SIDE if quick else _LARGEST_SIDE
+        largest_side = Linking.CHEAP_SIDE if quick else Linking.LARGEST_SIDE
         # Solving over items gives the quicker answers, unless people are far fewer.
-        if len(ids) <= max(min(_CHEAP_SIDE, 4 * people + 500), min(people, largest_side)):
+        if len(ids) <= max(min(Linking.CHEAP_SIDE, 4 * people + 500), min(people, largest_side)):
             return cls(ids, ItemLinks(chosen), people)
         if people <= largest_side:
             return cls(ids, PeopleLinks(chosen), people)
@@ -176,7 +175,7 @@ def _ridged_gram(matrix: sparse.csr_array) -> Floats:
         for block in _blocks(matrix):
             dense = block.toarray()
             gram += dense.T @ dense
-    gram[np.diag_indices(width)] += _RIDGE
+    gram[np.diag_indices(width)] += Linking.RIDGE
     return gram
 
 

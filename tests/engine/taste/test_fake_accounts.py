@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from engine.scale import Scale
-from engine.taste.inputs import Ratings, Shelf
-from engine.taste.items import Items
-from engine.taste.matrix import RatingMatrix
-from engine.taste.shills import suspects
+from engine.taste import ItemTable, Ratings
+from engine.taste.data.fake_accounts import suspects
+from engine.taste.data.items import Items
+from engine.taste.data.matrix import RatingMatrix
 
 SCALE = Scale(1, 7)
 ITEMS = 600
@@ -29,8 +29,8 @@ def community(members):
     random = np.random.default_rng(members)
     profiles = []
     for member in range(members):
-        appeal = FAME * np.where(np.arange(ITEMS) % 6 == member % 6, 8, 1)
-        items = random.choice(ITEMS, random.integers(15, 60), False, appeal / appeal.sum())
+        interest = FAME * np.where(np.arange(ITEMS) % 6 == member % 6, 8, 1)
+        items = random.choice(ITEMS, random.integers(15, 60), False, interest / interest.sum())
         profiles.append(honest_profile(random, items))
     return np.array(profiles)
 
@@ -53,7 +53,7 @@ def flagged(*groups):
     profiles = np.vstack(groups)
     members, items = profiles.nonzero()
     ratings = Ratings(members + 1, items + 1, profiles[members, items])
-    matrix = RatingMatrix(SCALE, ratings, Items(Shelf.flat(ratings.items), ratings.items))
+    matrix = RatingMatrix(SCALE, ratings, Items(ItemTable.flat(ratings.items), ratings.items))
     return np.isin(np.arange(len(profiles)) + 1, matrix.member_ids[suspects(matrix)])
 
 

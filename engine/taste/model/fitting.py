@@ -8,15 +8,19 @@ from scipy import sparse
 
 from engine.scale import Scale
 from engine.taste.arrays import Floats, Ints
-from engine.taste.features import ticks
-from engine.taste.gaussians import SIZE, invert, moments_of, squared_errors, testimony, transform
-from engine.taste.priors import Prior
-
-MEMBER_NOISE_DOUBT = 60
-_ITEM_NOISE_DOUBT = 100
-_USUAL_NOISE = 0.7
-_LEAST_NOISE = 0.05
-_SIBLING_PULL = 0.7
+from engine.taste.model.features import ticks
+from engine.taste.model.gaussians import (
+    SIZE,
+    invert,
+    moments_of,
+    squared_errors,
+    testimony,
+    transform,
+)
+from engine.taste.model.priors import Prior
+from engine.taste.tuning import (
+    Fitting,
+)
 
 Progress = Callable[[int, int], None]
 
@@ -76,8 +80,8 @@ class Side:
         squares = _with_data(scores, np.square(scores.data)) @ other.steadiness
         errors = squared_errors(self.moments, totals, scored, squares)
         doubt = self._noise_doubt
-        noise = float(errors @ self.steadiness + doubt * _USUAL_NOISE) / (scores.nnz + doubt)
-        noise = max(noise, _LEAST_NOISE)
+        noise = float(errors @ self.steadiness + doubt * Fitting.USUAL_NOISE) / (scores.nnz + doubt)
+        noise = max(noise, Fitting.LEAST_NOISE)
         self.steadiness = ((self.counts + doubt) / (errors / noise + doubt)).astype(np.float32)
         return noise
 
@@ -96,18 +100,18 @@ class Side:
             return np.array(totals, np.float32)[:, families] - values * known
 
         weight = of_relatives(np.ones((1, len(known)), np.float32))
-        as_album = _SIBLING_PULL * of_relatives(self.means - plain) / (weight + 1)
+        as_album = Fitting.SIBLING_PULL * of_relatives(self.means - plain) / (weight + 1)
         as_artist = (of_relatives(self.means) - weight * plain) / (weight + 0.2)
         self.expected = plain + np.where(is_album, as_album, as_artist)
 
 
 def item_side(features: Floats, bands: Ints, scores: sparse.csr_array) -> Side:
     counts = np.bincount(scores.indices, minlength=scores.shape[1])
-    return Side(features, bands, counts, _ITEM_NOISE_DOUBT)
+    return Side(features, bands, counts, Fitting.ITEM_NOISE_DOUBT)
 
 
 def member_side(features: Floats, bands: Ints, scores: sparse.csr_array) -> Side:
-    return Side(features, bands, np.diff(scores.indptr), MEMBER_NOISE_DOUBT)
+    return Side(features, bands, np.diff(scores.indptr), Fitting.MEMBER_NOISE_DOUBT)
 
 
 def converge(
@@ -119,7 +123,7 @@ def converge(
     progress: Progress | None,
 ) -> float:
     """Update each side in turn from standardised scores. Gives the common noise variance."""
-    chosen, noise = ticks(scores), _USUAL_NOISE
+    chosen, noise = ticks(scores), Fitting.USUAL_NOISE
     for sweep in range(sweeps):
         noise = members.update(items, chosen, scores, noise)
         if (artists >= 0).any():

@@ -5,14 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.taste.arrays import Floats, Ints, largest
-from engine.taste.matrix import Profile, RatingMatrix
-from engine.taste.results import CROWD
-
-THRESHOLD = 0.6
-_RELAXED_THRESHOLDS = (THRESHOLD, 0.45, 0.3, 0.15)
-_ENOUGH_NEIGHBORS = 10
-LEAST_COMMON = 3
-_DISCOUNT = 25
+from engine.taste.data.matrix import MemberScores, RatingMatrix
+from engine.taste.tuning import (
+    CROWD,
+    Neighbors,
+)
 
 
 class Pairs(NamedTuple):
@@ -23,7 +20,7 @@ class Pairs(NamedTuple):
     theirs: Floats
 
 
-class Likeness(NamedTuple):
+class Agreement(NamedTuple):
     """By row, how like one member each other member is."""
 
     similarity: Floats  # 0 where it is undefined
@@ -32,18 +29,18 @@ class Likeness(NamedTuple):
     @property
     def discounted(self) -> Floats:
         """Agreement on a few items says little."""
-        return self.similarity * self.common / (self.common + _DISCOUNT)
+        return self.similarity * self.common / (self.common + Neighbors.DISCOUNT)
 
 
-class Circle(NamedTuple):
+class WeightedNeighbors(NamedTuple):
     """A member's neighbours, best first."""
 
     rows: Ints
     weights: Floats
-    likeness: Likeness
+    agreement: Agreement
 
 
-def shared_scores(matrix: RatingMatrix, row: int, profile: Profile) -> Pairs:
+def shared_scores(matrix: RatingMatrix, row: int, profile: MemberScores) -> Pairs:
     """The scores that the member in `row` can be compared on, with everyone else at once.
 
     Two members who rated the same albums of an artist are compared on those, not on the artist.
@@ -61,7 +58,7 @@ def shared_scores(matrix: RatingMatrix, row: int, profile: Profile) -> Pairs:
     return Pairs(rows.take(where), profile.scores.take(places.take(where)), theirs.take(where))
 
 
-def constrained_pearson(pairs: Pairs, midpoint: float, height: int) -> Likeness:
+def constrained_pearson(pairs: Pairs, midpoint: float, height: int) -> Agreement:
     """β = Σ(x − m)(y − m) / √(Σ(x − m)² Σ(y − m)²), for each of `height` rows.
 
     Centred on the scale's midpoint, so only shared likes and shared dislikes count as agreement.
@@ -69,7 +66,7 @@ def constrained_pearson(pairs: Pairs, midpoint: float, height: int) -> Likeness:
     mine = np.subtract(pairs.mine, midpoint, dtype=np.float64)
     theirs = np.subtract(pairs.theirs, midpoint, dtype=np.float64)
     sums = (np.bincount(pairs.rows, terms, height) for terms in (mine * theirs, mine**2, theirs**2))
-    return Likeness(beta(*sums), np.bincount(pairs.rows, minlength=height))
+    return Agreement(beta(*sums), np.bincount(pairs.rows, minlength=height))
 
 
 def beta(
@@ -79,7 +76,7 @@ def beta(
     return products / np.sqrt(my_squares * their_squares + 1e-12, dtype=np.float64)
 
 
-def likeness_to(matrix: RatingMatrix, row: int, profile: Profile) -> Likeness:
+def agreement_with(matrix: RatingMatrix, row: int, profile: MemberScores) -> Agreement:
     pairs = shared_scores(matrix, row, profile)
     return constrained_pearson(pairs, matrix.scale.midpoint, matrix.height)
 
@@ -90,24 +87,26 @@ def weights_above(similarity: Floats, threshold: float) -> Floats:
     return excess * excess
 
 
-def circle_of(matrix: RatingMatrix, row: int) -> Circle:
+def neighbors_of(matrix: RatingMatrix, row: int) -> WeightedNeighbors:
     """Those who pass the thesis's threshold, which is relaxed when too few do."""
-    likeness = likeness_to(matrix, row, matrix.profile(row))
-    similarity = np.where(likeness.common >= LEAST_COMMON, likeness.similarity, 0)
-    for threshold in _RELAXED_THRESHOLDS:
+    agreement = agreement_with(matrix, row, matrix.profile(row))
+    similarity = np.where(agreement.common >= Neighbors.LEAST_COMMON, agreement.similarity, 0)
+    for threshold in Neighbors.RELAXED_THRESHOLDS:
         rows = np.flatnonzero(similarity > threshold)
-        if len(rows) >= _ENOUGH_NEIGHBORS:
+        if len(rows) >= Neighbors.ENOUGH:
             break
-    rows = rows[largest(likeness.discounted[rows], len(rows))]
-    return Circle(rows, weights_above(similarity[rows], threshold), likeness)
+    rows = rows[largest(agreement.discounted[rows], len(rows))]
+    return WeightedNeighbors(rows, weights_above(similarity[rows], threshold), agreement)
 
 
-def verdict(matrix: RatingMatrix, circle: Circle, column: int) -> tuple[float | None, int]:
+def verdict(
+    matrix: RatingMatrix, neighbors: WeightedNeighbors, column: int
+) -> tuple[float | None, int]:
     """The neighbours' weighted mean score, if enough of them rated the item, and their number."""
     if column < 0:
         return None, 0
     by_row = np.zeros(matrix.height)
-    by_row[circle.rows] = circle.weights
+    by_row[neighbors.rows] = neighbors.weights
     raters = matrix.raters(np.array([column]))
     weights = by_row[raters.rows]
     count = int(np.count_nonzero(weights))

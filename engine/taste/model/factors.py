@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.taste import fitting
 from engine.taste.arrays import Floats, Ints, grown
-from engine.taste.features import LARGE, PATTERNS, Choices, common_genres, ticks
-from engine.taste.fitting import MEMBER_NOISE_DOUBT, Progress, Standard
-from engine.taste.gaussians import (
+from engine.taste.data.matrix import MemberScores, RatingMatrix
+from engine.taste.model import fitting
+from engine.taste.model.features import Choices, common_genres, ticks
+from engine.taste.model.fitting import Progress, Standard
+from engine.taste.model.gaussians import (
     MOMENTS,
     SIZE,
     expected_scores,
@@ -19,16 +20,13 @@ from engine.taste.gaussians import (
     squared_errors,
     testimony,
 )
-from engine.taste.matrix import Profile, RatingMatrix
+from engine.taste.tuning import (
+    Features,
+    Fitting,
+    Forecasting,
+)
 
-_SWEEPS, _SWEEPS_WHEN_LARGE, _QUICK_SWEEPS = 20, 13, 6
-# One rating noticeably moves an item with fewer raters than this, so it is solved again.
-_FEW_RATERS = 20
 _SEVERAL = -2
-# How far an album that the fit did not see starts toward its artist.
-_PULL_OF_ARTIST = 0.5
-# How much of a member's unusually wide or narrow use of the scale carries over to predictions.
-_STRETCH = 0.17
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +34,7 @@ class Taste:
     """A belief about one member, and the ratings that it rests on."""
 
     row: int
-    profile: Profile
+    profile: MemberScores
     columns: Ints  # of the stated ratings alone, like the next three
     ids: Ints
     scores: Floats
@@ -59,7 +57,7 @@ class Model:
         self.standard = Standard.of(matrix.scale, scores.data)
         scores.data = self.standard.apply(scores.data)
 
-        patterns, chosen = 0 if quick else PATTERNS, ticks(scores)
+        patterns, chosen = 0 if quick else Features.PATTERNS, ticks(scores)
         self._choices = Choices.learn(chosen, patterns)
         members = fitting.member_side(self._choices.of_all(chosen), self._choices.bands(), scores)
         audiences = Choices.learn(chosen := chosen.T.tocsr(), patterns)
@@ -72,7 +70,13 @@ class Model:
         del chosen
 
         artists = matrix.artist_columns[: matrix.width]
-        sweeps = _QUICK_SWEEPS if quick else _SWEEPS_WHEN_LARGE if scores.nnz > LARGE else _SWEEPS
+        sweeps = (
+            Fitting.QUICK_SWEEPS
+            if quick
+            else Fitting.SWEEPS_WHEN_LARGE
+            if scores.nnz > Fitting.LARGE
+            else Fitting.SWEEPS
+        )
         self.noise = fitting.converge(members, items, scores, artists, sweeps, progress)
         self._member_prior, self._item_prior = members.prior, items.prior
         self._unheard = audiences.of(np.zeros(0, np.int64))
@@ -94,11 +98,11 @@ class Model:
     def note(self, row: int, column: int, *, rated: bool) -> None:
         """A score has changed. The solving waits until somebody asks."""
         self._stale_rows.add(row)
-        if self._matrix.counts[column] < _FEW_RATERS:
+        if self._matrix.counts[column] < Fitting.FEW_RATERS:
             alone = rated and self._stale_columns.get(column, row) == row
             self._stale_columns[column] = row if alone else _SEVERAL
 
-    def taste(self, row: int, profile: Profile | None = None) -> Taste:
+    def taste(self, row: int, profile: MemberScores | None = None) -> Taste:
         """The member's taste now, or as it would be if `profile` held all their ratings."""
         fresh = self._catch_up(row)
         if fresh is None or profile is not None:
@@ -147,7 +151,7 @@ class Model:
         means += taste.stretch * (means - taste.level)
         return means, doubt + self.noise / taste.steadiness / steadiness
 
-    def _solve_member(self, row: int, profile: Profile) -> Taste:
+    def _solve_member(self, row: int, profile: MemberScores) -> Taste:
         columns, scores, _ = (
             profile.at(profile.stated) if self._matrix.items.has_albums else profile
         )
@@ -174,9 +178,9 @@ class Model:
             surprises,
             moments,
             covariance,
-            steadiness=(count + MEMBER_NOISE_DOUBT) / (error + MEMBER_NOISE_DOUBT),
+            steadiness=(count + Fitting.MEMBER_NOISE_DOUBT) / (error + Fitting.MEMBER_NOISE_DOUBT),
             level=level,
-            stretch=_STRETCH * math.log((scatter + 5) / (count + 5)),
+            stretch=Forecasting.STRETCH * math.log((scatter + 5) / (count + 5)),
         )
 
     def _catch_up(self, asker: int) -> Taste | None:
@@ -218,7 +222,7 @@ class Model:
         expected: Floats = self._unheard @ weights[:plain] + genres @ weights[plain:]
         artists = self._matrix.columns(items.parents[ids])
         led = (artists >= 0) & (artists < self._width)
-        expected[led] += _PULL_OF_ARTIST * (
+        expected[led] += Fitting.ARTIST_PULL * (
             self._item_moments[artists[led], 1 : SIZE + 1] - expected[led]
         )
         return expected

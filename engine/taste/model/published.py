@@ -11,16 +11,14 @@ import numpy as np
 from scipy import sparse
 
 from engine.taste.arrays import Floats, Ints, largest
-from engine.taste.matrix import Raters, RatingMatrix
-from engine.taste.method import Estimates, Method
-from engine.taste.neighbors import THRESHOLD, Likeness, likeness_to, shared_scores, weights_above
+from engine.taste.data.matrix import Raters, RatingMatrix
+from engine.taste.model.method import Estimates, Method
+from engine.taste.model.neighbors import Agreement, agreement_with, shared_scores, weights_above
+from engine.taste.tuning import (
+    Neighbors,
+    Published,
+)
 
-MSD_THRESHOLD = 2.0  # on the thesis's scale, whose span is 6
-PEARSON_THRESHOLD = 0.35
-FEWEST_COMMON_RATERS = 6
-BELLCORE_SAMPLE = 500
-BELLCORE_ADVISERS = 30
-BELLCORE_RIDGE = 60.0
 _CELLS_AT_ONCE = 2_000_000
 
 
@@ -46,7 +44,7 @@ class MeanSquaredDifference:
         pairs = shared_scores(matrix, row, matrix.profile(row))
         common = np.bincount(pairs.rows, minlength=matrix.height)
         squares = np.bincount(pairs.rows, np.square(pairs.mine - pairs.theirs), matrix.height)
-        threshold = MSD_THRESHOLD * (matrix.scale.span / 6) ** 2
+        threshold = Published.MSD_THRESHOLD * (matrix.scale.span / 6) ** 2
         weights = np.maximum(1 - _ratio(squares, common, np.inf) / threshold, 0)
         return _poll(matrix, row, columns, weights)
 
@@ -60,7 +58,11 @@ class Pearson:
     def predict(self, row: int, columns: Ints) -> Estimates:
         matrix = self.matrix
         r = pearson_to(matrix, row).similarity
-        weights = np.sign(r) * np.maximum(abs(r) - PEARSON_THRESHOLD, 0) / (1 - PEARSON_THRESHOLD)
+        weights = (
+            np.sign(r)
+            * np.maximum(abs(r) - Published.PEARSON_THRESHOLD, 0)
+            / (1 - Published.PEARSON_THRESHOLD)
+        )
         rows, places, scores = _others(matrix, row, columns)
         if not weights[rows].any():
             return _silence(columns)
@@ -76,8 +78,8 @@ class ConstrainedPearson:
     matrix: RatingMatrix
 
     def predict(self, row: int, columns: Ints) -> Estimates:
-        beta = likeness_to(self.matrix, row, self.matrix.profile(row)).similarity
-        return _poll(self.matrix, row, columns, weights_above(beta, THRESHOLD))
+        beta = agreement_with(self.matrix, row, self.matrix.profile(row)).similarity
+        return _poll(self.matrix, row, columns, weights_above(beta, Neighbors.THRESHOLD))
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +118,9 @@ class ArtistArtist:
         energy = (centred.power(2) @ own_rated) * (rated @ own_centred**2)
         beta = _ratio(centred @ own_centred, np.sqrt(energy), 0)
         return np.where(
-            (beta > THRESHOLD) & (rated @ own_rated >= FEWEST_COMMON_RATERS), beta**2, 0
+            (beta > Neighbors.THRESHOLD) & (rated @ own_rated >= Published.FEWEST_COMMON_RATERS),
+            beta**2,
+            0,
         )
 
 
@@ -139,7 +143,7 @@ class Bellcore:
         own, scores, _ = self.matrix.profile(row)
         known, _ = self._opinions(advisers, own)
         asked, rated = self._opinions(advisers, columns)
-        ridge = BELLCORE_RIDGE * (self.matrix.scale.span / 6) ** 2
+        ridge = Published.BELLCORE_RIDGE * (self.matrix.scale.span / 6) ** 2
         penalty = np.diag([0, *[ridge] * len(advisers)])
         solver = np.linalg.solve(known.T @ known + penalty, known.T)
         coefficients = solver @ scores
@@ -153,12 +157,14 @@ class Bellcore:
 
     def _advisers(self, row: int) -> tuple[Ints, Floats]:
         height = self.matrix.height
-        sample = np.random.default_rng(row + 1).choice(height, min(height, BELLCORE_SAMPLE), False)
-        likeness = pearson_to(self.matrix, row)
-        sample = sample[likeness.similarity[sample] > 0]
+        sample = np.random.default_rng(row + 1).choice(
+            height, min(height, Published.BELLCORE_SAMPLE), False
+        )
+        agreement = pearson_to(self.matrix, row)
+        sample = sample[agreement.similarity[sample] > 0]
         # Any two items in common give r = ±1, so few in common must count for less.
-        advisers = sample[largest(likeness.discounted[sample], BELLCORE_ADVISERS)]
-        return advisers, likeness.similarity[advisers]
+        advisers = sample[largest(agreement.discounted[sample], Published.BELLCORE_ADVISERS)]
+        return advisers, agreement.similarity[advisers]
 
     def _opinions(self, advisers: Ints, columns: Ints) -> tuple[Floats, Floats]:
         """For each column, a constant and the advisers' centred scores; and who gave one."""
@@ -184,7 +190,7 @@ METHODS: dict[str, Callable[[RatingMatrix], Method]] = {
 }
 
 
-def pearson_to(matrix: RatingMatrix, row: int) -> Likeness:
+def pearson_to(matrix: RatingMatrix, row: int) -> Agreement:
     """r = (nΣxy − ΣxΣy) / √((nΣx² − (Σx)²)(nΣy² − (Σy)²)) over shared items, for every row."""
     pairs = shared_scores(matrix, row, matrix.profile(row))
     x, y = pairs.mine.astype(np.float64), pairs.theirs.astype(np.float64)
@@ -195,7 +201,7 @@ def pearson_to(matrix: RatingMatrix, row: int) -> Likeness:
     spreads = np.array([n * sxx - sx * sx, n * syy - sy * sy], np.float64)
     # Someone who gave one score throughout has no spread, whatever rounding leaves behind.
     spreads[spreads < 1e-9 * np.array([n * sxx, n * syy])] = 0
-    return Likeness(_ratio(n * sxy - sx * sy, np.sqrt(spreads.prod(axis=0)), 0), n)
+    return Agreement(_ratio(n * sxy - sx * sy, np.sqrt(spreads.prod(axis=0)), 0), n)
 
 
 def _others(matrix: RatingMatrix, row: int, columns: Ints) -> Raters:

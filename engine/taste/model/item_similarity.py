@@ -3,27 +3,24 @@
 import numpy as np
 
 from engine.taste.arrays import Bools, Floats, Ints, grown
-from engine.taste.matrix import RatingMatrix
+from engine.taste.data.matrix import RatingMatrix
+from engine.taste.tuning import (
+    RelatedItems,
+)
 
-# Shared raters are counted among this many of the most active members, which bounds the memory.
-_PANEL = 4096
 _ALL_BITS = 2**64 - 1
 _CACHED_WORDS = 1 << 16
-_SAME_ARTIST = 0.3
-_SAME_GENRES = 0.15
-_SHRINK = 5
-_BROAD, _SHARP = 0.7, 90
 
 
-class Kinship:
+class ItemSimilarity:
     def __init__(self, matrix: RatingMatrix) -> None:
         self._matrix = matrix
         # One bit for each rater, with room for the members who join before the next fit.
-        words = min(matrix.height + 128, _PANEL) // 64
+        words = min(matrix.height + 128, RelatedItems.MOST_RATERS) // 64
         self._raters = np.zeros((matrix.width + 1, words), np.uint64)
-        panel = matrix.table(stand_ins=True)[: 64 * words]
-        for row in range(panel.shape[0]):
-            columns = panel.indices[panel.indptr[row] : panel.indptr[row + 1]]
+        active = matrix.table(stand_ins=True)[: 64 * words]
+        for row in range(active.shape[0]):
+            columns = active.indices[active.indptr[row] : active.indptr[row + 1]]
             self._raters[columns + 1, row >> 6] |= np.uint64(1 << (row & 63))
 
     def note(self, row: int, column: int, *, rated: bool) -> None:
@@ -52,18 +49,24 @@ class Kinship:
         linked = common.sum(axis=1) > 0
         sizes = np.bitwise_count(bits).sum(axis=0, dtype=np.float32)
         sizes, other_sizes = sizes[: len(targets), None], sizes[len(targets) :]
-        common -= sizes * (other_sizes / min(self._matrix.height + _SHRINK, _PANEL))
-        common = np.maximum(common, 0) / np.sqrt((sizes + _SHRINK) * (other_sizes + _SHRINK))
+        common -= sizes * (
+            other_sizes / min(self._matrix.height + RelatedItems.SHRINK, RelatedItems.MOST_RATERS)
+        )
+        common = np.maximum(common, 0) / np.sqrt(
+            (sizes + RelatedItems.SHRINK) * (other_sizes + RelatedItems.SHRINK)
+        )
         cubes: Floats = common * common * common
-        return cubes * (_BROAD + _SHARP * cubes * common), linked
+        return cubes * (RelatedItems.BROAD + RelatedItems.SHARP * cubes * common), linked
 
     def by_nature(self, targets: Ints, sources: Ints, raters: Ints) -> Floats:
         """Between item ids. Genres matter only until the target has `raters` to speak for it."""
         items = self._matrix.items
         weights = np.zeros((len(targets), len(sources)), np.float32)
         if items.has_albums:
-            weights += _SAME_ARTIST * (items.families(targets)[:, None] == items.families(sources))
+            weights += RelatedItems.SAME_ARTIST * (
+                items.families(targets)[:, None] == items.families(sources)
+            )
         if items.genres.shape[1]:
-            unheard = _SAME_GENRES * 5 / (raters + 5)
+            unheard = RelatedItems.SAME_GENRES * 5 / (raters + 5)
             weights += unheard[:, None] * items.genre_overlap(targets, sources) ** 2
         return weights

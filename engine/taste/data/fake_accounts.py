@@ -14,68 +14,49 @@ from scipy.special import bdtrc, xlogy
 
 from engine.scale import Scale
 from engine.taste.arrays import Bools, Floats, Ints
-from engine.taste.matrix import RatingMatrix
-
-SMALLEST_COMMUNITY = 50
-SMALLEST_GROUP = 8
-FEWEST_RATINGS = 4
-# An item with this many top scores may be a bandwagon, which fake accounts all praise to blend in.
-BANDWAGON = 20
-TASTES = 12
-ROUNDS = 8
-# Each taste is padded with this share of plain popularity.
-SMOOTHING = 0.4
-# The shares of the community, oddest first, among which a group is looked for.
-ODD_SHARES = np.array([0.02, 0.04, 0.07, 0.12, 0.2, 0.35])
-# The chance that an honest community has any item looked into.
-FALSE_ALARM = 1e-3
-MOST_INQUIRIES = 20
-# A group's stragglers stand up to this many times further in than the share that gave it away.
-STRAGGLING = 3
-WIDEST_NET = 0.7
-# Odd members who scored the item otherwise, beyond those that chance puts there.
-DISSENT = 0.25
-# A group outnumbers the honest voters who would be as odd by this much.
-CROWDING = 6
+from engine.taste.data.matrix import RatingMatrix
+from engine.taste.tuning import (
+    Fakes,
+)
 
 
 def suspects(matrix: RatingMatrix) -> Bools:
     """By row, whether the member belongs to a coordinated group."""
     scale, scores = matrix.scale, matrix.table()
-    shills = np.zeros(scores.shape[0], dtype=bool)
-    if np.count_nonzero(np.diff(scores.indptr)) < SMALLEST_COMMUNITY:
-        return shills
+    fakes = np.zeros(scores.shape[0], dtype=bool)
+    if np.count_nonzero(np.diff(scores.indptr)) < Fakes.SMALLEST_COMMUNITY:
+        return fakes
     telling = _telling(scale, scores)
     if not telling.any() or np.ptp(scores.data[telling]) == 0:
-        return shills
+        return fakes
     choices = _ticks(scores, telling)
     standing = _standing(choices, scores.data[telling])
     for side in (scores.data >= scale.favourite, scores.data <= scale.low + scale.span / 4):
         votes = _ticks(scores, side)
         for item, share in _crowded_items(votes, standing):
             voters = votes[:, [item]].nonzero()[0]
-            line = _dividing_line(standing[voters], min(STRAGGLING * share, WIDEST_NET))
+            line = _dividing_line(standing[voters], min(Fakes.STRAGGLING * share, Fakes.WIDEST_NET))
             group = voters[standing[voters] <= line]
             others = np.setdiff1d(scores[:, [item]].tocoo().row, voters)
             dissenters = np.count_nonzero(standing[others] <= line) - line * len(others)
             expected = (len(voters) - len(group)) * line / (1 - line)
-            crowd = len(group) >= max(SMALLEST_GROUP, CROWDING * expected)
+            crowd = len(group) >= max(Fakes.SMALLEST_GROUP, Fakes.CROWDING * expected)
             if (
                 crowd
-                and dissenters <= DISSENT * len(group)
+                and dissenters <= Fakes.DISSENT * len(group)
                 and _are_strangers(choices, group, item)
             ):
-                shills[group] = True
+                fakes[group] = True
                 # Having found them, do not hold their other votes against honest company.
                 standing[group] = 1
-    return shills
+    return fakes
 
 
 def _telling(scale: Scale, scores: csr_array) -> Bools:
     """The ratings that can tell a person from a padded profile."""
     items, top = scores.indices, scores.data >= scale.high
     shared = np.bincount(items) > 1
-    bandwagon = np.bincount(items[top], minlength=len(shared)) >= BANDWAGON
+    bandwagon = np.bincount(items[top], minlength=len(shared)) >= Fakes.BANDWAGON
     telling: Bools = shared[items] & ~(top & bandwagon[items])
     return telling
 
@@ -89,7 +70,7 @@ def _ticks(scores: csr_array, keep: Bools) -> csr_array:
 def _standing(choices: csr_array, scores: Floats) -> Floats:
     """Each member's rank by how much like a person they rate, from 0 (oddest) to 1."""
     counts = np.diff(choices.indptr)
-    judged = np.flatnonzero(counts >= FEWEST_RATINGS)
+    judged = np.flatnonzero(counts >= Fakes.FEWEST_RATINGS)
     evidence = _evidence_in_choices(choices) + _evidence_in_scores(choices, scores)
     oddest_first = judged[np.argsort(evidence[judged] / counts[judged])]
     standing = np.ones(len(counts))
@@ -106,11 +87,11 @@ def _evidence_in_choices(choices: csr_array) -> Floats:
     counts, raters = np.diff(choices.indptr), choices.sum(axis=0)
     popularity = np.maximum(raters - 1, 0) + 0.5
     popularity /= popularity.sum()
-    padding = (SMOOTHING * choices.nnz / TASTES + 1) * popularity[:, None]
+    padding = (Fakes.SMOOTHING * choices.nnz / Fakes.TASTES + 1) * popularity[:, None]
     random = np.random.default_rng(0)
-    taste = random.integers(TASTES, size=len(members))
-    for _ in range(ROUNDS):
-        chosen = choices.T @ np.eye(TASTES, dtype=np.float32)[taste]
+    taste = random.integers(Fakes.TASTES, size=len(members))
+    for _ in range(Fakes.ROUNDS):
+        chosen = choices.T @ np.eye(Fakes.TASTES, dtype=np.float32)[taste]
         totals = chosen.sum(axis=0, dtype=float) + padding.sum()
         fit = choices @ np.log((chosen + padding) / totals, dtype=np.float32)
         own = choices @ np.log(np.maximum(chosen - 1, 0) + padding)
@@ -156,18 +137,20 @@ def _crowded_items(votes: csr_array, standing: Floats) -> Iterator[tuple[int, fl
     The worst comes first, and `standing` is read afresh after each.
     """
     everyone = votes.sum(axis=0).astype(int)
-    unseen = everyone >= SMALLEST_GROUP
-    tests = unseen.sum() * len(ODD_SHARES)
-    for _ in range(min(MOST_INQUIRIES, unseen.sum())):
-        odd = (votes.T @ (standing[:, None] < ODD_SHARES).astype(np.float32)).astype(int)
+    unseen = everyone >= Fakes.SMALLEST_GROUP
+    tests = unseen.sum() * len(Fakes.ODD_SHARES)
+    for _ in range(min(Fakes.MOST_INQUIRIES, unseen.sum())):
+        odd = (
+            votes.T @ (standing[:, None] < np.array(Fakes.ODD_SHARES)).astype(np.float32)
+        ).astype(int)
         items, usual = np.flatnonzero(unseen), _usual_shares(odd, everyone)[unseen]
         # An honest item may well draw odd members at twice the usual odds.
         chance = bdtrc(odd[items] - 1, everyone[items, None], 2 * usual / (1 + usual))
-        if chance.min() * tests > FALSE_ALARM:
+        if chance.min() * tests > Fakes.FALSE_ALARM:
             return
         worst, share = np.unravel_index(chance.argmin(), chance.shape)
         unseen[items[worst]] = False
-        yield int(items[worst]), float(ODD_SHARES[share])
+        yield int(items[worst]), float(Fakes.ODD_SHARES[share])
 
 
 def _usual_shares(odd: Ints, everyone: Ints) -> Floats:

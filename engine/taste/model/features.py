@@ -11,17 +11,10 @@ import numpy as np
 from scipy import sparse
 
 from engine.taste.arrays import Floats, Ints, largest
-
-PATTERNS = 64
-_SPARE_PATTERNS = 8
-# Patterns stand out more clearly in a large matrix, where each step also costs more.
-_STEPS, _STEPS_WHEN_LARGE = 4, 2
-LARGE = 2_000_000
-_MOST_GENRES = 48
-# Features come in bands, and the fit learns how far to trust each: the constant, the count, the
-# strong, middling and faint patterns of choice, and the genres.
-_BAND_STARTS = (1, 2, 10, 26)
-_DAMPING = 0.42
+from engine.taste.tuning import (
+    Features,
+    Fitting,
+)
 
 
 def ticks(scores: sparse.csr_array) -> sparse.csr_array:
@@ -42,7 +35,9 @@ class Choices:
     def learn(cls, chosen: sparse.csr_array, patterns: int) -> "Choices":
         counts = np.diff(chosen.indptr)
         row_weights = (np.maximum(counts, 1) ** -0.5).astype(np.float32)[:, None]
-        column_weights = ((chosen.sum(axis=0) + 5) ** -_DAMPING).astype(np.float32)[:, None]
+        column_weights = ((chosen.sum(axis=0) + 5) ** -Features.POPULARITY_DAMPING).astype(
+            np.float32
+        )[:, None]
         if chosen.nnz:
             column_weights /= np.sqrt(np.mean((chosen @ column_weights**2) * row_weights**2))
         patterns = min(patterns, min(chosen.shape) // 2)
@@ -76,22 +71,22 @@ class Choices:
         return features
 
     def bands(self, genres: int = 0) -> Ints:
-        bands = np.searchsorted(_BAND_STARTS, np.arange(len(self.centre)), side="right")
-        return np.append(bands, np.full(genres, len(_BAND_STARTS) + 1))
+        bands = np.searchsorted(Features.BAND_STARTS, np.arange(len(self.centre)), side="right")
+        return np.append(bands, np.full(genres, len(Features.BAND_STARTS) + 1))
 
 
 def common_genres(genres: Ints) -> Ints:
     """The genres that enough of these items have for anything to be learnt about them."""
     counts = np.bincount(genres[genres > 0])
-    common = largest(counts, _MOST_GENRES)
+    common = largest(counts, Features.MOST_GENRES)
     return common[counts[common] >= 3]
 
 
 def _main_patterns(chosen: sparse.csr_array, rows: Floats, columns: Floats, count: int) -> Floats:
     """The leading right singular vectors of the weighted ticks, by subspace iteration."""
-    shape = (chosen.shape[1], count + _SPARE_PATTERNS)
+    shape = (chosen.shape[1], count + Features.SPARE_PATTERNS)
     basis: Floats = np.random.default_rng(0).standard_normal(shape, np.float32)
-    for _ in range(_STEPS_WHEN_LARGE if chosen.nnz > LARGE else _STEPS):
+    for _ in range(Features.STEPS_WHEN_LARGE if chosen.nnz > Fitting.LARGE else Features.STEPS):
         across = _orthonormal(rows * (chosen @ (columns * basis)))
         basis = _orthonormal(columns * (chosen.T @ (rows * across)))
     return basis[:, :count]

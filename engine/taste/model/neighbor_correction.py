@@ -6,23 +6,23 @@ They are also the only ones likely to have enough in common with a member to cor
 import numpy as np
 
 from engine.taste.arrays import Floats, Ints, grown
-from engine.taste.gaussians import expected_scores
-from engine.taste.matrix import RatingMatrix
-from engine.taste.model import Model, Taste
-from engine.taste.neighbors import Likeness, beta, weights_above
+from engine.taste.data.matrix import RatingMatrix
+from engine.taste.model.factors import Model, Taste
+from engine.taste.model.gaussians import expected_scores
+from engine.taste.model.neighbors import Agreement, beta, weights_above
+from engine.taste.tuning import (
+    Neighbors,
+)
 
-_MOST_SEATS = 128
 _MOST_CELLS = 8_000_000
-_THRESHOLD = 0.5
-_DOUBT = 10.0
 # Added to every score, so that the scale's midpoint differs from the 0 of no score at all.
 _TRACE = np.float32(1e-6)
 
 
-class Panel:
+class NeighborCorrection:
     def __init__(self, matrix: RatingMatrix, model: Model) -> None:
         self._matrix, self._model, self._midpoint = matrix, model, matrix.scale.midpoint
-        seats = min(_MOST_SEATS, _MOST_CELLS // (matrix.width + 1))
+        seats = min(Neighbors.MOST_CORRECTORS, _MOST_CELLS // (matrix.width + 1))
         seated = matrix.table(stand_ins=True)[:seats].tocoo()
         # From the midpoint, by column and then row. The first line serves unrated items.
         self._scores: Floats = np.zeros((matrix.width + 1, seats), np.float32)
@@ -40,16 +40,20 @@ class Panel:
         shared = (theirs != 0).astype(np.float32)
         common, my_squares = np.array([np.ones_like(mine), mine * mine]) @ shared
         similarity = beta(mine @ theirs, my_squares, np.einsum("ij,ij->j", theirs, theirs))
-        discounted = Likeness(similarity, common).discounted
+        discounted = Agreement(similarity, common).discounted
         discounted[taste.row : taste.row + 1] = 0
-        rows = (discounted > _THRESHOLD).nonzero()[0]
+        rows = (discounted > Neighbors.CORRECTION_THRESHOLD).nonzero()[0]
         if not len(rows):
             return np.zeros(len(columns)), np.zeros(len(columns))
         members = self._model.member_moments.take(rows, axis=0)
         # The first moment is 1, or 0 for a member whom the fit left out.
-        weights = weights_above(discounted.take(rows), _THRESHOLD) * members[:, 0]
+        weights = (
+            weights_above(discounted.take(rows), Neighbors.CORRECTION_THRESHOLD) * members[:, 0]
+        )
         scores = self._scores.take(columns + 1, axis=0).take(rows, axis=1)
         heard = scores != 0
         surprises = self._model.standard.apply(scores + self._midpoint)
         surprises -= expected_scores(members.T, moments)
-        return (surprises * heard) @ weights / (heard @ weights + _DOUBT), heard.sum(axis=1)
+        return (surprises * heard) @ weights / (
+            heard @ weights + Neighbors.CORRECTION_DOUBT
+        ), heard.sum(axis=1)

@@ -10,21 +10,14 @@ import numpy as np
 from scipy import sparse
 
 from engine.taste.arrays import Bools, Floats, Ints
-from engine.taste.familiarity import Familiarity
+from engine.taste.data.matrix import MemberScores, RatingMatrix
 from engine.taste.inputs import Hints
-from engine.taste.matrix import Profile, RatingMatrix
-from engine.taste.relevance import Relevance
+from engine.taste.ranking.familiarity import Familiarity
+from engine.taste.ranking.relevance import Relevance
+from engine.taste.tuning import (
+    Interests,
+)
 
-# The starter list's guess at fame counts for as much as this many people's ratings.
-_FAME_PEOPLE = 10
-# With this many people, what they rated together is trusted as much as genres and renown are.
-_TRUSTED_PEOPLE = 10
-_TILT = 0.7
-_LINK_SHARE = 0.5
-_GENRE_SHARE = 0.8
-_ARTIST_SHARE = 0.15
-# Once this share of all ratings came after the fit, they are worth a look of their own.
-_NOTABLE_NEWS = 0.02
 _LEAST_AUDIENCE = 1e-6
 
 
@@ -39,7 +32,7 @@ class Leads:
 
 
 @dataclass(frozen=True, slots=True)
-class Appeal:
+class Interest:
     """By item id, the share of attention that each consideration earns an item."""
 
     company: Floats  # it goes with the leads
@@ -53,7 +46,7 @@ class Appeal:
         return self.company + self.genre + self.artist + self.renown
 
 
-class Appeals:
+class Candidates:
     def __init__(self, matrix: RatingMatrix, rows: Ints, hints: Hints, *, quick: bool) -> None:
         self._matrix, items = matrix, matrix.items
         table = matrix.table(stand_ins=True)
@@ -68,7 +61,7 @@ class Appeals:
         if len(listeners):
             chosen = sparse.vstack([chosen, favourites], format="csr")
         # However many outsiders there are, they weigh no more than a small server does.
-        self._outsiders = min(len(listeners), 3 * _FAME_PEOPLE)
+        self._outsiders = min(len(listeners), 3 * Interests.FAME_PEOPLE)
         self._outside_renown = favourites.sum(axis=0) * (self._outsiders / max(len(listeners), 1))
         # Artists and albums are modelled apart, or an artist would be explained by their albums.
         is_album = items.parents > 0
@@ -79,33 +72,35 @@ class Appeals:
         pairs = items.known(hints.links.ravel()).reshape(-1, 2)
         self._similar = Relevance.given(pairs[pairs.all(axis=1)]) if len(pairs) else None
 
-    def leads(self, profile: Profile, genres: Sequence[int] = (), side: int = 1) -> Leads:
+    def leads(self, profile: MemberScores, genres: Sequence[int] = (), side: int = 1) -> Leads:
         """From a member's ratings, toward what they like if `side` is 1 and dislike if it is -1."""
         scale = self._matrix.scale
         warmth = (profile.scores - scale.midpoint) * (2 * side / scale.span)
-        weights = 1 + _TILT * np.minimum(warmth, 0)
+        weights = 1 + Interests.TILT * np.minimum(warmth, 0)
         return Leads(self._matrix.item_ids[profile.columns], weights, warmth, genres)
 
     def audience(self) -> Floats:
         """By item id, roughly the share of people who know it."""
         matrix, items = self._matrix, self._matrix.items
-        known = _FAME_PEOPLE * items.fame
+        known = Interests.FAME_PEOPLE * items.fame
         known[: len(self._outside_renown)] += self._outside_renown
         known[matrix.item_ids[: matrix.width]] += matrix.counts[: matrix.width].astype(np.float32)
         if items.has_albums:
             known += 0.05 * known[items.parents]
-        return known / (matrix.height + self._outsiders + _FAME_PEOPLE)
+        return known / (matrix.height + self._outsiders + Interests.FAME_PEOPLE)
 
-    def of(self, leads: Leads, *, albums: bool) -> Appeal:
+    def of(self, leads: Leads, *, albums: bool) -> Interest:
         items = self._matrix.items
         audience = self.audience()
         company = self._company(self._artists, leads)
-        if (news := self._matrix.by_item.recent_count / (self._matrix.size + 1)) > _NOTABLE_NEWS:
+        if (
+            news := self._matrix.by_item.recent_count / (self._matrix.size + 1)
+        ) > Interests.NOTABLE_NEWS:
             lately = self._recent_company(leads)
             company += min(news, 1) * (lately - company * lately.sum())
         if self._similar:
             linked = self._similar.shares(leads.ids, np.maximum(leads.warmth, 0), len(items))
-            company += _LINK_SHARE * (1 - 0.8 * company.sum()) * linked
+            company += Interests.LINK_SHARE * (1 - 0.8 * company.sum()) * linked
         artist, genre = np.zeros((2, len(items)), np.float32)
         if items.has_albums:
             audience *= (items.parents > 0) == albums
@@ -116,9 +111,13 @@ class Appeals:
         if items.genre_count > 1:
             fondness = self._fondness(leads)
             fit = np.maximum(items.genre_sums(fondness), 0)
-            genre = rest * _GENRE_SHARE * _shares(np.square(fit * (audience + _LEAST_AUDIENCE)))
+            genre = (
+                rest
+                * Interests.GENRE_SHARE
+                * _shares(np.square(fit * (audience + _LEAST_AUDIENCE)))
+            )
             rest -= float(genre.sum())
-        return Appeal(company, genre, artist, rest * _shares(audience * audience), fondness)
+        return Interest(company, genre, artist, rest * _shares(audience * audience), fondness)
 
     def leaders(self, leads: Leads, targets: Ints, *, albums: bool) -> Ints:
         """For each target, the liked lead that does most to bring it into company, or 0."""
@@ -141,7 +140,7 @@ class Appeals:
     def _of_albums(
         self, leads: Leads, of_artists: Floats, audience: Floats
     ) -> tuple[Floats, Floats]:
-        """Albums' appeal by company and by artist. An artist's is shared out among their albums."""
+        """Interest in albums by company and by artist. An artist's is shared among their albums."""
         parents = self._matrix.items.parents
         portions = (audience + _LEAST_AUDIENCE) * (parents > 0)
         portions /= np.maximum(
@@ -151,12 +150,12 @@ class Appeals:
         lacking = 1 - float(direct.sum())
         liked = np.zeros_like(direct)
         liked[leads.ids] = np.maximum(leads.warmth, 0)
-        by_artist = (_ARTIST_SHARE + lacking) * _shares(liked[parents] * portions)
+        by_artist = (Interests.ARTIST_SHARE + lacking) * _shares(liked[parents] * portions)
         return direct + lacking * of_artists[parents] * portions, by_artist
 
     def _company(self, relevance: Relevance, leads: Leads) -> Floats:
         others = max(relevance.people - 1, 0)
-        trust = others / (others + _TRUSTED_PEOPLE)
+        trust = others / (others + Interests.TRUSTED_PEOPLE)
         return trust * relevance.shares(leads.ids, leads.weights, len(self._matrix.items))
 
     def _recent_company(self, leads: Leads) -> Floats:
@@ -172,7 +171,7 @@ class Appeals:
         )
         totals = np.bincount(ids[telling], closeness[rows[telling]], len(matrix.items))
         people = np.count_nonzero(np.bincount(rows[telling]))
-        return people / (people + _TRUSTED_PEOPLE) * _shares(totals.astype(np.float32))
+        return people / (people + Interests.TRUSTED_PEOPLE) * _shares(totals.astype(np.float32))
 
     def _fondness(self, leads: Leads) -> Floats:
         items = self._matrix.items

@@ -2,28 +2,22 @@
 
 import numpy as np
 
-from engine.taste.appeal import Appeals, Leads
 from engine.taste.arrays import Bools, Floats, Ints
-from engine.taste.gaussians import INPUTS
+from engine.taste.data.matrix import RatingMatrix
 from engine.taste.inputs import Wanted
-from engine.taste.matrix import RatingMatrix
-from engine.taste.model import Model
-from engine.taste.picks import shortlist
-from engine.taste.results import CROWD
-
-_SHORTLIST = 300
-# Past the opening questions, one in eight goes to a little-rated item, to cover the catalogue.
-_OPENING, _COVER_EVERY = 20, 8
-_SAME_GENRE_AGAIN = 0.85
-# How likely an item outside the genres that the member picked is to be known, in proportion.
-_OTHER_GENRES = 0.4
-# Turns an item's share of the member's appeal into an added chance that they know it.
-_APPEAL_TO_CHANCE = 6
+from engine.taste.model.factors import Model
+from engine.taste.model.gaussians import INPUTS
+from engine.taste.ranking.candidates import Candidates, Leads
+from engine.taste.ranking.picks import shortlist
+from engine.taste.tuning import (
+    CROWD,
+    Asking,
+)
 
 
 class Interview:
-    def __init__(self, matrix: RatingMatrix, model: Model, appeals: Appeals) -> None:
-        self._matrix, self._model, self._appeals = matrix, model, appeals
+    def __init__(self, matrix: RatingMatrix, model: Model, candidates: Candidates) -> None:
+        self._matrix, self._model, self._candidates = matrix, model, candidates
 
     def questions(
         self, row: int, wanted: Wanted, unknown: Ints, seeds: Ints, count: int
@@ -36,7 +30,7 @@ class Interview:
         asked = list(dict.fromkeys(seeds[open_[seeds]].tolist()))[:count]
         open_[asked] = False
 
-        ids, chances = self._candidates(open_, wanted, known, unknown, count)
+        ids, chances = self._likely_known(open_, wanted, known, unknown, count)
         columns = matrix.columns(ids)
         little_rated = matrix.rater_counts(columns) < CROWD
         moments, steadiness = self._model.beliefs(row, ids, columns)
@@ -51,34 +45,42 @@ class Interview:
             doubts = 1 + (spreads * inputs).sum(axis=1)
             worth = chances * freshness * ((spreads @ usage) * spreads).sum(axis=1) / doubts
             turn = len(taste.ids) + len(unknown) + len(asked)
-            if turn >= _OPENING and turn % _COVER_EVERY == 0 and worth[little_rated].any():
+            if (
+                turn >= Asking.OPENING
+                and turn % Asking.COVER_EVERY == 0
+                and worth[little_rated].any()
+            ):
                 worth *= little_rated
             best = int(worth.argmax())
             asked.append(int(ids[best]))
             # Later questions in one survey allow for what this one is likely to teach.
             taught = np.outer(spreads[best], spreads[best]) / doubts[best]
             covariance = covariance - chances[best] * taught
-            freshness *= _SAME_GENRE_AGAIN ** items.genre_overlap(ids[best : best + 1], ids)[0]
+            freshness *= (
+                Asking.SAME_GENRE_AGAIN ** items.genre_overlap(ids[best : best + 1], ids)[0]
+            )
             chances[best] = 0
         return asked
 
-    def _candidates(
+    def _likely_known(
         self, open_: Bools, wanted: Wanted, known: Ints, unknown: Ints, count: int
     ) -> tuple[Ints, Floats]:
         """Items worth considering, some little-rated among them, and the chance each is known."""
-        matrix, appeals = self._matrix, self._appeals
-        usual = appeals.audience() + 1e-6
+        matrix, candidates = self._matrix, self._candidates
+        usual = candidates.audience() + 1e-6
         leads = Leads(known, np.ones(len(known)), np.ones(len(known)), wanted.liked_genres)
-        appeal = appeals.of(leads, albums=wanted.albums)
-        led = _APPEAL_TO_CHANCE * (appeal.company + appeal.genre)
+        interest = candidates.of(leads, albums=wanted.albums)
+        led = Asking.INTEREST_TO_CHANCE * (interest.company + interest.genre)
         boost = np.ones(len(usual), np.float32)
         if len(wanted.liked_genres):
-            boost[~np.isin(matrix.items.genres, wanted.liked_genres).any(axis=1)] = _OTHER_GENRES
+            boost[~np.isin(matrix.items.genres, wanted.liked_genres).any(axis=1)] = (
+                Asking.OTHER_GENRES
+            )
         little_rated = open_.copy()
         little_rated[matrix.item_ids[np.flatnonzero(matrix.counts >= CROWD)]] = False
         likely = (usual + led) * boost
         ids = np.union1d(
-            shortlist(likely, open_, _SHORTLIST), shortlist(likely, little_rated, count)
+            shortlist(likely, open_, Asking.SHORTLIST), shortlist(likely, little_rated, count)
         )
-        chances = appeals.familiarity.chances(ids, usual, known, unknown) + led[ids]
+        chances = candidates.familiarity.chances(ids, usual, known, unknown) + led[ids]
         return ids, np.minimum(chances, 1) * boost[ids]

@@ -3,17 +3,11 @@
 import numpy as np
 
 from engine.taste.arrays import Floats, Ints
-from engine.taste.gaussians import SIZE, TASTES, transform
+from engine.taste.model.gaussians import SIZE, transform
+from engine.taste.tuning import (
+    Priors,
+)
 
-# The bias, then the tastes. One or two are expected to stand out: with equal variances the fit
-# would take a small server that splits into camps for mere noise.
-_USUAL_VARIANCES = np.array([0.18, 0.3, 0.12, *[0.07] * (TASTES - 2)])
-_VARIANCE_DOUBT = 15  # pseudo-members behind them
-# By band of features, with the pseudo-weights behind each. The count is trusted least, as an item
-# that nobody has rated lies outside all that the regression saw.
-_USUAL_RIDGES = np.array([150, 300, 25, 25, 25, 30], np.float32)
-_RIDGE_DOUBT = 8
-_STEPS = 2
 _PARTS = (slice(0, 1), slice(1, SIZE))  # the bias, and the vector
 
 
@@ -26,9 +20,9 @@ class Prior:
 
     def __init__(self, bands: Ints) -> None:
         self._bands = bands
-        self._ridges = _USUAL_RIDGES[bands, None].repeat(SIZE, axis=1)
+        self._ridges = np.array(Priors.RIDGES, np.float32)[bands, None].repeat(SIZE, axis=1)
         self.weights: Floats = np.zeros((len(bands), SIZE), np.float32)
-        self._set_covariance(np.diag(_USUAL_VARIANCES))
+        self._set_covariance(np.diag(Priors.VARIANCES))
 
     def regress(self, features: Floats, departures: Floats, covariances: Floats) -> Floats:
         """Improve the weights, given how far each posterior mean lies from its prior mean.
@@ -41,7 +35,7 @@ class Prior:
         doubts = [self._doubt(features, covariances, part) for part in _PARTS]
         slope = (precision @ (departures @ features)).T - self._ridges * self.weights
         moved, direction, last_fall = np.zeros_like(departures), np.zeros_like(slope), 1.0
-        for _ in range(_STEPS):
+        for _ in range(Priors.REGRESSION_STEPS):
             guess = np.hstack(
                 [doubt @ slope[:, p] for doubt, p in zip(doubts, _PARTS, strict=True)]
             )
@@ -62,8 +56,8 @@ class Prior:
 
     def learn_spread(self, departures: Floats, covariances: Floats) -> None:
         scatter = departures @ departures.T + covariances.sum(axis=2)
-        usual = _VARIANCE_DOUBT * np.diag(_USUAL_VARIANCES)
-        self._set_covariance((scatter + usual) / (departures.shape[1] + _VARIANCE_DOUBT))
+        usual = Priors.VARIANCE_DOUBT * np.diag(Priors.VARIANCES)
+        self._set_covariance((scatter + usual) / (departures.shape[1] + Priors.VARIANCE_DOUBT))
 
     def _doubt(self, features: Floats, covariances: Floats, part: slice) -> Floats:
         """Roughly the posterior covariance of any one column of weights in this part."""
@@ -77,8 +71,8 @@ class Prior:
         weights = self.weights[:, part]
         pinned = (1 - self._ridges[:, part.start] * doubt.diagonal()) * weights.shape[1]
         sizes = np.bincount(self._bands, np.square(weights).sum(axis=1))
-        usual_sizes = _RIDGE_DOUBT / _USUAL_RIDGES[: len(sizes)]
-        ridges = (np.bincount(self._bands, pinned) + _RIDGE_DOUBT) / (sizes + usual_sizes)
+        usual_sizes = Priors.RIDGE_DOUBT / np.array(Priors.RIDGES, np.float32)[: len(sizes)]
+        ridges = (np.bincount(self._bands, pinned) + Priors.RIDGE_DOUBT) / (sizes + usual_sizes)
         self._ridges[:, part] = ridges[self._bands, None]
 
     def _set_covariance(self, covariance: Floats) -> None:

@@ -1,24 +1,23 @@
-"""Choosing what to suggest or warn of: appeal × P(love), or its mirror image."""
+"""Choosing what to suggest or warn of: interest × P(love), or its mirror image."""
 
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from engine.taste.appeal import Appeal, Appeals, Leads
 from engine.taste.arrays import Bools, Floats, Ints, largest
-from engine.taste.forecasting import Forecaster, Outlook, chance_above
+from engine.taste.data.matrix import RatingMatrix
 from engine.taste.inputs import Wanted
-from engine.taste.matrix import RatingMatrix
-from engine.taste.method import Method
-from engine.taste.model import Model, Taste
-from engine.taste.results import CROWD, Pick, Reason
+from engine.taste.model.factors import Model, Taste
+from engine.taste.model.forecasting import Forecaster, Outlook, chance_above
+from engine.taste.model.method import Method
+from engine.taste.ranking.candidates import Candidates, Interest, Leads
+from engine.taste.results import Pick, Reason
+from engine.taste.tuning import (
+    CROWD,
+    Picking,
+    Published,
+)
 
-_SHORTLIST = 100
-_SHORTLIST_TO_AVOID = 500
-_MOST_BY_ONE_ARTIST = 2
-_NOTABLE_BACKING = 0.03
-# A published method's score is shrunk toward the usual by this much neighbours' weight.
-_PUBLISHED_DOUBT = 1.0
 # What it cannot predict comes last.
 _UNPREDICTED = 1e-6
 
@@ -28,38 +27,38 @@ Why = tuple[Reason, int | None, int | None]
 
 class Picker:
     def __init__(
-        self, matrix: RatingMatrix, model: Model, forecaster: Forecaster, appeals: Appeals
+        self, matrix: RatingMatrix, model: Model, forecaster: Forecaster, candidates: Candidates
     ) -> None:
         self._matrix, self._items, self._scale = matrix, matrix.items, matrix.scale
-        self._model, self._forecaster, self._appeals = model, forecaster, appeals
+        self._model, self._forecaster, self._candidates = model, forecaster, candidates
 
     def pick(self, row: int, wanted: Wanted, count: int, *, side: int) -> list[Pick]:
         """What the member would love if `side` is 1, and hate if it is -1."""
         taste = self._model.taste(row)
         open_ = self._items.matching(wanted)
         open_[self._matrix.item_ids[taste.profile.columns]] = False
-        leads = self._appeals.leads(taste.profile, wanted.liked_genres if side > 0 else (), side)
+        leads = self._candidates.leads(taste.profile, wanted.liked_genres if side > 0 else (), side)
         if wanted.like is None:
-            appeal = self._appeals.of(leads, albums=wanted.albums)
-            weights = appeal.total
+            interest = self._candidates.of(leads, albums=wanted.albums)
+            weights = interest.total
         else:
-            leads, appeal, weights = self._resembling(wanted.like, albums=wanted.albums)
+            leads, interest, weights = self._resembling(wanted.like, albums=wanted.albums)
             open_[leads.ids] = False
         if wanted.adventurous:
             weights = self._unfamiliar(taste, open_, albums=wanted.albums)
-        length = max(_SHORTLIST if side > 0 else _SHORTLIST_TO_AVOID, 4 * count)
+        length = max(Picking.SHORTLIST if side > 0 else Picking.SHORTLIST_TO_AVOID, 4 * count)
         ids = shortlist(weights, open_, length)
 
         if self._items.genre_count > 1 and wanted.genre is None:
-            weights[ids] *= self._genre_variety(ids, appeal)
+            weights[ids] *= self._genre_variety(ids, interest)
         ids, outlook, order = self._ranked(taste, ids, weights, count, side)
         picked, places = ids.take(order), order.tolist()
         forecasts = self._forecaster.to_show(row, outlook.forecasts, ids)
         if wanted.adventurous:
             reasons: Iterable[Why] = [(Reason.ADVENTURE, None, None)] * len(places)
         else:
-            backed = (side * outlook.backing > _NOTABLE_BACKING) & outlook.forecasts.personal
-            reasons = self._reasons(picked, leads, appeal, wanted, backed.take(order))
+            backed = (side * outlook.backing > Picking.NOTABLE_BACKING) & outlook.forecasts.personal
+            reasons = self._reasons(picked, leads, interest, wanted, backed.take(order))
         rows = zip(picked.tolist(), places, reasons, strict=True)
         return [Pick(item, forecasts[place], *why) for item, place, why in rows]
 
@@ -97,41 +96,41 @@ class Picker:
                 break
         return finalists, outlook, order
 
-    def _genre_variety(self, ids: Ints, appeal: Appeal) -> Floats:
+    def _genre_variety(self, ids: Ints, interest: Interest) -> Floats:
         """Of items in order that are there for one genre alone, each next one counts for less."""
-        genres = self._fondest_genres(ids, appeal) * (appeal.genre[ids] > appeal.company[ids])
+        genres = self._fondest_genres(ids, interest) * (interest.genre[ids] > interest.company[ids])
         order = genres.argsort(kind="stable")
         earlier = np.empty(len(ids))
         earlier[order] = np.arange(len(ids)) - genres[order].searchsorted(genres[order])
         return 1 / (1 + earlier * (genres > 0) / 2)
 
-    def _fondest_genres(self, ids: Ints, appeal: Appeal) -> Ints:
+    def _fondest_genres(self, ids: Ints, interest: Interest) -> Ints:
         genres = self._items.genres[ids]
-        fondest: Ints = genres[np.arange(len(ids)), appeal.fondness[genres].argmax(axis=1)]
+        fondest: Ints = genres[np.arange(len(ids)), interest.fondness[genres].argmax(axis=1)]
         return fondest
 
-    def _resembling(self, item: int, *, albums: bool) -> tuple[Leads, Appeal, Floats]:
+    def _resembling(self, item: int, *, albums: bool) -> tuple[Leads, Interest, Floats]:
         """Items that share an item's audience or genres, and divide opinion the way it does."""
         ids = self._items.known([item])
         ids = np.unique([ids, self._items.families(ids)])
         leads = Leads(ids, np.ones(len(ids)), np.ones(len(ids)))
-        appeal = self._appeals.of(leads, albums=albums)
-        weights = appeal.company + appeal.genre + 0.1 * appeal.artist
-        weights /= (self._appeals.audience() + 1e-3) ** 0.3
+        interest = self._candidates.of(leads, albums=albums)
+        weights = interest.company + interest.genre + 0.1 * interest.artist
+        weights /= (self._candidates.audience() + 1e-3) ** 0.3
         if (column := self._matrix.columns(self._items.known([item]))[0]) >= 0:
             vectors = self._model.item_vectors()
             lengths = np.sqrt(np.square(vectors).sum(axis=1) + 0.05)
             cosines = vectors @ vectors[column] / (lengths * lengths[column])
             weights[self._matrix.item_ids[: self._matrix.width]] *= (1 + cosines) ** 2
-        return leads, appeal, weights
+        return leads, interest, weights
 
     def _unfamiliar(self, taste: Taste, open_: Bools, *, albums: bool) -> Floats:
         """Well-known items, of the fifth to which the member's ratings lead least."""
         rated = self._matrix.item_ids[taste.profile.columns]
-        appeal = self._appeals.of(Leads(rated, *np.ones((2, len(rated)))), albums=albums)
-        audience = self._appeals.audience()
-        ids = shortlist(audience, open_ & (appeal.artist == 0), 6 * _SHORTLIST)
-        nearness = (appeal.company[ids] + appeal.genre[ids]) / audience[ids]
+        interest = self._candidates.of(Leads(rated, *np.ones((2, len(rated)))), albums=albums)
+        audience = self._candidates.audience()
+        ids = shortlist(audience, open_ & (interest.artist == 0), 6 * Picking.SHORTLIST)
+        nearness = (interest.company[ids] + interest.genre[ids]) / audience[ids]
         ids = ids[largest(-nearness, len(ids) // 5 + 1)]
         weights = np.zeros_like(audience)
         weights[ids] = np.sqrt(audience[ids])
@@ -148,7 +147,7 @@ class Picker:
         usual = (matrix.sums[columns] + 5 * mean) / (matrix.counts[columns] + 5)
         usual += (taste.scores - mean).sum() / (len(taste.scores) + 5)
         support = np.where(np.isnan(scores), 0, support)
-        shrunk, trust = otherwise.copy(), support / (support + _PUBLISHED_DOUBT)
+        shrunk, trust = otherwise.copy(), support / (support + Published.DOUBT)
         shrunk[rated] = usual + trust * np.nan_to_num(scores - usual)
         predicted = rated.copy()
         predicted[rated] = (support > 0) & (matrix.counts[columns] >= CROWD)
@@ -166,14 +165,14 @@ class Picker:
         return scores > self._scale.midpoint + self._scale.span / 20
 
     def _reasons(
-        self, ids: Ints, leads: Leads, appeal: Appeal, wanted: Wanted, backed: Bools
+        self, ids: Ints, leads: Leads, interest: Interest, wanted: Wanted, backed: Bools
     ) -> Iterator[Why]:
         """Name a consideration that did much for each pick, the more particular ones first."""
         items = self._items
-        leaders = self._appeals.leaders(leads, ids, albums=wanted.albums)
+        leaders = self._candidates.leaders(leads, ids, albums=wanted.albums)
         parts = (
             part.take(ids).tolist()
-            for part in (appeal.company, appeal.genre, appeal.artist, appeal.renown)
+            for part in (interest.company, interest.genre, interest.artist, interest.renown)
         )
         for item, leader, is_backed, company, genre, artist, renown in zip(
             ids.tolist(), leaders.tolist(), backed.tolist(), *parts, strict=True
@@ -186,7 +185,7 @@ class Picker:
             elif company > notable and leader:
                 yield Reason.SIMILAR_TO, leader, None
             elif genre > notable:
-                yield Reason.GENRE, None, int(self._fondest_genres(np.array([item]), appeal)[0])
+                yield Reason.GENRE, None, int(self._fondest_genres(np.array([item]), interest)[0])
             else:
                 raters = self._matrix.rater_counts(self._matrix.columns(np.array([item])))[0]
                 famous = raters < CROWD and items.fame[[item, items.parents[item]]].any()
@@ -208,6 +207,6 @@ def varied(families: Ints, merit: Floats, count: int) -> Ints:
         if len(chosen) == count:
             break
         taken[family] = taken.get(family, 0) + 1
-        if taken[family] <= _MOST_BY_ONE_ARTIST:
+        if taken[family] <= Picking.MOST_BY_ONE_ARTIST:
             chosen.append(position)
     return np.array(chosen, np.intp)

@@ -13,25 +13,25 @@ from scipy import sparse
 
 from engine.scale import Scale
 from engine.taste.arrays import Bools, Floats, Ints, grown, spans
-from engine.taste.columns import Columns, Raters
+from engine.taste.data.columns import Columns, Raters
+from engine.taste.data.items import Items
 from engine.taste.inputs import Ratings
-from engine.taste.items import Items
 
-__all__ = ["Entries", "Profile", "Raters", "RatingMatrix"]
+__all__ = ["Entries", "MemberScores", "Raters", "RatingMatrix"]
 
 # Edits wait in dictionaries until there are this many, plus a tenth as many as ratings.
 _MOST_EDITS = 100_000
 
 
-class Profile(NamedTuple):
+class MemberScores(NamedTuple):
     """One member's scores."""
 
     columns: Ints
     scores: Floats
     stated: Bools  # False for a stand-in
 
-    def at(self, where: slice | Bools) -> "Profile":
-        return Profile(self.columns[where], self.scores[where], self.stated[where])
+    def at(self, where: slice | Bools) -> "MemberScores":
+        return MemberScores(self.columns[where], self.scores[where], self.stated[where])
 
 
 class Entries(NamedTuple):
@@ -44,7 +44,7 @@ class Entries(NamedTuple):
 class _Draft:
     """The ratings of a member who has changed some since the matrix was packed."""
 
-    def __init__(self, profile: Profile, artist_columns: Ints) -> None:
+    def __init__(self, profile: MemberScores, artist_columns: Ints) -> None:
         columns, scores = profile.columns[profile.stated], profile.scores[profile.stated]
         self.stated: dict[int, float] = dict(zip(columns.tolist(), scores.tolist(), strict=True))
         self.albums: dict[int, dict[int, float]] = defaultdict(dict)
@@ -56,14 +56,14 @@ class _Draft:
             return self.stated.get(column)
         return sum(albums.values()) / len(albums)
 
-    def profile(self) -> Profile:
+    def profile(self) -> MemberScores:
         stand_ins = [c for c, albums in self.albums.items() if albums and c not in self.stated]
         count = len(self.stated) + len(stand_ins)
         columns = np.fromiter(chain(self.stated, stand_ins), np.int64, count)
         scores = np.fromiter(
             chain(self.stated.values(), map(self.score, stand_ins)), np.float32, count
         )
-        return Profile(columns, scores, np.arange(len(columns)) < len(self.stated))
+        return MemberScores(columns, scores, np.arange(len(columns)) < len(self.stated))
 
 
 class RatingMatrix:
@@ -116,7 +116,7 @@ class RatingMatrix:
     def rater_counts(self, columns: Ints) -> Ints:
         return self.counts.take(columns) * (columns >= 0) if self.width else np.zeros_like(columns)
 
-    def profile(self, row: int) -> Profile:
+    def profile(self, row: int) -> MemberScores:
         if row in self._drafts:
             return self._drafts[row].profile()
         start, stop = self._starts[row : row + 2] if 0 <= row < len(self._starts) - 1 else (0, 0)
@@ -243,7 +243,7 @@ class RatingMatrix:
         numbers = np.arange(len(entries.rows), dtype=np.int32)
         order = sparse.coo_array((numbers, cells), (self.height, self.width)).tocsc().tocsr()
         self._starts: Ints = order.indptr
-        self._packed = Profile(
+        self._packed = MemberScores(
             order.indices, entries.scores[order.data], entries.stated[order.data]
         )
         stand_ins = np.flatnonzero(~self._packed.stated)

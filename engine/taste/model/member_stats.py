@@ -3,23 +3,26 @@
 import numpy as np
 
 from engine.taste.arrays import Floats, largest
-from engine.taste.forecasting import Forecaster
-from engine.taste.matrix import RatingMatrix
-from engine.taste.neighbors import LEAST_COMMON, likeness_to
-from engine.taste.results import CROWD, Comparison, Portrait
+from engine.taste.data.matrix import RatingMatrix
+from engine.taste.model.forecasting import Forecaster
+from engine.taste.model.neighbors import agreement_with
+from engine.taste.results import Comparison, MemberStats
+from engine.taste.tuning import (
+    CROWD,
+    Neighbors,
+    Stats,
+)
 
-_LEAST_FOR_CORRELATION = 8
-_MOST_HELD_OUT = 200
 # Each held-out rating is compared with all the rest, so fewer are tried for the very prolific.
 _MOST_PAIRS = 1_000_000
 
 
-def portrait(matrix: RatingMatrix, forecaster: Forecaster, row: int) -> Portrait:
+def stats(matrix: RatingMatrix, forecaster: Forecaster, row: int) -> MemberStats:
     profile = matrix.profile(row)
     columns, scores = profile.columns[profile.stated], profile.scores[profile.stated]
     ids = matrix.item_ids[columns]
 
-    most = min(_MOST_HELD_OUT, max(_MOST_PAIRS // (len(ids) + 1), 2 * _LEAST_FOR_CORRELATION))
+    most = min(Stats.MOST_HELD_OUT, max(_MOST_PAIRS // (len(ids) + 1), 2 * Stats.LEAST_RATINGS))
     sample = ids.argsort()[:: len(ids) // (most + 1) + 1]
     held_out = forecaster.forecasts(row, ids[sample])
     answered = held_out.personal & ~np.isnan(held_out.scores)
@@ -36,7 +39,7 @@ def portrait(matrix: RatingMatrix, forecaster: Forecaster, row: int) -> Portrait
         (genre, float(totals[genre] / counts[genre]), int(counts[genre]))
         for genre in largest(counts, int(np.count_nonzero(counts))).tolist()
     )
-    return Portrait(correlation, _correlation(scores[known], means), genres)
+    return MemberStats(correlation, _correlation(scores[known], means), genres)
 
 
 def comparison(matrix: RatingMatrix, row: int, other: int) -> Comparison:
@@ -44,9 +47,9 @@ def comparison(matrix: RatingMatrix, row: int, other: int) -> Comparison:
         return Comparison(None, 0, ())
     mine, theirs = matrix.profile(row), matrix.profile(other)
     shared, left, right = np.intersect1d(mine.columns, theirs.columns, return_indices=True)
-    likeness = likeness_to(matrix, row, mine)
-    common = int(likeness.common[other])
-    similarity = float(likeness.similarity[other]) if common >= LEAST_COMMON else None
+    agreement = agreement_with(matrix, row, mine)
+    common = int(agreement.common[other])
+    similarity = float(agreement.similarity[other]) if common >= Neighbors.LEAST_COMMON else None
     loved = np.minimum(mine.scores[left], theirs.scores[right]) >= matrix.scale.favourite
     # Ordered by the asker's scores alone, so that the order gives away none of the other's.
     favourites = shared[loved][largest(mine.scores[left][loved], len(shared))]
@@ -54,6 +57,6 @@ def comparison(matrix: RatingMatrix, row: int, other: int) -> Comparison:
 
 
 def _correlation(left: Floats, right: Floats) -> float | None:
-    if len(left) < _LEAST_FOR_CORRELATION or min(np.ptp(left), np.ptp(right)) < 1e-4:
+    if len(left) < Stats.LEAST_RATINGS or min(np.ptp(left), np.ptp(right)) < 1e-4:
         return None
     return float(np.corrcoef(left, right)[0, 1])

@@ -7,23 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.taste.arrays import Bools, Floats, Ints
-from engine.taste.gaussians import INPUTS
-from engine.taste.kinship import Kinship
-from engine.taste.matrix import RatingMatrix
-from engine.taste.model import Model, Taste
-from engine.taste.panel import Panel
-from engine.taste.published import METHODS
-from engine.taste.results import CROWD, Forecast, Forecasts
+from engine.taste.data.matrix import RatingMatrix
+from engine.taste.model.factors import Model, Taste
+from engine.taste.model.gaussians import INPUTS
+from engine.taste.model.item_similarity import ItemSimilarity
+from engine.taste.model.neighbor_correction import NeighborCorrection
+from engine.taste.model.published import METHODS
+from engine.taste.results import Forecast, Forecasts
+from engine.taste.tuning import (
+    CROWD,
+    Forecasting,
+    RelatedItems,
+)
 
-_ENOUGH_RATINGS = 5
 _EIGHTY_PERCENT = 1.2816
-# Predictive variance, as a multiple of the community's noise, that bounds each confidence.
-_HIGH_BELOW, _LOW_ABOVE = 0.92, 1.35
-_KIN_DOUBT = 0.1
-# Of a member's ratings, about one in this many is held out at a time.
-_FOLDS = 10
-# With more raters than this, one member's score leaves no trace worth removing from an item.
-_MANY_RATERS = 300
 _BATCH = 2000
 
 
@@ -42,13 +39,16 @@ class Forecaster:
         self.method = None if algorithm == "ringo" else METHODS[algorithm](matrix)
         self._can_be_personal = algorithm != "average"
         self._quotes_others = algorithm not in ("average", "artist-artist")
-        self._kinship, self._panel = Kinship(matrix), Panel(matrix, model)
+        self._similarity, self._correction = (
+            ItemSimilarity(matrix),
+            NeighborCorrection(matrix, model),
+        )
 
     def note(self, row: int, column: int, score: float | None) -> None:
         """Take in a changed score."""
         self._model.note(row, column, rated=score is not None)
-        self._kinship.note(row, column, rated=score is not None)
-        self._panel.note(row, column, score)
+        self._similarity.note(row, column, rated=score is not None)
+        self._correction.note(row, column, score)
 
     def forecasts(self, row: int, ids: Ints) -> Forecasts:
         """For any items. Those that the member rated are predicted without that rating."""
@@ -58,7 +58,7 @@ class Forecaster:
         unrated, own = np.flatnonzero(~rated), np.flatnonzero(rated)
         batches = np.array_split(unrated, len(unrated) // _BATCH + 1)
         parts = [self.outlook(taste, distinct[batch]).forecasts for batch in batches]
-        at_once = len(taste.ids) // _FOLDS + 1
+        at_once = len(taste.ids) // Forecasting.FOLDS + 1
         count = math.ceil(len(own) / at_once)
         folds = [own[start::count] for start in range(count)]
         parts += [self._held_out(taste, distinct[fold]) for fold in folds]
@@ -83,9 +83,9 @@ class Forecaster:
         """Scores and deviations without the costly corrections, to sift many items by."""
         columns = self._matrix.columns(ids)
         means, variances = self._model.predict(taste, *self._beliefs(taste, ids, columns))
-        if self._matrix.items.has_kin:
-            kin = self._kinship.by_nature(ids, taste.ids, self._matrix.rater_counts(columns))
-            means += kin @ taste.surprises / (kin.sum(axis=1) + _KIN_DOUBT)
+        if self._matrix.items.has_relations:
+            related = self._similarity.by_nature(ids, taste.ids, self._matrix.rater_counts(columns))
+            means += related @ taste.surprises / (related.sum(axis=1) + RelatedItems.DOUBT)
         standard = self._model.standard
         return standard.mean + standard.deviation * means, standard.deviation * np.sqrt(variances)
 
@@ -97,12 +97,12 @@ class Forecaster:
         moments = usual if moments is None else moments
         means, variances = model.predict(taste, moments, steadiness)
         raters = self._matrix.rater_counts(columns)
-        kin, linked = self._kinship.by_raters(taste.row, columns, taste.columns)
+        related, linked = self._similarity.by_raters(taste.row, columns, taste.columns)
         personal = linked & (self._can_be_personal and _has_shown_taste(taste))
-        if matrix.items.has_kin:
-            kin += self._kinship.by_nature(ids, taste.ids, raters)
-        means += kin @ taste.surprises / (kin.sum(axis=1) + _KIN_DOUBT)
-        shifts, backers = self._panel.corrections(taste, columns, moments)
+        if matrix.items.has_relations:
+            related += self._similarity.by_nature(ids, taste.ids, raters)
+        means += related @ taste.surprises / (related.sum(axis=1) + RelatedItems.DOUBT)
+        shifts, backers = self._correction.corrections(taste, columns, moments)
         scores = model.standard.mean + model.standard.deviation * (means + shifts)
         if self.method:
             ours, scores = scores, np.full(len(ids), np.nan)
@@ -128,15 +128,15 @@ class Forecaster:
             sources[:, INPUTS[1:]] @ (taste.covariance[1:, 1:] @ target[1:]) * precisions
         )
         departures = self._model.standard.apply(taste.scores) - sources[:, 1] - taste.moments[1]
-        kin = self._kinship.by_raters(taste.row, columns, taste.columns)[0][0]
-        kin += self._kinship.by_nature(ids, taste.ids, self._matrix.rater_counts(columns))[0]
-        through_kin = kin * taste.surprises / (kin.sum() + _KIN_DOUBT)
-        influences: Floats = through_taste * departures + through_kin
+        related = self._similarity.by_raters(taste.row, columns, taste.columns)[0][0]
+        related += self._similarity.by_nature(ids, taste.ids, self._matrix.rater_counts(columns))[0]
+        through_related = related * taste.surprises / (related.sum() + RelatedItems.DOUBT)
+        influences: Floats = through_taste * departures + through_related
         return influences
 
     def _beliefs(self, taste: Taste, ids: Ints, columns: Ints) -> tuple[Floats, Floats]:
         """A newcomer's forecast is nearly the item's mean, so it ignores one or two raters."""
-        if len(taste.ids) < _ENOUGH_RATINGS:
+        if len(taste.ids) < Forecasting.ENOUGH_RATINGS:
             columns = np.where(self._matrix.rater_counts(columns) >= CROWD, columns, -1)
         return self._model.beliefs(taste.row, ids, columns)
 
@@ -149,9 +149,9 @@ class Forecaster:
         )
         rest = self._model.taste(taste.row, taste.profile.at(~hidden))
         moments, _ = self._model.beliefs(taste.row, ids, columns)
-        few = matrix.counts[columns] <= _MANY_RATERS
+        few = matrix.counts[columns] <= Forecasting.MANY_RATERS
         moments[few] = self._model.beliefs_without(taste.row, columns[few])
-        if len(rest.ids) < _ENOUGH_RATINGS:
+        if len(rest.ids) < Forecasting.ENOUGH_RATINGS:
             scarce = matrix.counts[columns] <= CROWD
             moments[scarce] = self._model.beliefs(
                 taste.row, ids[scarce], np.full(scarce.sum(), -1)
@@ -164,15 +164,19 @@ class Forecaster:
         low, high = self._matrix.scale.low, self._matrix.scale.high
         scores = np.minimum(np.maximum(scores, low), high)
         reach = _EIGHTY_PERCENT * deviations
-        fair = personal & (doubts < _LOW_ABOVE)
-        confidences = np.add(fair, fair & (doubts < _HIGH_BELOW) & (raters >= CROWD), dtype=np.int8)
+        fair = personal & (doubts < Forecasting.LOW_ABOVE)
+        confidences = np.add(
+            fair, fair & (doubts < Forecasting.HIGH_BELOW) & (raters >= CROWD), dtype=np.int8
+        )
         lows, highs = np.maximum(scores - reach, low), np.minimum(scores + reach, high)
         return Forecasts(scores, lows, highs, confidences, personal)
 
 
 def _has_shown_taste(taste: Taste) -> bool:
     """A few ratings, or the same score for everything, say nothing of what someone prefers."""
-    return len(taste.scores) >= _ENOUGH_RATINGS and bool(taste.scores.min() < taste.scores.max())
+    return len(taste.scores) >= Forecasting.ENOUGH_RATINGS and bool(
+        taste.scores.min() < taste.scores.max()
+    )
 
 
 def chance_above(bar: float, scores: Floats, deviations: Floats) -> Floats:

@@ -11,9 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.taste.arrays import Floats
+from engine.taste.tuning import (
+    Fitting,
+)
 
-TASTES = 10
-SIZE = 1 + TASTES
+SIZE = 1 + Fitting.TASTES
 
 _ROWS, _COLUMNS = np.triu_indices(SIZE + 1)
 _PLACE = np.zeros((SIZE + 1, SIZE + 1), np.intp)

@@ -5,23 +5,23 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.taste.arrays import Bools, Floats, Ints, grown
-from engine.taste.inputs import Shelf, Wanted
+from engine.taste.inputs import ItemTable, Wanted
 
 
 class Items:
-    """The shelf as arrays indexed by item id. Id 0 stands for any item that is not on it."""
+    """The item table as arrays indexed by item id. Id 0 stands for any item that is not in it."""
 
-    def __init__(self, shelf: Shelf, rated: Ints) -> None:
-        pairs = np.asarray(shelf.genres, np.int64).reshape(-1, 2)
-        named = (shelf.items, shelf.parents, rated, pairs[:, 0])
+    def __init__(self, item_table: ItemTable, rated: Ints) -> None:
+        pairs = np.asarray(item_table.genres, np.int64).reshape(-1, 2)
+        named = (item_table.items, item_table.parents, rated, pairs[:, 0])
         size = 1 + max(int(ids.max(initial=0)) for ids in named)
         self.listed: Bools = np.zeros(size, bool)
         self.parents: Ints = np.zeros(size, np.int32)
         self.fame: Floats = np.zeros(size, np.float32)
-        if len(shelf.items):
-            self.listed[shelf.items] = True
-            self.parents[shelf.items] = shelf.parents
-            self.fame[shelf.items] = shelf.fame
+        if len(item_table.items):
+            self.listed[item_table.items] = True
+            self.parents[item_table.items] = item_table.parents
+            self.fame[item_table.items] = item_table.fame
         if len(rated):
             self.listed[rated] = True
         self.has_albums = bool(self.parents.any())
@@ -39,12 +39,12 @@ class Items:
         return 0 < item < len(self) and bool(self.listed[item])
 
     @property
-    def has_kin(self) -> bool:
+    def has_relations(self) -> bool:
         """Whether any two items can be related by artist or genre."""
         return self.has_albums or self.genre_count > 1
 
     def add(self, item: int, parent: int = 0, genres: Sequence[int] = ()) -> None:
-        """Put an item on the shelf. One that is there already keeps its artist."""
+        """List an item. One that is there already keeps its artist."""
         if (size := max(item, parent) + 1) > len(self):
             self.listed, self.parents = grown(self.listed, size), grown(self.parents, size)
             self.fame, self.genres = grown(self.fame, size), grown(self.genres, size)

@@ -1,0 +1,1 @@
+"""The ratings and the items, held as arrays that change in place."""

@@ -1,0 +1,1 @@
+"""Predicting a score: the fitted model, its corrections, and the published methods."""

@@ -1,0 +1,1 @@
+"""Choosing items: picks, warnings, picks for a group, and interview questions."""

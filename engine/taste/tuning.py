@@ -1,0 +1,190 @@
+"""Every number that shapes a prediction or a ranking. None depends on the data set.
+
+A "doubt" is a count of imaginary observations that hold an estimate near its usual value.
+Scores and variances are standardised unless a comment says otherwise.
+"""
+
+from typing import Final
+
+# No figure about other people is given when fewer than this many stand behind it.
+CROWD: Final = 3
+
+
+class Fitting:
+    """The variational fit of biases and taste vectors."""
+
+    TASTES = 10
+    SWEEPS, SWEEPS_WHEN_LARGE, QUICK_SWEEPS = 20, 13, 6
+    LARGE = 2_000_000  # ratings
+    # A quick fit samples members down to about this many ratings.
+    QUICK_RATINGS = 500_000
+    USUAL_NOISE, LEAST_NOISE = 0.7, 0.05
+    MEMBER_NOISE_DOUBT, ITEM_NOISE_DOUBT = 60, 100
+    # How far an album starts toward its artist's other albums.
+    SIBLING_PULL = 0.7
+    # How far an album that the fit did not see starts toward its artist.
+    ARTIST_PULL = 0.5
+    # One rating noticeably moves an item with fewer raters than this, so it is solved again.
+    FEW_RATERS = 20
+
+
+class Features:
+    """What is known of a member or an item before looking at any score."""
+
+    PATTERNS, SPARE_PATTERNS = 64, 8
+    # Patterns stand out more clearly in a large matrix, where each step also costs more.
+    STEPS, STEPS_WHEN_LARGE = 4, 2
+    POPULARITY_DAMPING = 0.42
+    MOST_GENRES = 48
+    # Features come in bands, and the fit learns how far to trust each: the constant, the count,
+    # the strong, middling and faint patterns of choice, and the genres.
+    BAND_STARTS = (1, 2, 10, 26)
+
+
+class Priors:
+    """What is expected of a member or an item until the community shows otherwise."""
+
+    # The bias, then the tastes. One or two are expected to stand out: with equal variances the
+    # fit would take a small server that splits into camps for mere noise.
+    VARIANCES = (0.18, 0.3, 0.12, *[0.07] * (Fitting.TASTES - 2))
+    VARIANCE_DOUBT = 15
+    # By band of features. The count is trusted least.
+    RIDGES = (150, 300, 25, 25, 25, 30)
+    RIDGE_DOUBT = 8
+    REGRESSION_STEPS = 2
+
+
+class Forecasting:
+    """From the fitted model to a score, a range and a confidence."""
+
+    ENOUGH_RATINGS = 5  # for a forecast to be personal
+    # Predictive variance, as a multiple of the community's noise, that bounds each confidence.
+    HIGH_BELOW, LOW_ABOVE = 0.92, 1.35
+    # How much of a member's unusually wide or narrow use of the scale carries over.
+    STRETCH = 0.17
+    # Of a member's ratings, about one in this many is held out at a time.
+    FOLDS = 10
+    # With more raters than this, one member's score leaves no trace worth removing from an item.
+    MANY_RATERS = 300
+    # A rating that moves a forecast by less than this is not named as a reason.
+    LEAST_INFLUENCE = 0.005
+
+
+class RelatedItems:
+    """The correction by a member's own surprises at related items."""
+
+    DOUBT = 0.1
+    SAME_ARTIST, SAME_GENRES = 0.3, 0.15
+    SHRINK = 5
+    BROAD, SHARP = 0.7, 90
+    # Shared raters are counted among this many of the most active members, which bounds memory.
+    MOST_RATERS = 4096
+
+
+class Neighbors:
+    """Constrained Pearson, and the correction by neighbours' surprises."""
+
+    THRESHOLD = 0.6
+    RELAXED_THRESHOLDS = (THRESHOLD, 0.45, 0.3, 0.15)
+    ENOUGH = 10
+    LEAST_COMMON = 3
+    DISCOUNT = 25
+    CORRECTION_THRESHOLD, CORRECTION_DOUBT = 0.5, 10.0
+    MOST_CORRECTORS = 128
+
+
+class Published:
+    """The methods of 1994 and 1995."""
+
+    MSD_THRESHOLD = 2.0  # on the thesis's scale, whose span is 6
+    PEARSON_THRESHOLD = 0.35
+    FEWEST_COMMON_RATERS = 6
+    BELLCORE_SAMPLE, BELLCORE_ADVISERS, BELLCORE_RIDGE = 500, 30, 60.0
+    # For ranking, a score is shrunk toward the usual by this much neighbours' weight.
+    DOUBT = 1.0
+
+
+class Stats:
+    """The correlations in a member's statistics."""
+
+    LEAST_RATINGS = 8
+    MOST_HELD_OUT = 200
+
+
+class Linking:
+    """Who knows this also knows that."""
+
+    RIDGE = 170
+    # The most items or people over which EASE is solved: cheaply, and at all.
+    CHEAP_SIDE, LARGEST_SIDE = 2500, 4000
+    KEPT_LINKS = 100
+
+
+class Interests:
+    """How attention is shared between company, genres, artists and renown."""
+
+    # The starter list's guess at fame counts for as much as this many people's ratings.
+    FAME_PEOPLE = 10
+    # With this many people, what they rated together is trusted as much as genres and renown are.
+    TRUSTED_PEOPLE = 10
+    # How much less a hated item leads on than a liked one.
+    TILT = 0.7
+    LINK_SHARE, GENRE_SHARE, ARTIST_SHARE = 0.5, 0.8, 0.15
+    # Once this share of all ratings came after the fit, they are worth a look of their own.
+    NOTABLE_NEWS = 0.02
+
+
+class Picking:
+    """Lists of suggestions and warnings."""
+
+    SHORTLIST, SHORTLIST_TO_AVOID, GROUP_SHORTLIST = 100, 500, 200
+    MOST_BY_ONE_ARTIST = 2
+    # Neighbours are named as the reason once they move a score this far.
+    NOTABLE_BACKING = 0.03
+    # Interest is worked out for a few parties rather than each member of a group. One would not
+    # do, since nothing that a party has rated interests it.
+    PARTIES = 5
+
+
+class Asking:
+    """The interview, and the chance that a member knows an item."""
+
+    SHORTLIST = 300
+    # Past the opening questions, one in eight goes to a little-rated item, to cover the catalogue.
+    OPENING, COVER_EVERY = 20, 8
+    SAME_GENRE_AGAIN = 0.85
+    # How likely an item outside the genres that the member picked is to be known, in proportion.
+    OTHER_GENRES = 0.4
+    # Turns an item's share of the member's interest into an added chance that they know it.
+    INTEREST_TO_CHANCE = 6
+    BEST_KNOWN, MOST_PEOPLE, MOST_ANSWERS = 600, 4000, 100
+    # With this many people, who knows what is trusted as much as genres are.
+    TRUSTED_PEOPLE = 30
+    # The correlation assumed between knowing two items of the same genres, and any two.
+    SAME_GENRES, ANY_TWO = 0.3, 0.05
+
+
+class Fakes:
+    """Finding accounts made in a batch to push one item."""
+
+    SMALLEST_COMMUNITY = 50
+    SMALLEST_GROUP = 8
+    FEWEST_RATINGS = 4
+    # An item with this many top scores may be a bandwagon, which fakes all praise to blend in.
+    BANDWAGON = 20
+    TASTES = 12
+    ROUNDS = 8
+    # Each taste is padded with this share of plain popularity.
+    SMOOTHING = 0.4
+    # The shares of the community, oddest first, among which a group is looked for.
+    ODD_SHARES = (0.02, 0.04, 0.07, 0.12, 0.2, 0.35)
+    # The chance that an honest community has any item looked into.
+    FALSE_ALARM = 1e-3
+    MOST_INQUIRIES = 20
+    # A group's stragglers stand up to this many times further in than the share that gave it away.
+    STRAGGLING = 3
+    WIDEST_NET = 0.7
+    # Odd members who scored the item otherwise, beyond those that chance puts there.
+    DISSENT = 0.25
+    # A group outnumbers the honest voters who would be as odd by this much.
+    CROWDING = 6
