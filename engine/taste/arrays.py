@@ -1,9 +1,11 @@
 """Array types, and the few array idioms that NumPy lacks."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -14,7 +16,10 @@ def grown(array: NDArray[Any], length: int, fill: float = 0) -> NDArray[Any]:
     """The array with at least `length` rows. It grows by a share, so that appending stays cheap."""
     if length <= len(array):
         return array
-    longer = np.full((max(length, len(array) * 5 // 4), *array.shape[1:]), fill, array.dtype)
+    # Zeros cost nothing until they are written to.
+    longer = np.zeros((max(length, len(array) * 5 // 4), *array.shape[1:]), array.dtype)
+    if fill:
+        longer[len(array) :] = fill
     longer[: len(array)] = array
     return longer
 
@@ -35,3 +40,41 @@ def largest(values: Floats | Ints, count: int) -> Ints:
     best = falling.argpartition(count)[:count]
     best.sort()
     return best.take(falling.take(best).argsort(kind="stable"))
+
+
+def inserted(old: Sequence[NDArray[Any]], new: Sequence[NDArray[Any]]) -> list[NDArray[Any]]:
+    """Two sets of parallel arrays as one. Each set is in the order of its first array."""
+    places = old[0].searchsorted(new[0])
+    if len(places) == 1:
+        at = int(places[0])
+        return [np.concatenate((a[:at], b, a[at:])) for a, b in zip(old, new, strict=True)]
+    return [np.insert(a, places, b) for a, b in zip(old, new, strict=True)]
+
+
+def places_in(rising: Ints, values: Ints) -> Ints:
+    """Where each value is in a sorted array, or −1."""
+    if not len(rising):
+        return np.full(len(values), -1)
+    places = rising.searchsorted(values)
+    return np.where(rising.take(places, mode="clip") == values, places, -1)
+
+
+def ranks_within(groups: Ints) -> Ints:
+    """For each entry, how many earlier ones are of the same group."""
+    order = groups.argsort(kind="stable")
+    ranks = np.empty(len(groups), np.int64)
+    ranks[order] = np.arange(len(groups)) - groups[order].searchsorted(groups[order])
+    return ranks
+
+
+def filtered(table: sparse.csr_array, kept: Bools) -> sparse.csr_array:
+    """With only these of its entries."""
+    if kept.all():
+        return table
+    starts = np.append(np.int32(0), kept.cumsum(dtype=np.int32))[table.indptr]
+    return sparse.csr_array((table.data[kept], table.indices[kept], starts), shape=table.shape)
+
+
+def with_data(table: sparse.sparray, data: NDArray[Any]) -> sparse.sparray:
+    """With other values in the same cells."""
+    return type(table)((data, table.indices, table.indptr), shape=table.shape)

@@ -7,7 +7,9 @@ import numpy as np
 
 from engine.scale import Scale
 from engine.taste.arrays import Bools, Floats, Ints, largest
+from engine.taste.data.columns import Change
 from engine.taste.data.fake_accounts import suspects
+from engine.taste.data.influence import Influence
 from engine.taste.data.items import Items
 from engine.taste.data.matrix import RatingMatrix
 from engine.taste.inputs import Hints, ItemTable, Ratings, SeenScores, Wanted
@@ -17,6 +19,7 @@ from engine.taste.model.fitting import Progress
 from engine.taste.model.forecasting import Forecaster
 from engine.taste.model.neighbors import WeightedNeighbors, neighbors_of, verdict
 from engine.taste.model.published import METHODS
+from engine.taste.model.training import train
 from engine.taste.ranking import groups
 from engine.taste.ranking.candidates import Candidates
 from engine.taste.ranking.interview import Interview
@@ -32,10 +35,7 @@ from engine.taste.results import (
     Neighborhood,
     Pick,
 )
-from engine.taste.tuning import (
-    Fitting,
-    Forecasting,
-)
+from engine.taste.tuning import Fitting, Forecasting
 
 ALGORITHMS = ("ringo", *METHODS)
 
@@ -76,15 +76,24 @@ class Community:
         if stride == 1:
             matrix.distrust(suspects(matrix))
         rows = np.flatnonzero(matrix.trusted)[::stride]
-        model = Model(matrix, rows, quick=quick, progress=progress)
-        return cls(matrix, model, Candidates(matrix, rows, hints, quick=quick), algorithm)
+        influence = Influence(matrix)
+        model = Model(
+            matrix, influence, train(matrix, influence, rows, quick=quick, progress=progress)
+        )
+        return cls(
+            matrix, model, Candidates(matrix, influence, rows, hints, quick=quick), algorithm
+        )
 
     @property
     def size(self) -> int:
         return self._matrix.size
 
     def add_item(self, item: int, parent: int = 0, genres: Sequence[int] = ()) -> None:
+        """List an item. One that is known already takes this artist and these genres."""
+        moved = item < len(self._items) and self._items.parents[item] != parent
         self._items.add(item, parent, genres)
+        if moved:
+            self._note(self._matrix.refile(item))
 
     def remove_item(self, item: int) -> None:
         """Stop offering an item, whose ratings have been cleared."""
@@ -98,33 +107,34 @@ class Community:
 
     def rate(self, member: int, item: int, score: float | None) -> None:
         """Set a rating, or clear it with None."""
-        if score is None and (self._matrix.row(member) < 0 or item not in self._items):
-            return
-        self._items.add(item)
-        self._last_neighbors = None
-        for column, now in self._matrix.rate(member, item, score).items():
-            self._forecaster.note(self._matrix.row(member), column, now)
+        self.rate_many(member, {item: score})
 
     def rate_many(self, member: int, scores: Mapping[int, float | None]) -> None:
-        for item, score in scores.items():
-            self.rate(member, item, score)
+        ids = np.fromiter(scores, np.int64, len(scores))
+        values = np.array(list(scores.values()), np.float32)  # None becomes NaN
+        kept = ~np.isnan(values)
+        self._items.include(ids[kept])
+        if not kept.all() and self._matrix.row(member) >= 0:
+            kept |= self._matrix.columns(self._items.known(ids)) >= 0
+        if kept.any():
+            self._note([self._matrix.rate(member, ids[kept], values[kept])])
 
     def forget(self, member: int) -> None:
         if self._matrix.row(member) >= 0:
-            self.rate_many(member, dict.fromkeys(self.scores(member)))
-            self._matrix.release(member)
+            self._note([self._matrix.forget(member)])
 
     def scores(self, member: int) -> dict[int, float]:
         """The member's stated ratings."""
-        columns, scores, stated = self._matrix.profile(self._matrix.row(member))
+        columns, scores, stated = self._matrix.member_scores(self._matrix.row(member))
         ids = self._matrix.item_ids[columns[stated]]
         return dict(zip(ids.tolist(), _as_typed(scores[stated]).tolist(), strict=True))
 
     def forecast(
         self, member: int, items: Ints | Sequence[int], seen: SeenScores | None = None
     ) -> list[Forecast]:
+        """To be shown. With `seen`, here and below, the figures rest on those scores alone."""
         row, ids = self._matrix.row(member), self._items.known(items)
-        return self._forecaster.to_show(row, self._forecaster.forecasts(row, ids), ids)
+        return self._forecaster.forecasts(row, ids, seen, shown=True).listed()
 
     def forecasts(self, member: int, items: Ints | Sequence[int]) -> Forecasts:
         """As arrays, for evaluation: a published figure is given however few it rests on."""
@@ -143,14 +153,14 @@ class Community:
         return Neighborhood(int(np.count_nonzero(common)), neighbors)
 
     def evidence(self, member: int, item: int, seen: SeenScores | None = None) -> Evidence:
-        ids = self._items.known([item])
-        figure, count = verdict(self._matrix, self._neighbors(member), self._matrix.columns(ids)[0])
-        taste = self._model.taste(self._matrix.row(member))
-        weights = np.abs(self._forecaster.influences(taste, ids[0])) * (taste.ids != item)
+        matrix = self._matrix
+        grounds = self._forecaster.grounds(matrix.row(member), self._items.known([item]), seen)
+        figure, count, rounded = verdict(matrix, self._neighbors(member), grounds.opinions(matrix))
+        taste, weights = grounds.taste, np.abs(self._forecaster.influences(grounds))
         most = largest(weights, 3)
         most = most[weights[most] > Forecasting.LEAST_INFLUENCE]
         because = zip(taste.ids[most].tolist(), _as_typed(taste.scores[most]).tolist(), strict=True)
-        return Evidence(figure, count, tuple(because))
+        return Evidence(figure, count, tuple(because), rounded)
 
     def suggest(self, member: int, wanted: Wanted, count: int = 8) -> list[Pick]:
         return self._picker.pick(self._matrix.row(member), wanted, count, side=1)
@@ -180,12 +190,16 @@ class Community:
         return self._picker.related(item, allowed, count) if item in self._items else []
 
     def stats(self, member: int, seen: SeenScores | None = None) -> MemberStats:
-        return member_stats.stats(self._matrix, self._forecaster, self._matrix.row(member))
+        return member_stats.stats(self._matrix, self._forecaster, self._matrix.row(member), seen)
 
     def compare(self, member: int, other: int) -> Comparison:
         return member_stats.comparison(
             self._matrix, self._matrix.row(member), self._matrix.row(other)
         )
+
+    def _note(self, changes: list[Change]) -> None:
+        self._last_neighbors = None
+        self._forecaster.note(changes)
 
     def _neighbors(self, member: int) -> WeightedNeighbors:
         if self._last_neighbors is None or self._last_neighbors[0] != member:

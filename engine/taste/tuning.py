@@ -18,14 +18,59 @@ class Fitting:
     LARGE = 2_000_000  # ratings
     # A quick fit samples members down to about this many ratings.
     QUICK_RATINGS = 500_000
+    # The priors' spread is held for this share of the sweeps. Learnt while the vectors are still
+    # random, it would shrink real tastes away.
+    WARM_UP = 0.3
+    # Of scores, as shares of the scale.
+    USUAL_MEAN, USUAL_DEVIATION = 0.62, 0.25
+    SCALE_DOUBT, NOISE_DOUBT = 10, 60
     USUAL_NOISE, LEAST_NOISE = 0.7, 0.05
     MEMBER_NOISE_DOUBT, ITEM_NOISE_DOUBT = 60, 100
+    # An item with this many raters is half known, as far as its relatives lean on it.
+    FAMILY_DOUBT = 5
     # How far an album starts toward its artist's other albums.
     SIBLING_PULL = 0.7
     # How far an album that the fit did not see starts toward its artist.
     ARTIST_PULL = 0.5
     # One rating noticeably moves an item with fewer raters than this, so it is solved again.
     FEW_RATERS = 20
+    # A member is solved again for others' sake once this share of their ratings has changed.
+    NOTABLE_CHANGE = 0.05
+
+
+class Outsized:
+    """Members with far more ratings than is usual in their community."""
+
+    # The limit is this many times the median member's ratings, or that share of a community of
+    # median members if it is more. Those who have barely begun do not count toward the median.
+    TIMES_USUAL, OF_COMMUNITY = 3, 0.1
+    FEWEST_COUNTED, LEAST_USUAL = 5, 15
+    # Their say in the scale, the noise and the priors, as a share of the limit.
+    SHARE = 0.33
+    # Before any evidence: they agree with others, take sides, score by lot, or score in reverse.
+    CHANCES = (0.6, 0.1, 0.25, 0.05)
+    USUAL_CORRELATION, SIDES_CORRELATION = 0.15, 0.3
+    MOST_COMPARED, MOST_PAIRS = 2000, 100_000
+    # Scores whose deviation is under this share of the scale say little about any one item.
+    LEAST_SPREAD = 0.1
+    # In popularity a library counts as this many ratings at most, and a doubted one for less.
+    FULL_REACH, LEAST_REACH = 2000, 0.05
+    # Of the items that one member alone has rated, a fit takes this many. They weigh on the
+    # priors no more than this share of the items that others have rated too.
+    MOST_LONE, LONE_SHARE = 3000, 0.1
+    # A member's taste rests on at most this many ratings, of the items with most raters.
+    MOST_OWN = 5000
+
+
+class Privacy:
+    """Forecasts that rest only on the scores that a viewer may use."""
+
+    # A member's taste, as it bears on others' forecasts, moves only after this many changes.
+    CHANGES_AT_ONCE = 4
+    # Solved again beside an item: albums of its artist, and the viewer's own closest ratings.
+    MOST_ALBUMS, MOST_OWN = 40, 100
+    # Rounds in which an artist and their albums lean on each other.
+    FAMILY_ROUNDS = 6
 
 
 class Features:
@@ -36,6 +81,8 @@ class Features:
     STEPS, STEPS_WHEN_LARGE = 4, 2
     POPULARITY_DAMPING = 0.42
     MOST_GENRES = 48
+    # Who rated what counts for half with this many people. Among fewer it mostly names them.
+    HALF_TRUSTED_PEOPLE = 20
     # Features come in bands, and the fit learns how far to trust each: the constant, the count,
     # the strong, middling and faint patterns of choice, and the genres.
     BAND_STARTS = (1, 2, 10, 26)
@@ -48,6 +95,8 @@ class Priors:
     # fit would take a small server that splits into camps for mere noise.
     VARIANCES = (0.18, 0.3, 0.12, *[0.07] * (Fitting.TASTES - 2))
     VARIANCE_DOUBT = 15
+    # No taste has less room than this during the warm-up.
+    WARM_VARIANCE = 0.15
     # By band of features. The count is trusted least.
     RIDGES = (150, 300, 25, 25, 25, 30)
     RIDGE_DOUBT = 8
@@ -108,7 +157,7 @@ class Stats:
     """The correlations in a member's statistics."""
 
     LEAST_RATINGS = 8
-    MOST_HELD_OUT = 200
+    MOST_HELD_OUT, MOST_COMPARED = 200, 300
 
 
 class Linking:

@@ -1,12 +1,14 @@
 """The scores given to each item: a packed sparse matrix, and the edits made since."""
 
-import math
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from engine.taste.arrays import Floats, Ints, grown, spans
+from engine.taste.arrays import Bools, Floats, Ints, grown, inserted, spans
+
+_ROW_BITS = 32
 
 
 class Raters(NamedTuple):
@@ -16,79 +18,113 @@ class Raters(NamedTuple):
     places: Ints  # positions among the columns asked for
     scores: Floats
 
+    def at(self, where: Bools | Ints) -> "Raters":
+        return Raters(self.rows[where], self.places[where], self.scores[where])
+
+    def plus(self, more: "Raters") -> "Raters":
+        return Raters._make(map(np.concatenate, zip(self, more, strict=True)))
+
+
+class Change(NamedTuple):
+    """One member's scores in some rising columns, before and after. NaN is no score."""
+
+    row: int
+    columns: Ints
+    old: Floats
+    new: Floats
+
+    @property
+    def rated(self) -> Bools:
+        return ~np.isnan(self.new)
+
+    @property
+    def gained(self) -> Ints:
+        """1 for a new score, −1 for a cleared one, and otherwise 0."""
+        return np.subtract(np.isnan(self.old), np.isnan(self.new), dtype=np.int64)
+
 
 class Columns:
-    """A changed score is overwritten, a cleared one becomes NaN, and a new one joins a tail."""
+    """A packed score that is changed or cleared becomes NaN, and new scores join a sorted tail.
+
+    Nothing is ever packed again, which would stall everyone. The next fit starts afresh.
+    """
 
     def __init__(self, packed: sparse.csc_array) -> None:
         self._starts: Ints = packed.indptr
         self._rows: Ints = packed.indices
         self._scores: Floats = packed.data
-        self._tail: dict[tuple[int, int], int] = {}
-        self._tail_rows: Ints = np.zeros(0, np.int64)
-        self._tail_columns: Ints = np.zeros(0, np.int64)
+        self._tail_cells: Ints = np.zeros(0, np.int64)  # the column, then the row
         self._tail_scores: Floats = np.zeros(0, np.float32)
+        self.recent_counts: Counter[int] = Counter()  # by row, in the tail
         self._has_gaps = False
         self.counts: Ints = np.diff(self._starts).astype(np.int64)
         self.sums: Floats = np.zeros(len(self.counts))
-        self.squares: Floats = np.zeros(len(self.counts))
         rated = self.counts > 0
-        starts, scores = self._starts[:-1][rated], self._scores.astype(np.float64)
-        self.sums[rated] = np.add.reduceat(scores, starts)
-        self.squares[rated] = np.add.reduceat(np.square(scores, out=scores), starts)
+        self.sums[rated] = np.add.reduceat(self._scores, self._starts[:-1][rated], dtype=np.float64)
 
     @property
     def recent_count(self) -> int:
-        return len(self._tail)
+        return len(self._tail_cells)
 
     def recent(self) -> tuple[Ints, Ints]:
-        """The rows and columns of the scores added since the packing."""
-        kept = ~np.isnan(self._tail_scores)
-        return self._tail_rows[kept], self._tail_columns[kept]
+        """The rows and columns of the scores given since the packing."""
+        return _rows_of(self._tail_cells), self._tail_cells >> _ROW_BITS
 
     def widen(self, width: int) -> None:
         self.counts, self.sums = grown(self.counts, width), grown(self.sums, width)
-        self.squares = grown(self.squares, width)
 
     def raters(self, columns: Ints) -> Raters:
+        """A column of −1 has none."""
         starts = self._starts.take(columns, mode="clip")
         lengths = self._starts.take(columns + 1, mode="clip") - starts
+        where, places = spans(starts, lengths), np.arange(len(columns))
+        rows = self._rows.take(where).astype(np.int64)
+        found = Raters(rows, places.repeat(lengths), self._scores.take(where))
+        if self._has_gaps and not (kept := ~np.isnan(found.scores)).all():
+            found = found.at(kept)
+        if not self.recent_count:
+            return found
+        firsts = columns.astype(np.int64) << _ROW_BITS
+        starts = self._tail_cells.searchsorted(firsts)
+        lengths = self._tail_cells.searchsorted(firsts + (1 << _ROW_BITS)) - starts
         where = spans(starts, lengths)
-        rows, scores = self._rows.take(where).astype(np.int64), self._scores.take(where)
-        places = np.arange(len(columns)).repeat(lengths)
-        if self._tail:
-            place_of = np.full(len(self.counts), -1)
-            place_of[columns] = np.arange(len(columns))
-            tail_places = place_of.take(self._tail_columns[: len(self._tail)])
-            added = (tail_places >= 0).nonzero()[0]
-            rows = np.concatenate([rows, self._tail_rows[added]])
-            places = np.concatenate([places, tail_places[added]])
-            scores = np.concatenate([scores, self._tail_scores[added]])
-        if self._has_gaps and not (kept := ~np.isnan(scores)).all():
-            return Raters(rows[kept], places[kept], scores[kept])
-        return Raters(rows, places, scores)
+        rows = _rows_of(self._tail_cells[where])
+        return found.plus(Raters(rows, places.repeat(lengths), self._tail_scores[where]))
 
-    def write(self, row: int, column: int, score: float | None) -> None:
-        store, place = self._cell(row, column)
-        old = float(store[place])
-        store[place] = math.nan if score is None else score
-        self._has_gaps |= score is None
-        for sign, value in ((-1, old), (1, float(store[place]))):
-            if not math.isnan(value):
-                self.counts[column] += sign
-                self.sums[column] += sign * value
-                self.squares[column] += sign * value * value
+    def write(self, change: Change) -> None:
+        row, columns, old, new = change
+        cells: Ints = columns.astype(np.int64) << _ROW_BITS | row
+        had, has = ~np.isnan(old), change.rated
+        self.counts[columns] += change.gained
+        self.sums[columns] += np.where(has, new, 0).astype(np.float64) - np.where(had, old, 0)
+        if had.any():
+            self._erase(row, cells[had])
+        cells = cells[has]
+        self.recent_counts[row] += len(cells)
+        self._tail_cells, self._tail_scores = inserted(
+            (self._tail_cells, self._tail_scores), (cells, new[has])
+        )
 
-    def _cell(self, row: int, column: int) -> tuple[Floats, int]:
-        if column + 1 < len(self._starts):
-            start, stop = self._starts[column : column + 2].tolist()
-            place = start + int(self._rows[start:stop].searchsorted(np.int32(row)))
-            if place < stop and self._rows[place] == row:
-                return self._scores, place
-        place = self._tail.setdefault((row, column), len(self._tail))
-        if place == len(self._tail_scores):
-            self._tail_rows = grown(self._tail_rows, place + 1)
-            self._tail_columns = grown(self._tail_columns, place + 1)
-            self._tail_scores = grown(self._tail_scores, place + 1, math.nan)
-        self._tail_rows[place], self._tail_columns[place] = row, column
-        return self._tail_scores, place
+    def _erase(self, row: int, cells: Ints) -> None:
+        places = self._tail_cells.searchsorted(cells)
+        in_tail = self._tail_cells.searchsorted(cells, side="right") > places
+        if in_tail.any():
+            self.recent_counts[row] -= int(in_tail.sum())
+            self._tail_cells = np.delete(self._tail_cells, places[in_tail])
+            self._tail_scores = np.delete(self._tail_scores, places[in_tail])
+        if len(columns := cells[~in_tail] >> _ROW_BITS):
+            self._scores[self._packed_places(row, columns)] = np.nan
+            self._has_gaps = True
+
+    def _packed_places(self, row: int, columns: Ints) -> Ints:
+        """Where a row's packed scores are, by bisecting all their columns at once."""
+        lows, highs = self._starts[columns], self._starts[columns + 1] - 1
+        while len(open_ := np.flatnonzero(lows < highs)):
+            middles = lows[open_] + (highs[open_] - lows[open_]) // 2
+            below = self._rows[middles] < row
+            lows[open_[below]], highs[open_[~below]] = middles[below] + 1, middles[~below]
+        return lows
+
+
+def _rows_of(cells: Ints) -> Ints:
+    return cells & (1 << _ROW_BITS) - 1

@@ -15,9 +15,7 @@ from scipy.special import bdtrc, xlogy
 from engine.scale import Scale
 from engine.taste.arrays import Bools, Floats, Ints
 from engine.taste.data.matrix import RatingMatrix
-from engine.taste.tuning import (
-    Fakes,
-)
+from engine.taste.tuning import Fakes
 
 
 def suspects(matrix: RatingMatrix) -> Bools:

@@ -43,20 +43,27 @@ class Items:
         """Whether any two items can be related by artist or genre."""
         return self.has_albums or self.genre_count > 1
 
-    def add(self, item: int, parent: int = 0, genres: Sequence[int] = ()) -> None:
-        """List an item. One that is there already keeps its artist."""
-        if (size := max(item, parent) + 1) > len(self):
-            self.listed, self.parents = grown(self.listed, size), grown(self.parents, size)
-            self.fame, self.genres = grown(self.fame, size), grown(self.genres, size)
-        if not self.listed[item]:
-            self.listed[item], self.parents[item] = True, parent
-            self.has_albums |= parent > 0
+    def add(self, item: int, parent: int, genres: Sequence[int]) -> None:
+        """List an item with this artist and these genres, whatever it had before."""
+        self._make_room(max(item, parent))
+        self.listed[item], self.parents[item] = True, parent
+        self.has_albums |= parent > 0
+        self.genres[item] = 0
         if len(genres):
             if (lacking := len(genres) - self.genres.shape[1]) > 0:
                 self.genres = np.pad(self.genres, ((0, 0), (0, lacking)))
-            self.genres[item] = 0
             self.genres[item, : len(genres)] = genres
             self.genre_count = max(self.genre_count, max(genres) + 1)
+
+    def include(self, ids: Ints) -> None:
+        """List these items, keeping whatever is known of them."""
+        self._make_room(int(ids.max(initial=0)))
+        self.listed[ids] = True
+
+    def _make_room(self, item: int) -> None:
+        if item >= len(self):
+            self.listed, self.parents = grown(self.listed, item + 1), grown(self.parents, item + 1)
+            self.fame, self.genres = grown(self.fame, item + 1), grown(self.genres, item + 1)
 
     def known(self, ids: Ints | Sequence[int]) -> Ints:
         """The ids as an array that is safe to index with."""

@@ -1,37 +1,19 @@
 """Who gave what score to what: a sparse matrix that is read either way and changed in place.
 
-Members are rows and rated items are columns. Beside the stated ratings it holds stand-ins: the
-mean of a member's album scores, in the column of an artist whom they have not rated.
+Members are rows and rated items are columns. It holds stand-ins too (see `member_scores`).
 """
 
-from collections import defaultdict
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from engine.scale import Scale
-from engine.taste.arrays import Bools, Floats, Ints, grown, spans
-from engine.taste.data.columns import Columns, Raters
+from engine.taste.arrays import Bools, Floats, Ints, filtered, grown, places_in, spans
+from engine.taste.data.columns import Change, Columns, Raters
 from engine.taste.data.items import Items
+from engine.taste.data.member_scores import MemberScores
 from engine.taste.inputs import Ratings
-
-__all__ = ["Entries", "MemberScores", "Raters", "RatingMatrix"]
-
-# Edits wait in dictionaries until there are this many, plus a tenth as many as ratings.
-_MOST_EDITS = 100_000
-
-
-class MemberScores(NamedTuple):
-    """One member's scores."""
-
-    columns: Ints
-    scores: Floats
-    stated: Bools  # False for a stand-in
-
-    def at(self, where: slice | Bools) -> "MemberScores":
-        return MemberScores(self.columns[where], self.scores[where], self.stated[where])
 
 
 class Entries(NamedTuple):
@@ -39,31 +21,6 @@ class Entries(NamedTuple):
     columns: Ints
     scores: Floats
     stated: Bools
-
-
-class _Draft:
-    """The ratings of a member who has changed some since the matrix was packed."""
-
-    def __init__(self, profile: MemberScores, artist_columns: Ints) -> None:
-        columns, scores = profile.columns[profile.stated], profile.scores[profile.stated]
-        self.stated: dict[int, float] = dict(zip(columns.tolist(), scores.tolist(), strict=True))
-        self.albums: dict[int, dict[int, float]] = defaultdict(dict)
-        for album in columns[artist_columns.take(columns) >= 0].tolist():
-            self.albums[int(artist_columns[album])][album] = self.stated[album]
-
-    def score(self, column: int) -> float | None:
-        if column in self.stated or not (albums := self.albums.get(column)):
-            return self.stated.get(column)
-        return sum(albums.values()) / len(albums)
-
-    def profile(self) -> MemberScores:
-        stand_ins = [c for c, albums in self.albums.items() if albums and c not in self.stated]
-        count = len(self.stated) + len(stand_ins)
-        columns = np.fromiter(chain(self.stated, stand_ins), np.int64, count)
-        scores = np.fromiter(
-            chain(self.stated.values(), map(self.score, stand_ins)), np.float32, count
-        )
-        return MemberScores(columns, scores, np.arange(len(columns)) < len(self.stated))
 
 
 class RatingMatrix:
@@ -74,6 +31,9 @@ class RatingMatrix:
         self.height = len(members)
         self.member_ids: Ints = members  # by row
         self.trusted: Bools = np.ones(self.height, bool)  # by row: whether they inform others
+        self.sizes: Ints = np.bincount(rows, minlength=self.height)  # by row: stated ratings
+        self._rows_by_id: Ints | None = None
+        self._edited: dict[int, MemberScores] = {}  # by row, those who changed since the packing
         self._rows = dict(zip(members.tolist(), range(self.height), strict=True))
 
         rated = np.zeros(len(items), bool)
@@ -93,20 +53,23 @@ class RatingMatrix:
 
     @property
     def counts(self) -> Ints:
-        """By column, over trusted members and with stand-ins, like the next two."""
+        """By column, over trusted members and with stand-ins, like the next."""
         return self.by_item.counts
 
     @property
     def sums(self) -> Floats:
         return self.by_item.sums
 
-    @property
-    def squares(self) -> Floats:
-        return self.by_item.squares
-
     def row(self, member: int) -> int:
         """The member's row, or -1 for a stranger."""
         return self._rows.get(member, -1)
+
+    def rows(self, members: Ints) -> Ints:
+        """As `row`, for many."""
+        if self._rows_by_id is None:
+            self._rows_by_id = self.member_ids[: self.height].argsort()
+        places = places_in(self.member_ids[self._rows_by_id], members)
+        return np.append(self._rows_by_id, -1)[places]
 
     def columns(self, ids: Ints) -> Ints:
         """The items' columns, with -1 for those that nobody has rated."""
@@ -116,22 +79,22 @@ class RatingMatrix:
     def rater_counts(self, columns: Ints) -> Ints:
         return self.counts.take(columns) * (columns >= 0) if self.width else np.zeros_like(columns)
 
-    def profile(self, row: int) -> MemberScores:
-        if row in self._drafts:
-            return self._drafts[row].profile()
+    def member_scores(self, row: int) -> MemberScores:
+        if row in self._edited:
+            return self._edited[row]
         start, stop = self._starts[row : row + 2] if 0 <= row < len(self._starts) - 1 else (0, 0)
         return self._packed.at(slice(start, stop))
 
     def entries(self, rows: Ints) -> Entries:
         """Every score of these members."""
-        drafted = self._are_drafted(rows)
-        packed = rows[~drafted]
+        edited = self._are_edited(rows)
+        packed = rows[~edited]
         lengths = self._starts[packed + 1] - self._starts[packed]
         where = spans(self._starts[packed], lengths)
         parts = [(packed.repeat(lengths), *(array.take(where) for array in self._packed))]
-        for row in rows[drafted].tolist():
-            profile = self.profile(row)
-            parts.append((np.full(len(profile.columns), row), *profile))
+        for row in rows[edited].tolist():
+            own = self._edited[row]
+            parts.append((np.full(len(own.columns), row), *own))
         return Entries(*map(np.concatenate, zip(*parts, strict=True)))
 
     def raters(self, columns: Ints) -> Raters:
@@ -144,79 +107,99 @@ class RatingMatrix:
         places = self._stand_in_cells.searchsorted(cells)
         stated: Bools = self._stand_in_cells[places] != cells
         if self.items.has_albums:
-            for place in np.flatnonzero(self._are_drafted(rows)).tolist():
-                stated[place] = columns[place] in self._drafts[rows[place]].stated
+            edited = np.flatnonzero(self._are_edited(rows))
+            for row in np.unique(rows[edited]).tolist():
+                own, theirs = self._edited[row], edited[rows[edited] == row]
+                stated[theirs] = own.stated[places_in(own.columns, columns[theirs])]
         return stated
 
     def table(self, *, stand_ins: bool = False) -> sparse.csr_array:
-        """The scores of trusted members, rows by columns. It may share memory: only read it."""
-        if self._drafts:
-            self._repack()
+        """Trusted members' scores before any edit, rows by columns. Only read it: it is shared."""
         columns, scores, stated = self._packed
-        starts = self._starts
-        if not (self.trusted[: self.height].all() and (stand_ins or stated.all())):
-            kept = self.trusted[: self.height].repeat(np.diff(starts)) & (stated | stand_ins)
-            columns, scores = columns[kept], scores[kept]
-            starts = np.append(np.int32(0), kept.cumsum(dtype=np.int32))[starts]
-        return sparse.csr_array((scores, columns, starts), shape=(self.height, self.width))
+        table = sparse.csr_array((scores, columns, self._starts), shape=self._packed_shape)
+        trusted = self.trusted[: table.shape[0]].repeat(np.diff(self._starts))
+        return filtered(table, trusted & (stated | stand_ins))
 
     def distrust(self, suspects: Bools) -> None:
-        """Stop these rows from informing anyone else."""
+        """Stop these rows from informing anyone else. It comes before any edit."""
         if suspects.any():
             self.trusted[: len(suspects)] &= ~suspects
             self.by_item = Columns(self.table(stand_ins=True).tocsc())
 
-    def rate(self, member: int, item: int, score: float | None) -> dict[int, float | None]:
-        """Set or clear a score. Gives the columns in which others see a change, with the score."""
-        row, column = self._ensure_row(member), self._ensure_column(item)
-        if row not in self._drafts:
-            self._drafts[row] = _Draft(self.profile(row), self.artist_columns)
-            self._edits += len(self._drafts[row].stated)
-        draft, artist = self._drafts[row], int(self.artist_columns[column])
-        self.size += (score is not None) - (column in draft.stated)
-        for scores in (draft.stated, draft.albums[artist]) if artist >= 0 else (draft.stated,):
-            if score is None:
-                scores.pop(column, None)
-            else:
-                scores[column] = score
-        touched = {c: draft.score(c) for c in (column, artist) if c >= 0 and self.trusted[row]}
-        for changed, new in touched.items():
-            self.by_item.write(row, changed, new)
-        self._edits += 1
-        if self._edits > _MOST_EDITS + self.size // 10:
-            self._repack()
-        return touched
+    def rate(self, member: int, ids: Ints, scores: Floats) -> Change:
+        """Set the scores of distinct items, where NaN clears one."""
+        row, columns = self._ensure_row(member), self._ensure_columns(ids)
+        order = columns.argsort()
+        columns = columns[order]
+        own = self.member_scores(row).rewritten(columns, scores[order], stated=True)
+        if self.items.has_albums:
+            artists = self.artist_columns[columns]
+            artists = np.unique(np.where(artists >= 0, artists, columns))
+            own = own.with_stand_ins(artists, self.artist_columns)
+            columns = np.union1d(columns, artists)
+        return self._replace(row, own, columns)
 
-    def release(self, member: int) -> None:
-        """Unlink a member from their row, which must be empty by now."""
-        self.member_ids[self._rows.pop(member)] = 0
+    def forget(self, member: int) -> Change:
+        """Clear all of a member's scores, and unlink them from their row."""
+        row = self._rows.pop(member)
+        self.member_ids[row], self._rows_by_id = 0, None
+        return self._replace(row, self.member_scores(-1), self.member_scores(row).columns)
 
-    def _are_drafted(self, rows: Ints) -> Bools:
-        drafted = np.zeros(self.height, bool)
-        drafted[list(self._drafts)] = True
-        return drafted[rows]
+    def refile(self, item: int) -> list[Change]:
+        """Follow an item to the artist that it now has, moving its raters' stand-ins."""
+        if (column := int(self.columns(np.array([item]))[0])) < 0:
+            return []
+        parent = self.items.parents[[item]]
+        old, new = self.artist_columns[column], self._ensure_columns(parent)[0] if parent[0] else -1
+        self.artist_columns[column] = new
+        artists = np.setdiff1d([old, new], [-1]).astype(np.int32)
+        distrusted = np.flatnonzero(~self.trusted[: self.height])
+        changes = []
+        for row in np.append(self.raters(np.array([column])).rows, distrusted).tolist():
+            own = self.member_scores(row).with_stand_ins(artists, self.artist_columns)
+            changes.append(self._replace(row, own, artists))
+        return changes
+
+    def _replace(self, row: int, own: MemberScores, columns: Ints) -> Change:
+        """Give a member new scores, which differ from their old ones only in these columns."""
+        old = self.member_scores(row).scores_in(columns)
+        change = Change(row, columns, old, own.scores_in(columns))
+        self._edited[row] = own
+        size = int(np.count_nonzero(own.stated))
+        self.size += size - int(self.sizes[row])
+        self.sizes[row] = size
+        if self.trusted[row]:
+            self.by_item.write(change)
+        return change
+
+    def _are_edited(self, rows: Ints) -> Bools:
+        edited = np.zeros(self.height, bool)
+        edited[list(self._edited)] = True
+        return edited[rows]
 
     def _ensure_row(self, member: int) -> int:
         if member not in self._rows:
-            self._rows[member] = self.height
+            self._rows[member], self._rows_by_id = self.height, None
             self.height += 1
             self.member_ids = grown(self.member_ids, self.height)
+            self.sizes = grown(self.sizes, self.height)
             self.trusted = grown(self.trusted, self.height, True)
             self.member_ids[self.height - 1] = member
         return self._rows[member]
 
-    def _ensure_column(self, item: int) -> int:
-        self._columns = grown(self._columns, len(self.items), -1)
-        if self._columns[item] < 0:
-            parent = int(self.items.parents[item])
-            artist = self._ensure_column(parent) if parent else -1
-            column = self._columns[item] = self.width
-            self.width += 1
+    def _ensure_columns(self, ids: Ints) -> Ints:
+        if len(new := ids[self.columns(ids) < 0]):
+            new = np.union1d(new, self.items.parents[new])
+            new = new[(new > 0) & (self._columns[new] < 0)]
+            added = slice(self.width, self.width + len(new))
+            self._columns[new] = np.arange(added.start, added.stop)
+            self.width = added.stop
             self.item_ids = grown(self.item_ids, self.width)
             self.artist_columns = grown(self.artist_columns, self.width, -1)
             self.by_item.widen(self.width)
-            self.item_ids[column], self.artist_columns[column] = item, artist
-        return int(self._columns[item])
+            self.item_ids[added] = new
+            self.artist_columns[added] = self._columns[self.items.parents[new]]
+        return self._columns[ids]
 
     def _with_stand_ins(self, stated: Entries) -> Entries:
         if not self.items.has_albums:
@@ -234,9 +217,6 @@ class RatingMatrix:
             *(np.append(a, b.astype(a.dtype)) for a, b in zip(stated, extra, strict=True))
         )
 
-    def _repack(self) -> None:
-        self._pack(self.entries(np.arange(self.height)))
-
     def _pack(self, entries: Entries) -> None:
         # SciPy's counting sort, applied to the entries' numbers, yields the order to store them in.
         cells = (entries.rows.astype(np.int32, copy=False), entries.columns.astype(np.int32))
@@ -250,8 +230,7 @@ class RatingMatrix:
         rows = self._starts.searchsorted(stand_ins, side="right") - 1
         # In order, and closed by a cell beyond all others.
         self._stand_in_cells = np.append(rows << 32 | self._packed.columns[stand_ins], 1 << 62)
-        self._drafts: dict[int, _Draft] = {}
-        self._edits = 0
+        self._packed_shape = order.shape
         self.by_item = Columns(self.table(stand_ins=True).tocsc())
 
 

@@ -4,23 +4,18 @@ What someone chose to rate is evidence of their taste, and who chose to rate an 
 of its nature.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from engine.taste.arrays import Floats, Ints, largest
-from engine.taste.tuning import (
-    Features,
-    Fitting,
-)
+from engine.taste.arrays import Floats, Ints, largest, with_data
+from engine.taste.tuning import Features, Fitting
 
 
 def ticks(scores: sparse.csr_array) -> sparse.csr_array:
     """1 wherever there is a score."""
-    ones = np.ones(scores.nnz, np.float32)
-    return sparse.csr_array((ones, scores.indices, scores.indptr), shape=scores.shape)
+    return with_data(scores, np.ones(scores.nnz, np.float32))
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +24,15 @@ class Choices:
 
     loadings: Floats  # columns by patterns
     centre: Floats
-    fewest: float
+    fewest: float  # the range of counts that was seen, outside which nothing is inferred
+    most: float
+    trust: float
 
     @classmethod
-    def learn(cls, chosen: sparse.csr_array, patterns: int) -> "Choices":
+    def learn(cls, chosen: sparse.csr_array, patterns: int, people: int) -> "Choices":
+        trust = people**2 / (people**2 + Features.HALF_TRUSTED_PEOPLE**2)
+        if not (has_any := np.diff(chosen.indptr) > 0).all():
+            chosen = chosen[has_any]
         counts = np.diff(chosen.indptr)
         row_weights = (np.maximum(counts, 1) ** -0.5).astype(np.float32)[:, None]
         column_weights = ((chosen.sum(axis=0) + 5) ** -Features.POPULARITY_DAMPING).astype(
@@ -47,27 +47,31 @@ class Choices:
                 chosen, row_weights, column_weights, patterns
             )
         if not len(counts):
-            return cls(loadings, np.zeros(2, np.float32), 0)
+            return cls(loadings, np.zeros(2, np.float32), 1, 1, 0)
         logs = np.log1p(counts)
         coordinates = (chosen.T @ row_weights).T @ loadings / len(counts)
         centre = np.array([0, logs.mean(), *coordinates[0]], np.float32)
-        return cls(loadings, centre, float(np.quantile(counts, 0.01)))
+        return cls(loadings, centre, float(np.quantile(counts, 0.01)), float(counts.max()), trust)
 
     def of_all(self, chosen: sparse.csr_array) -> Floats:
         counts = np.diff(chosen.indptr).astype(np.float32)[:, None]
-        coordinates = chosen @ self.loadings / np.sqrt(np.maximum(counts, 1))
-        features: Floats = np.hstack([np.ones_like(counts), np.log1p(counts), coordinates])
-        return features - self.centre
+        return self._features(counts, chosen @ self.loadings)
 
     def of(self, columns: Ints) -> Floats:
-        known = self.loadings.take(columns[columns < len(self.loadings)], axis=0)
-        coordinates = np.einsum("ij->j", known) / math.sqrt(max(len(columns), 1))
-        features: Floats = (
-            np.concatenate([(1, math.log1p(len(columns))), coordinates]) - self.centre
+        """For one row. Columns that the fit did not see are −1."""
+        totals = np.einsum("ij->j", self.loadings.take(columns[columns >= 0], axis=0))
+        features: Floats = self._features(np.array([[len(columns)]], np.float32), totals[None])[0]
+        return features
+
+    def _features(self, counts: Floats, totals: Floats) -> Floats:
+        logs = np.log1p(np.minimum(counts, self.most))
+        features: Floats = np.concatenate(
+            [logs, logs, totals / np.sqrt(np.maximum(counts, 1))], axis=1
         )
-        # The regression knows nothing of someone with fewer ratings than nearly all those it saw.
-        if len(columns) < self.fewest:
-            features[1:] *= (len(columns) / self.fewest) ** 2
+        features -= self.centre
+        # The regression knows nothing of a row with fewer ticks than nearly all those it saw.
+        features *= self.trust * np.minimum(counts / self.fewest, 1) ** 2
+        features[:, 0] = 1
         return features
 
     def bands(self, genres: int = 0) -> Ints:
@@ -75,9 +79,9 @@ class Choices:
         return np.append(bands, np.full(genres, len(Features.BAND_STARTS) + 1))
 
 
-def common_genres(genres: Ints) -> Ints:
+def common_genres(genres: Ints, shares: Floats) -> Ints:
     """The genres that enough of these items have for anything to be learnt about them."""
-    counts = np.bincount(genres[genres > 0])
+    counts = np.bincount(genres.ravel(), (shares[:, None] * (genres > 0)).ravel())
     common = largest(counts, Features.MOST_GENRES)
     return common[counts[common] >= 3]
 

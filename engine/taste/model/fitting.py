@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from engine.scale import Scale
-from engine.taste.arrays import Floats, Ints
+from engine.taste.arrays import Floats, Ints, with_data
 from engine.taste.model.features import ticks
 from engine.taste.model.gaussians import (
     SIZE,
@@ -18,9 +19,7 @@ from engine.taste.model.gaussians import (
     transform,
 )
 from engine.taste.model.priors import Prior
-from engine.taste.tuning import (
-    Fitting,
-)
+from engine.taste.tuning import Fitting
 
 Progress = Callable[[int, int], None]
 
@@ -33,35 +32,63 @@ class Standard:
     deviation: float
 
     @classmethod
-    def of(cls, scale: Scale, scores: Floats) -> "Standard":
-        doubt = 10
-        usual_mean, usual_deviation = scale.low + 0.62 * scale.span, scale.span / 4
-        mean = float(scores.sum(dtype=np.float64) + doubt * usual_mean) / (len(scores) + doubt)
-        scatter = float(np.square(scores - mean).sum(dtype=np.float64))
-        variance = (scatter + doubt * usual_deviation**2) / (len(scores) + doubt)
+    def of(cls, scale: Scale, scores: Floats, weights: Floats) -> "Standard":
+        doubt = Fitting.SCALE_DOUBT
+        usual_mean, usual_deviation = (
+            scale.low + Fitting.USUAL_MEAN * scale.span,
+            Fitting.USUAL_DEVIATION * scale.span,
+        )
+        count = float(weights.sum(dtype=np.float64)) + doubt
+        mean = float((scores * weights).sum(dtype=np.float64) + doubt * usual_mean) / count
+        scatter = float((np.square(scores - mean) * weights).sum(dtype=np.float64))
+        variance = (scatter + doubt * usual_deviation**2) / count
         return cls(mean, max(variance**0.5, scale.span / 20))
 
     def apply(self, scores: Floats) -> Floats:
         return (scores - self.mean) / self.deviation
 
 
+class Weights(NamedTuple):
+    """For each member, or each item."""
+
+    counts: Floats | Ints  # of the ratings that it is solved from
+    shares: Floats  # its say in the prior
+    credence: Floats  # how far the other side believes its ratings
+    ceilings: Floats  # on its steadiness, as the other side counts it
+
+
 class Side:
     """The members, or the items, during a fit."""
 
-    def __init__(self, features: Floats, bands: Ints, counts: Ints, noise_doubt: float) -> None:
-        self.prior = Prior(bands)
-        self._features, self.counts, self._noise_doubt = features, counts, noise_doubt
-        random = np.random.default_rng(len(counts))
-        self.expected: Floats = np.zeros((SIZE, len(counts)), np.float32)  # the prior means
-        self.means: Floats = 0.1 * random.standard_normal(self.expected.shape, np.float32)
+    def __init__(self, features: Floats, bands: Ints, weights: Weights, noise_doubt: float) -> None:
+        self.prior = Prior(bands, weights.shares)
+        self._features, self.weights, self._noise_doubt = features, weights, noise_doubt
+        count = len(features)
+        self.expected: Floats = np.zeros((SIZE, count), np.float32)  # the prior means
+        random = np.random.default_rng(0)
+        self.means: Floats = 0.1 * random.standard_normal((count, SIZE), np.float32).T.copy()
         self.moments = moments_of(self.means, np.zeros((SIZE, SIZE, 1), np.float32))
-        self.steadiness: Floats = np.ones(len(counts), np.float32)  # divides the common noise
+        self.errors: Floats = np.zeros(
+            count, np.float32
+        )  # summed squares, as the other side weighs
+        self.steadiness: Floats = np.ones(count, np.float32)  # divides the common noise
+
+    @property
+    def plain(self) -> Floats:
+        """The prior means from features alone."""
+        return self.prior.weights.T @ self._features.T
+
+    @property
+    def loudness(self) -> Floats:
+        """The weight of each one's ratings with the other side."""
+        return self.weights.credence * np.minimum(self.steadiness, self.weights.ceilings)
 
     def update(
         self, other: "Side", chosen: sparse.sparray, scores: sparse.sparray, noise: float
-    ) -> float:
-        """Bring these beliefs into line with the other side's. Gives the common noise anew."""
-        weighted = (other.moments * other.steadiness).T.copy()
+    ) -> Floats:
+        """Bring these beliefs into line with the other side's. Gives their covariances."""
+        loudness = other.loudness
+        weighted = (other.moments * loudness).T.copy()
         totals = (chosen @ weighted).T.copy()
         scored = (scores @ weighted[:, : SIZE + 1]).T.copy()
         curvature, pull = testimony(totals, scored)
@@ -74,44 +101,50 @@ class Side:
         moved = self.prior.regress(self._features, self.means - self.expected, covariances)
         self.expected += moved
         self.means += transform(covariances, self.prior.precision @ moved)
-        self.prior.learn_spread(self.means - self.expected, covariances)
         self.moments = moments_of(self.means, covariances)
+        squares = with_data(scores, np.square(scores.data)) @ loudness
+        self.errors = squared_errors(self.moments, totals, scored, squares)
+        return covariances
 
-        squares = _with_data(scores, np.square(scores.data)) @ other.steadiness
-        errors = squared_errors(self.moments, totals, scored, squares)
-        doubt = self._noise_doubt
-        noise = float(errors @ self.steadiness + doubt * Fitting.USUAL_NOISE) / (scores.nnz + doubt)
-        noise = max(noise, Fitting.LEAST_NOISE)
-        self.steadiness = ((self.counts + doubt) / (errors / noise + doubt)).astype(np.float32)
-        return noise
+    def common_noise(self) -> float:
+        shares, doubt = self.weights.shares, Fitting.NOISE_DOUBT
+        errors = float(self.errors @ (self.steadiness * shares)) + doubt * Fitting.USUAL_NOISE
+        return max(errors / (float(self.weights.counts @ shares) + doubt), Fitting.LEAST_NOISE)
 
-    def lean_on_families(self, artists: Ints) -> None:
-        """Expect an album to be like its artist and their other albums, and an artist like those.
-
-        `artists` gives each album's artist, and -1 for the rest. Nothing leans on its own scores.
-        """
-        is_album = artists >= 0
-        families = np.where(is_album, artists, np.arange(len(artists)))
-        plain = self.prior.weights.T @ self._features.T
-        known = (self.counts / (self.counts + 5)).astype(np.float32)
-
-        def of_relatives(values: Floats) -> Floats:
-            totals = [np.bincount(families, row * known, len(known)) for row in values]
-            return np.array(totals, np.float32)[:, families] - values * known
-
-        weight = of_relatives(np.ones((1, len(known)), np.float32))
-        as_album = Fitting.SIBLING_PULL * of_relatives(self.means - plain) / (weight + 1)
-        as_artist = (of_relatives(self.means) - weight * plain) / (weight + 0.2)
-        self.expected = plain + np.where(is_album, as_album, as_artist)
+    def learn_steadiness(self, noise: float) -> None:
+        self.steadiness = steadiness_of(self.weights.counts, self.errors / noise, self._noise_doubt)
 
 
-def item_side(features: Floats, bands: Ints, scores: sparse.csr_array) -> Side:
-    counts = np.bincount(scores.indices, minlength=scores.shape[1])
-    return Side(features, bands, counts, Fitting.ITEM_NOISE_DOUBT)
+def steadiness_of(counts: Floats | Ints, errors: Floats, doubt: float) -> Floats:
+    """How much less noisy than usual some ratings are, given their squared error over the noise."""
+    return ((counts + doubt) / (errors + doubt)).astype(np.float32)
 
 
-def member_side(features: Floats, bands: Ints, scores: sparse.csr_array) -> Side:
-    return Side(features, bands, np.diff(scores.indptr), Fitting.MEMBER_NOISE_DOUBT)
+class Families:
+    """An album is expected to be like its artist and their other albums, and an artist like those.
+
+    Nothing leans on its own scores.
+    """
+
+    def __init__(self, artists: Ints, counts: Floats | Ints) -> None:
+        """`artists` gives the position of each album's artist, and −1 for the rest."""
+        self._is_album = artists >= 0
+        self._families = np.where(self._is_album, artists, np.arange(len(artists)))
+        self._known = (counts / (counts + Fitting.FAMILY_DOUBT)).astype(np.float32)
+        layout = (self._known, self._families, np.arange(len(artists) + 1))
+        self._gather = sparse.csc_array(layout, shape=(len(artists), len(artists)))
+        self._weight = self._of_relatives(np.ones((1, len(artists)), np.float32))
+
+    def expected(self, plain: Floats, means: Floats) -> Floats:
+        """The prior means, given those from features alone and the posterior means."""
+        weight = self._weight
+        as_album = Fitting.SIBLING_PULL * self._of_relatives(means - plain) / (weight + 1)
+        as_artist = (self._of_relatives(means) - weight * plain) / (weight + 0.2)
+        return plain + np.where(self._is_album, as_album, as_artist)
+
+    def _of_relatives(self, values: Floats) -> Floats:
+        totals: Floats = (self._gather @ values.T)[self._families].T
+        return totals - values * self._known
 
 
 def converge(
@@ -124,15 +157,21 @@ def converge(
 ) -> float:
     """Update each side in turn from standardised scores. Gives the common noise variance."""
     chosen, noise = ticks(scores), Fitting.USUAL_NOISE
+    families = Families(artists, items.weights.counts) if (artists >= 0).any() else None
     for sweep in range(sweeps):
-        noise = members.update(items, chosen, scores, noise)
-        if (artists >= 0).any():
-            items.lean_on_families(artists)
-        noise = items.update(members, chosen.T, scores.T, noise)
+        for side, other, cells in (
+            (members, items, (chosen, scores)),
+            (items, members, (chosen.T, scores.T)),
+        ):
+            if families and side is items:
+                items.expected = families.expected(items.plain, items.means)
+            covariances = side.update(other, *cells, noise)
+            if sweep >= Fitting.WARM_UP * sweeps:
+                side.prior.learn_spread(side.means - side.expected, covariances)
+            # Only by member can an outsized library be given less say in the noise.
+            if side is members:
+                noise = side.common_noise()
+            side.learn_steadiness(noise)
         if progress:
             progress(sweep + 1, sweeps)
     return noise
-
-
-def _with_data(matrix: sparse.sparray, data: Floats) -> sparse.sparray:
-    return type(matrix)((data, matrix.indices, matrix.indptr), shape=matrix.shape)

@@ -6,30 +6,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.taste.arrays import Bools, Floats, Ints
+from engine.taste.arrays import Bools, Floats, Ints, places_in
+from engine.taste.data.columns import Change
 from engine.taste.data.matrix import RatingMatrix
-from engine.taste.model.factors import Model, Taste
+from engine.taste.inputs import SeenScores
+from engine.taste.model.factors import Model
 from engine.taste.model.gaussians import INPUTS
+from engine.taste.model.grounds import Grounding, Grounds
 from engine.taste.model.item_similarity import ItemSimilarity
+from engine.taste.model.members import Taste
 from engine.taste.model.neighbor_correction import NeighborCorrection
 from engine.taste.model.published import METHODS
-from engine.taste.results import Forecast, Forecasts
-from engine.taste.tuning import (
-    CROWD,
-    Forecasting,
-    RelatedItems,
-)
+from engine.taste.results import Forecasts
+from engine.taste.tuning import CROWD, Forecasting, RelatedItems
 
 _EIGHTY_PERCENT = 1.2816
-_BATCH = 2000
+_BATCH, _SEEN_BATCH = 2000, 200
 
 
 class Outlook(NamedTuple):
     """Forecasts, and the parts of the calculation that can explain them."""
 
     forecasts: Forecasts
+    shown: Forecasts  # without a published figure that gives away one or two people's scores
     deviations: Floats
     backing: Floats  # how far neighbours raised each score, where a crowd of them rated it
+    raters: Ints
 
 
 class Forecaster:
@@ -39,124 +41,97 @@ class Forecaster:
         self.method = None if algorithm == "ringo" else METHODS[algorithm](matrix)
         self._can_be_personal = algorithm != "average"
         self._quotes_others = algorithm not in ("average", "artist-artist")
-        self._similarity, self._correction = (
-            ItemSimilarity(matrix),
-            NeighborCorrection(matrix, model),
-        )
+        self._similarity = ItemSimilarity(matrix, model.influence)
+        self._correction = NeighborCorrection(matrix, model)
+        self._grounding = Grounding(matrix, model, self._similarity)
 
-    def note(self, row: int, column: int, score: float | None) -> None:
-        """Take in a changed score."""
-        self._model.note(row, column, rated=score is not None)
-        self._similarity.note(row, column, rated=score is not None)
-        self._correction.note(row, column, score)
+    def note(self, changes: list[Change]) -> None:
+        """Take in changed scores, and any members and items that came with them."""
+        for part in (self._model, self._similarity, self._correction):
+            part.widen()
+            for change in changes:
+                if self._matrix.trusted[change.row]:
+                    part.note(change)
 
-    def forecasts(self, row: int, ids: Ints) -> Forecasts:
+    def forecasts(
+        self, row: int, ids: Ints, seen: SeenScores | None = None, *, shown: bool = False
+    ) -> Forecasts:
         """For any items. Those that the member rated are predicted without that rating."""
         taste = self._model.taste(row)
         distinct, places = np.unique(ids, return_inverse=True)
-        rated = np.isin(distinct, taste.ids, assume_unique=True)
+        rated = self._are_rated(taste, distinct)
         unrated, own = np.flatnonzero(~rated), np.flatnonzero(rated)
-        batches = np.array_split(unrated, len(unrated) // _BATCH + 1)
-        parts = [self.outlook(taste, distinct[batch]).forecasts for batch in batches]
-        at_once = len(taste.ids) // Forecasting.FOLDS + 1
-        count = math.ceil(len(own) / at_once)
+        batches = np.array_split(unrated, len(unrated) // (_SEEN_BATCH if seen else _BATCH) + 1)
+        batches = [batch for batch in batches if len(batch) or not len(own)]
+        parts = [self.outlook(taste, distinct[batch], seen) for batch in batches]
+        count = math.ceil(len(own) / (len(taste.ids) // Forecasting.FOLDS + 1))
         folds = [own[start::count] for start in range(count)]
-        parts += [self._held_out(taste, distinct[fold]) for fold in folds]
-        return Forecasts.joined(parts).at(np.concatenate(batches + folds).argsort()[places])
-
-    def to_show(self, row: int, forecasts: Forecasts, ids: Ints) -> list[Forecast]:
-        """Without a published method's figure where that gives away one or two people's score."""
-        if self.method:
-            distinct, first, places = np.unique(ids, return_index=True, return_inverse=True)
-            columns = self._matrix.columns(distinct)
-            rated = np.flatnonzero(columns >= 0)
-            rows, where, scores = self._matrix.raters(columns[rated])
-            where, scores = rated[where[rows != row]], scores[rows != row]
-            echoed = np.abs(scores - forecasts.scores[first][where]) < 1e-4
-            echoes = np.bincount(where[echoed], minlength=len(distinct)) * self._quotes_others
-            bare = np.bincount(where, minlength=len(distinct)) < CROWD
-            bare |= (echoes > 0) & (echoes < CROWD)
-            forecasts = replace(forecasts, scores=np.where(bare[places], np.nan, forecasts.scores))
-        return forecasts.listed()
+        parts += [self._outlook(self._grounding.held_out(taste, distinct[f], seen)) for f in folds]
+        whole = Forecasts.joined([part.shown if shown else part.forecasts for part in parts])
+        return whole.at(np.concatenate(batches + folds).argsort()[places])
 
     def sketch(self, taste: Taste, ids: Ints) -> tuple[Floats, Floats]:
         """Scores and deviations without the costly corrections, to sift many items by."""
-        columns = self._matrix.columns(ids)
-        means, variances = self._model.predict(taste, *self._beliefs(taste, ids, columns))
+        grounds = self._grounding.unrated(taste, ids, None)
+        means, variances = self._model.predict(taste, grounds.beliefs)
         if self._matrix.items.has_relations:
-            related = self._similarity.by_nature(ids, taste.ids, self._matrix.rater_counts(columns))
-            means += related @ taste.surprises / (related.sum(axis=1) + RelatedItems.DOUBT)
+            related = self._similarity.by_nature(ids, taste.ids, grounds.raters)
+            means += _shares(related) @ taste.surprises
         standard = self._model.standard
         return standard.mean + standard.deviation * means, standard.deviation * np.sqrt(variances)
 
-    def outlook(self, taste: Taste, ids: Ints, moments: Floats | None = None) -> Outlook:
+    def outlook(self, taste: Taste, ids: Ints, seen: SeenScores | None) -> Outlook:
         """For distinct items that are not among the taste's ratings."""
-        matrix, model = self._matrix, self._model
-        columns = matrix.columns(ids)
-        usual, steadiness = self._beliefs(taste, ids, columns)
-        moments = usual if moments is None else moments
-        means, variances = model.predict(taste, moments, steadiness)
-        raters = self._matrix.rater_counts(columns)
-        related, linked = self._similarity.by_raters(taste.row, columns, taste.columns)
-        personal = linked & (self._can_be_personal and _has_shown_taste(taste))
-        if matrix.items.has_relations:
-            related += self._similarity.by_nature(ids, taste.ids, raters)
-        means += related @ taste.surprises / (related.sum(axis=1) + RelatedItems.DOUBT)
-        shifts, backers = self._correction.corrections(taste, columns, moments)
-        scores = model.standard.mean + model.standard.deviation * (means + shifts)
-        if self.method:
-            ours, scores = scores, np.full(len(ids), np.nan)
-            scores[columns >= 0] = self.method.predict(taste.row, columns[columns >= 0]).scores
-            # The further it strays from the model, the wider its range has to be.
-            variances += np.nan_to_num((scores - ours) / model.standard.deviation) ** 2
-        deviations = model.standard.deviation * np.sqrt(variances)
-        forecasts = self._framed(scores, deviations, variances / model.noise, personal, raters)
-        return Outlook(forecasts, deviations, shifts * (backers >= CROWD))
+        return self._outlook(self._grounding.unrated(taste, ids, seen))
 
-    def influences(self, taste: Taste, item: int) -> Floats:
-        """How far each of the member's ratings moves the forecast for an item, standardised.
+    def grounds(self, row: int, item: Ints, seen: SeenScores | None) -> Grounds:
+        """What the forecast for one item rests on, whether or not the member rated it."""
+        taste = self._model.taste(row)
+        if self._are_rated(taste, item)[0]:
+            return self._grounding.held_out(taste, item, seen)
+        return self._grounding.unrated(taste, item, seen)
+
+    def influences(self, grounds: Grounds) -> Floats:
+        """How far each of the member's ratings moves the forecast for one item, standardised.
 
         The forecast is linear in their scores; each counts by its distance from the item's usual.
         """
-        ids = np.array([item])
-        columns = self._matrix.columns(ids)
-        target = self._model.beliefs(taste.row, ids, columns)[0][0, INPUTS]
-        sources, steadiness = self._model.beliefs(taste.row, taste.ids, taste.columns)
-        precisions = steadiness / self._model.noise
+        taste, model = grounds.taste, self._model
+        target, (sources, steadiness) = grounds.beliefs.moments[0, INPUTS], taste.items
         # The member's general generosity is left out: it is no reason for this item in particular.
-        through_taste = (
-            sources[:, INPUTS[1:]] @ (taste.covariance[1:, 1:] @ target[1:]) * precisions
-        )
-        departures = self._model.standard.apply(taste.scores) - sources[:, 1] - taste.moments[1]
-        related = self._similarity.by_raters(taste.row, columns, taste.columns)[0][0]
-        related += self._similarity.by_nature(ids, taste.ids, self._matrix.rater_counts(columns))[0]
-        through_related = related * taste.surprises / (related.sum() + RelatedItems.DOUBT)
-        influences: Floats = through_taste * departures + through_related
+        through_taste = sources[:, INPUTS[1:]] @ (taste.covariance[1:, 1:] @ target[1:])
+        departures = model.standard.apply(taste.scores) - sources[:, 1] - taste.moments[1]
+        influences: Floats = through_taste * steadiness / model.noise * departures
+        influences += _shares(self._grounding.related(grounds)[0])[0] * taste.surprises
         return influences
 
-    def _beliefs(self, taste: Taste, ids: Ints, columns: Ints) -> tuple[Floats, Floats]:
-        """A newcomer's forecast is nearly the item's mean, so it ignores one or two raters."""
-        if len(taste.ids) < Forecasting.ENOUGH_RATINGS:
-            columns = np.where(self._matrix.rater_counts(columns) >= CROWD, columns, -1)
-        return self._model.beliefs(taste.row, ids, columns)
+    def _are_rated(self, taste: Taste, ids: Ints) -> Bools:
+        return places_in(taste.own.columns[taste.own.stated], self._matrix.columns(ids)) >= 0
 
-    def _held_out(self, taste: Taste, ids: Ints) -> Forecasts:
-        matrix = self._matrix
-        columns = matrix.columns(ids)
-        hidden = np.isin(taste.profile.columns, columns, assume_unique=True)
-        hidden |= ~taste.profile.stated & np.isin(
-            taste.profile.columns, matrix.artist_columns[columns]
-        )
-        rest = self._model.taste(taste.row, taste.profile.at(~hidden))
-        moments, _ = self._model.beliefs(taste.row, ids, columns)
-        few = matrix.counts[columns] <= Forecasting.MANY_RATERS
-        moments[few] = self._model.beliefs_without(taste.row, columns[few])
-        if len(rest.ids) < Forecasting.ENOUGH_RATINGS:
-            scarce = matrix.counts[columns] <= CROWD
-            moments[scarce] = self._model.beliefs(
-                taste.row, ids[scarce], np.full(scarce.sum(), -1)
-            )[0]
-        return self.outlook(rest, ids, moments).forecasts
+    def _outlook(self, grounds: Grounds) -> Outlook:
+        taste, model = grounds.taste, self._model
+        means, variances = model.predict(taste, grounds.beliefs)
+        related, linked = self._grounding.related(grounds)
+        personal = linked & (self._can_be_personal and _has_shown_taste(taste))
+        shifts, backers = self._correction.corrections(grounds)
+        means = means + _shares(related) @ taste.surprises + shifts
+        scores: Floats = model.standard.mean + model.standard.deviation * means
+        bare = None
+        if self.method:
+            opinions = grounds.opinions(self._matrix)
+            ours, scores = scores, self.method.predict(taste.row, grounds.columns, opinions).scores
+            # The further it strays from the model, the wider its range has to be.
+            variances += np.nan_to_num((scores - ours) / model.standard.deviation) ** 2
+            _, places, given = opinions.raters
+            echoed = (np.abs(given - scores[places]) < 1e-4) & self._quotes_others
+            echoes = np.bincount(places[echoed], minlength=len(scores))
+            bare = (grounds.raters < CROWD) | ((echoes > 0) & (echoes < CROWD))
+        deviations = model.standard.deviation * np.sqrt(variances)
+        doubts = variances / model.noise
+        shown = forecasts = self._framed(scores, deviations, doubts, personal, grounds.raters)
+        if bare is not None:
+            shown = replace(forecasts, scores=np.where(bare, np.nan, forecasts.scores))
+        return Outlook(forecasts, shown, deviations, shifts * (backers >= CROWD), grounds.raters)
 
     def _framed(
         self, scores: Floats, deviations: Floats, doubts: Floats, personal: Bools, raters: Ints
@@ -165,18 +140,21 @@ class Forecaster:
         scores = np.minimum(np.maximum(scores, low), high)
         reach = _EIGHTY_PERCENT * deviations
         fair = personal & (doubts < Forecasting.LOW_ABOVE)
-        confidences = np.add(
-            fair, fair & (doubts < Forecasting.HIGH_BELOW) & (raters >= CROWD), dtype=np.int8
-        )
+        sure = fair & (doubts < Forecasting.HIGH_BELOW) & (raters >= CROWD)
         lows, highs = np.maximum(scores - reach, low), np.minimum(scores + reach, high)
-        return Forecasts(scores, lows, highs, confidences, personal)
+        return Forecasts(scores, lows, highs, np.add(fair, sure, dtype=np.int8), personal)
+
+
+def _shares(related: Floats) -> Floats:
+    """How much of each rating's surprise carries over to each target."""
+    shares: Floats = related / (related.sum(axis=1, keepdims=True) + RelatedItems.DOUBT)
+    return shares
 
 
 def _has_shown_taste(taste: Taste) -> bool:
     """A few ratings, or the same score for everything, say nothing of what someone prefers."""
-    return len(taste.scores) >= Forecasting.ENOUGH_RATINGS and bool(
-        taste.scores.min() < taste.scores.max()
-    )
+    scores = taste.scores
+    return len(scores) >= Forecasting.ENOUGH_RATINGS and bool(scores.min() < scores.max())
 
 
 def chance_above(bar: float, scores: Floats, deviations: Floats) -> Floats:

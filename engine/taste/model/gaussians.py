@@ -10,10 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.taste.arrays import Floats
-from engine.taste.tuning import (
-    Fitting,
-)
+from engine.taste.arrays import Bools, Floats, Ints
+from engine.taste.tuning import Fitting
 
 SIZE = 1 + Fitting.TASTES
 
@@ -30,6 +28,19 @@ _SWAPPED = _PLACE[_SWAP[_ROWS], _SWAP[_COLUMNS]]
 _COPIES = np.where(_ROWS == _COLUMNS, 1, 2).astype(np.float32)
 _OWN_ROWS, _OWN_COLUMNS = np.triu_indices(SIZE)
 _CACHED_BATCH = 1024
+
+
+class Beliefs(NamedTuple):
+    """About some items, one row each."""
+
+    moments: Floats
+    steadiness: Floats  # divides the common noise
+
+    def at(self, places: Ints) -> "Beliefs":
+        return Beliefs(self.moments.take(places, axis=0), self.steadiness.take(places))
+
+    def put(self, where: Bools, others: "Beliefs") -> None:
+        self.moments[where], self.steadiness[where] = others
 
 
 class Testimony(NamedTuple):

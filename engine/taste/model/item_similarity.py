@@ -3,44 +3,61 @@
 import numpy as np
 
 from engine.taste.arrays import Bools, Floats, Ints, grown
+from engine.taste.data.columns import Change, Raters
+from engine.taste.data.influence import Influence
 from engine.taste.data.matrix import RatingMatrix
-from engine.taste.tuning import (
-    RelatedItems,
-)
+from engine.taste.tuning import RelatedItems
 
-_ALL_BITS = 2**64 - 1
 _CACHED_WORDS = 1 << 16
+_ONE = np.uint64(1)
+
+# For each of some items, one bit for each member who rated it.
+Audiences = Ints
 
 
 class ItemSimilarity:
-    def __init__(self, matrix: RatingMatrix) -> None:
-        self._matrix = matrix
-        # One bit for each rater, with room for the members who join before the next fit.
-        words = min(matrix.height + 128, RelatedItems.MOST_RATERS) // 64
-        self._raters = np.zeros((matrix.width + 1, words), np.uint64)
-        active = matrix.table(stand_ins=True)[: 64 * words]
-        for row in range(active.shape[0]):
-            columns = active.indices[active.indptr[row] : active.indptr[row + 1]]
-            self._raters[columns + 1, row >> 6] |= np.uint64(1 << (row & 63))
+    def __init__(self, matrix: RatingMatrix, influence: Influence) -> None:
+        self._matrix, self._influence = matrix, influence
+        # With room for the members who join before the next fit.
+        self._words = min(matrix.height + 128, RelatedItems.MOST_RATERS) // 64
+        self._people = min(matrix.height + RelatedItems.SHRINK, RelatedItems.MOST_RATERS)
+        # By column. The first line serves unrated items.
+        self._audiences: Audiences = np.zeros((matrix.width + 1, self._words), np.uint64)
+        for row in np.flatnonzero(matrix.trusted[: 64 * self._words]).tolist():
+            self._audiences[matrix.member_scores(row).columns + 1, row >> 6] |= _bit(row)
 
-    def note(self, row: int, column: int, *, rated: bool) -> None:
-        self._raters = grown(self._raters, self._matrix.width + 1)
-        if row >> 6 < self._raters.shape[1]:
-            word, bit = int(self._raters[column + 1, row >> 6]), 1 << (row & 63)
-            self._raters[column + 1, row >> 6] = word | bit if rated else word & ~bit
+    def widen(self) -> None:
+        self._audiences = grown(self._audiences, self._matrix.width + 1)
 
-    def by_raters(self, row: int, targets: Ints, sources: Ints) -> tuple[Floats, Bools]:
-        """0.7c³ + 90c⁷ between columns; c = (common raters − chance) / √((nᵢ + 5)(nⱼ + 5)).
+    def note(self, change: Change) -> None:
+        if (word := change.row >> 6) < self._words:
+            self._audiences[change.columns[change.gained != 0] + 1, word] ^= _bit(change.row)
+
+    def audiences(self, columns: Ints) -> Audiences:
+        return self._audiences.take(columns + 1, axis=0)
+
+    def audiences_of(self, raters: Raters, count: int) -> Audiences:
+        """Of `count` items, as if these were their only raters."""
+        rated = np.zeros((count, 64 * self._words), bool)
+        rows, places, _ = raters.at(raters.rows < rated.shape[1])
+        rated[places, rows] = True
+        return np.packbits(rated, axis=1, bitorder="little").view("<u8")
+
+    def by_raters(self, row: int, targets: Audiences, sources: Audiences) -> tuple[Floats, Bools]:
+        """0.7c³ + 90c⁷ between items; c = (common raters − chance) / √((nᵢ + 5)(nⱼ + 5)).
 
         Popular items share raters by chance alone, which says nothing. The second term lets a very
         close item, such as a sequel, outweigh many distant ones. The member in `row` is not
         counted as a rater of the targets. Also gives whether each target shares any rater at all.
         """
-        self._raters = grown(self._raters, self._matrix.width + 1)
-        bits = self._raters.take(np.concatenate([targets, sources]) + 1, axis=0).T.copy()
+        bits = np.concatenate([targets, sources]).T.copy()
+        for doubted in self._influence.doubted:
+            if doubted >> 6 < self._words:
+                bits[doubted >> 6] &= ~_bit(doubted)
         across, down = bits[:, : len(targets)], bits[:, len(targets) :]
-        if 0 <= row >> 6 < len(bits):
-            across[row >> 6] &= _ALL_BITS ^ 1 << (row & 63)
+        if 0 <= row >> 6 < self._words:
+            across[row >> 6] &= ~_bit(row)
+            down[row >> 6] |= _bit(row)
         common = np.empty((len(targets), len(sources)), np.float32)
         step = max(1, _CACHED_WORDS // max(1, down.size))
         for start in range(0, len(targets), step):
@@ -49,12 +66,9 @@ class ItemSimilarity:
         linked = common.sum(axis=1) > 0
         sizes = np.bitwise_count(bits).sum(axis=0, dtype=np.float32)
         sizes, other_sizes = sizes[: len(targets), None], sizes[len(targets) :]
-        common -= sizes * (
-            other_sizes / min(self._matrix.height + RelatedItems.SHRINK, RelatedItems.MOST_RATERS)
-        )
-        common = np.maximum(common, 0) / np.sqrt(
-            (sizes + RelatedItems.SHRINK) * (other_sizes + RelatedItems.SHRINK)
-        )
+        common -= sizes * (other_sizes / self._people)
+        shrink = RelatedItems.SHRINK
+        common = np.maximum(common, 0) / np.sqrt((sizes + shrink) * (other_sizes + shrink))
         cubes: Floats = common * common * common
         return cubes * (RelatedItems.BROAD + RelatedItems.SHARP * cubes * common), linked
 
@@ -63,10 +77,13 @@ class ItemSimilarity:
         items = self._matrix.items
         weights = np.zeros((len(targets), len(sources)), np.float32)
         if items.has_albums:
-            weights += RelatedItems.SAME_ARTIST * (
-                items.families(targets)[:, None] == items.families(sources)
-            )
+            same_artist = items.families(targets)[:, None] == items.families(sources)
+            weights += RelatedItems.SAME_ARTIST * same_artist
         if items.genres.shape[1]:
             unheard = RelatedItems.SAME_GENRES * 5 / (raters + 5)
             weights += unheard[:, None] * items.genre_overlap(targets, sources) ** 2
         return weights
+
+
+def _bit(row: int) -> np.uint64:
+    return _ONE << np.uint64(row & 63)

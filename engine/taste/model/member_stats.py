@@ -2,36 +2,38 @@
 
 import numpy as np
 
-from engine.taste.arrays import Floats, largest
+from engine.taste.arrays import Floats, Ints, largest
 from engine.taste.data.matrix import RatingMatrix
+from engine.taste.data.seen import opinions_of
+from engine.taste.inputs import SeenScores
 from engine.taste.model.forecasting import Forecaster
 from engine.taste.model.neighbors import agreement_with
 from engine.taste.results import Comparison, MemberStats
-from engine.taste.tuning import (
-    CROWD,
-    Neighbors,
-    Stats,
-)
+from engine.taste.tuning import CROWD, Neighbors, Stats
 
 # Each held-out rating is compared with all the rest, so fewer are tried for the very prolific.
 _MOST_PAIRS = 1_000_000
 
 
-def stats(matrix: RatingMatrix, forecaster: Forecaster, row: int) -> MemberStats:
-    profile = matrix.profile(row)
-    columns, scores = profile.columns[profile.stated], profile.scores[profile.stated]
+def stats(
+    matrix: RatingMatrix, forecaster: Forecaster, row: int, seen: SeenScores | None
+) -> MemberStats:
+    own = matrix.member_scores(row)
+    columns, scores, _ = own.at(own.stated)
     ids = matrix.item_ids[columns]
 
     most = min(Stats.MOST_HELD_OUT, max(_MOST_PAIRS // (len(ids) + 1), 2 * Stats.LEAST_RATINGS))
-    sample = ids.argsort()[:: len(ids) // (most + 1) + 1]
-    held_out = forecaster.forecasts(row, ids[sample])
+    sample = _evenly(ids, most)
+    held_out = forecaster.forecasts(row, ids[sample], seen, shown=seen is not None)
     answered = held_out.personal & ~np.isnan(held_out.scores)
     correlation = _correlation(scores[sample][answered], held_out.scores[answered])
 
-    counted = int(row >= 0 and matrix.trusted[row])
-    others = matrix.counts[columns] - counted
+    sample = np.flatnonzero(matrix.counts[columns] >= CROWD)
+    sample = sample[_evenly(ids[sample], Stats.MOST_COMPARED)]
+    _, places, theirs = opinions_of(matrix, row, ids[sample], seen).raters
+    others = np.bincount(places, minlength=len(sample))
     known = others >= CROWD
-    means = (matrix.sums[columns] - counted * scores)[known] / others[known]
+    means = np.bincount(places, theirs, len(sample))[known] / others[known]
 
     counts = matrix.items.genre_totals(ids, np.ones(len(ids)))
     totals = matrix.items.genre_totals(ids, scores)
@@ -39,13 +41,18 @@ def stats(matrix: RatingMatrix, forecaster: Forecaster, row: int) -> MemberStats
         (genre, float(totals[genre] / counts[genre]), int(counts[genre]))
         for genre in largest(counts, int(np.count_nonzero(counts))).tolist()
     )
-    return MemberStats(correlation, _correlation(scores[known], means), genres)
+    return MemberStats(correlation, _correlation(scores[sample][known], means), genres)
+
+
+def _evenly(ids: Ints, most: int) -> Ints:
+    """The positions of a sample that does not depend on the ids' order."""
+    return ids.argsort()[:: len(ids) // (most + 1) + 1]
 
 
 def comparison(matrix: RatingMatrix, row: int, other: int) -> Comparison:
     if row < 0 or other < 0:
         return Comparison(None, 0, ())
-    mine, theirs = matrix.profile(row), matrix.profile(other)
+    mine, theirs = matrix.member_scores(row), matrix.member_scores(other)
     shared, left, right = np.intersect1d(mine.columns, theirs.columns, return_indices=True)
     agreement = agreement_with(matrix, row, mine)
     common = int(agreement.common[other])

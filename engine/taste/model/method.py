@@ -3,6 +3,7 @@
 from typing import NamedTuple, Protocol
 
 from engine.taste.arrays import Floats, Ints
+from engine.taste.data.seen import Opinions
 
 
 class Estimates(NamedTuple):
@@ -13,6 +14,6 @@ class Estimates(NamedTuple):
 class Method(Protocol):
     """Built from a `RatingMatrix`, which goes on changing, so it reads it afresh for each call."""
 
-    def predict(self, row: int, columns: Ints) -> Estimates:
-        """Scores for distinct columns, none from the member's own rating of the same column."""
+    def predict(self, row: int, columns: Ints, opinions: Opinions) -> Estimates:
+        """Scores for distinct columns, of whose own scores only the `opinions` may be used."""
         ...

@@ -5,16 +5,17 @@ They are also the only ones likely to have enough in common with a member to cor
 
 import numpy as np
 
-from engine.taste.arrays import Floats, Ints, grown
+from engine.taste.arrays import Floats, Ints, grown, largest
+from engine.taste.data.columns import Change
 from engine.taste.data.matrix import RatingMatrix
-from engine.taste.model.factors import Model, Taste
+from engine.taste.data.seen import SeenTable
+from engine.taste.model.factors import Model
 from engine.taste.model.gaussians import expected_scores
+from engine.taste.model.grounds import Grounds
 from engine.taste.model.neighbors import Agreement, beta, weights_above
-from engine.taste.tuning import (
-    Neighbors,
-)
+from engine.taste.tuning import Neighbors
 
-_MOST_CELLS = 8_000_000
+_MOST_LINES = 60_000
 # Added to every score, so that the scale's midpoint differs from the 0 of no score at all.
 _TRACE = np.float32(1e-6)
 
@@ -22,21 +23,33 @@ _TRACE = np.float32(1e-6)
 class NeighborCorrection:
     def __init__(self, matrix: RatingMatrix, model: Model) -> None:
         self._matrix, self._model, self._midpoint = matrix, model, matrix.scale.midpoint
-        seats = min(Neighbors.MOST_CORRECTORS, _MOST_CELLS // (matrix.width + 1))
-        seated = matrix.table(stand_ins=True)[:seats].tocoo()
-        # From the midpoint, by column and then row. The first line serves unrated items.
-        self._scores: Floats = np.zeros((matrix.width + 1, seats), np.float32)
-        self._scores[seated.col + 1, seated.row] = seated.data - self._midpoint + _TRACE
+        kept = largest(matrix.counts[: matrix.width], _MOST_LINES)
+        self._used = len(kept) + 1
+        # By column plus one. Line 0 stays empty, and serves the items that have no other.
+        self._lines: Ints = np.zeros(matrix.width + 1, np.int32)
+        self._lines[kept + 1] = np.arange(1, self._used)
+        # From the midpoint, by line and then row.
+        self._scores: Floats = np.zeros((self._used, Neighbors.MOST_CORRECTORS), np.float32)
+        for row in np.flatnonzero(matrix.trusted[: Neighbors.MOST_CORRECTORS]).tolist():
+            self._write(row, *matrix.member_scores(row)[:2])
 
-    def note(self, row: int, column: int, score: float | None) -> None:
-        if row < self._scores.shape[1]:
-            self._scores = grown(self._scores, column + 2)
-            self._scores[column + 1, row] = 0 if score is None else score - self._midpoint + _TRACE
+    def widen(self) -> None:
+        self._lines = grown(self._lines, self._matrix.width + 1)
 
-    def corrections(self, taste: Taste, columns: Ints, moments: Floats) -> tuple[Floats, Floats]:
+    def note(self, change: Change) -> None:
+        if change.row < Neighbors.MOST_CORRECTORS:
+            new = change.columns[self._lines[change.columns + 1] == 0]
+            new = new[: _MOST_LINES + 1 - self._used]
+            self._lines[new + 1] = self._used + np.arange(len(new))
+            self._used += len(new)
+            self._scores = grown(self._scores, self._used)
+            self._write(change.row, change.columns, change.new)
+
+    def corrections(self, grounds: Grounds) -> tuple[Floats, Floats]:
         """The neighbours' weighted surprise at each item, and how many of them rated it."""
-        self._scores = grown(self._scores, self._matrix.width + 1)
-        mine, theirs = taste.scores - self._midpoint, self._scores.take(taste.columns + 1, axis=0)
+        taste, model = grounds.taste, self._model
+        mine = taste.scores - self._midpoint
+        theirs = self._read(taste.ids, taste.columns, grounds.table)
         shared = (theirs != 0).astype(np.float32)
         common, my_squares = np.array([np.ones_like(mine), mine * mine]) @ shared
         similarity = beta(mine @ theirs, my_squares, np.einsum("ij,ij->j", theirs, theirs))
@@ -44,16 +57,31 @@ class NeighborCorrection:
         discounted[taste.row : taste.row + 1] = 0
         rows = (discounted > Neighbors.CORRECTION_THRESHOLD).nonzero()[0]
         if not len(rows):
-            return np.zeros(len(columns)), np.zeros(len(columns))
-        members = self._model.member_moments.take(rows, axis=0)
+            return np.zeros(len(grounds.ids)), np.zeros(len(grounds.ids))
+        members = model.members.moments.take(rows, axis=0)
+        weights = weights_above(discounted.take(rows), Neighbors.CORRECTION_THRESHOLD)
         # The first moment is 1, or 0 for a member whom the fit left out.
-        weights = (
-            weights_above(discounted.take(rows), Neighbors.CORRECTION_THRESHOLD) * members[:, 0]
-        )
-        scores = self._scores.take(columns + 1, axis=0).take(rows, axis=1)
+        weights *= members[:, 0] * model.influence.credence.take(rows)
+        scores = self._read(grounds.ids, grounds.columns, grounds.table).take(rows, axis=1)
         heard = scores != 0
-        surprises = self._model.standard.apply(scores + self._midpoint)
-        surprises -= expected_scores(members.T, moments)
-        return (surprises * heard) @ weights / (
-            heard @ weights + Neighbors.CORRECTION_DOUBT
-        ), heard.sum(axis=1)
+        surprises = model.standard.apply(scores + self._midpoint)
+        surprises -= expected_scores(members.T, grounds.beliefs.moments)
+        shifts = (surprises * heard) @ weights / (heard @ weights + Neighbors.CORRECTION_DOUBT)
+        return shifts, heard.sum(axis=1)
+
+    def _read(self, ids: Ints, columns: Ints, table: SeenTable | None) -> Floats:
+        """Items by rows. What the table holds takes the place of the live scores."""
+        scores = self._scores.take(self._lines.take(columns + 1), axis=0)
+        if table:
+            scores[table.holds(ids)] = 0
+            raters = table.opinions(ids).raters
+            rows, places, given = raters.at(raters.rows < Neighbors.MOST_CORRECTORS)
+            scores[places, rows] = self._centred(given)
+        return scores
+
+    def _write(self, row: int, columns: Ints, scores: Floats) -> None:
+        self._scores[self._lines[columns + 1], row] = self._centred(scores)
+        self._scores[0, row] = 0
+
+    def _centred(self, scores: Floats) -> Floats:
+        return np.where(np.isnan(scores), 0, scores - self._midpoint + _TRACE)

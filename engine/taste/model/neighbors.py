@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.taste.arrays import Floats, Ints, largest
-from engine.taste.data.matrix import MemberScores, RatingMatrix
-from engine.taste.tuning import (
-    CROWD,
-    Neighbors,
-)
+from engine.taste.data.matrix import RatingMatrix
+from engine.taste.data.member_scores import MemberScores
+from engine.taste.data.seen import Opinions
+from engine.taste.tuning import CROWD, Neighbors, Outsized
 
 
 class Pairs(NamedTuple):
@@ -40,22 +39,22 @@ class WeightedNeighbors(NamedTuple):
     agreement: Agreement
 
 
-def shared_scores(matrix: RatingMatrix, row: int, profile: MemberScores) -> Pairs:
+def shared_scores(matrix: RatingMatrix, row: int, own: MemberScores) -> Pairs:
     """The scores that the member in `row` can be compared on, with everyone else at once.
 
     Two members who rated the same albums of an artist are compared on those, not on the artist.
     """
-    rows, places, theirs = matrix.raters(profile.columns)
+    if len(own.columns) > Outsized.MOST_OWN:
+        own = own.at(matrix.counts[own.columns] > matrix.trusted[row])
+    rows, places, theirs = matrix.raters(own.columns)
     kept = rows != row
-    artists = matrix.artist_columns[profile.columns]
+    artists = matrix.artist_columns[own.columns]
     if (is_album := artists >= 0).any():
-        _, families = np.unique(np.where(is_album, artists, profile.columns), return_inverse=True)
+        _, families = np.unique(np.where(is_album, artists, own.columns), return_inverse=True)
         meetings, on_album = families[places] * matrix.height + rows, is_album[places]
-        met_on_albums = np.zeros((families.max() + 1) * matrix.height, bool)
-        met_on_albums[meetings[on_album]] = True
-        kept &= on_album | ~met_on_albums[meetings]
+        kept &= on_album | ~np.isin(meetings, meetings[on_album])
     where = kept.nonzero()[0]
-    return Pairs(rows.take(where), profile.scores.take(places.take(where)), theirs.take(where))
+    return Pairs(rows.take(where), own.scores.take(places.take(where)), theirs.take(where))
 
 
 def constrained_pearson(pairs: Pairs, midpoint: float, height: int) -> Agreement:
@@ -76,8 +75,8 @@ def beta(
     return products / np.sqrt(my_squares * their_squares + 1e-12, dtype=np.float64)
 
 
-def agreement_with(matrix: RatingMatrix, row: int, profile: MemberScores) -> Agreement:
-    pairs = shared_scores(matrix, row, profile)
+def agreement_with(matrix: RatingMatrix, row: int, own: MemberScores) -> Agreement:
+    pairs = shared_scores(matrix, row, own)
     return constrained_pearson(pairs, matrix.scale.midpoint, matrix.height)
 
 
@@ -89,7 +88,7 @@ def weights_above(similarity: Floats, threshold: float) -> Floats:
 
 def neighbors_of(matrix: RatingMatrix, row: int) -> WeightedNeighbors:
     """Those who pass the thesis's threshold, which is relaxed when too few do."""
-    agreement = agreement_with(matrix, row, matrix.profile(row))
+    agreement = agreement_with(matrix, row, matrix.member_scores(row))
     similarity = np.where(agreement.common >= Neighbors.LEAST_COMMON, agreement.similarity, 0)
     for threshold in Neighbors.RELAXED_THRESHOLDS:
         rows = np.flatnonzero(similarity > threshold)
@@ -100,14 +99,21 @@ def neighbors_of(matrix: RatingMatrix, row: int) -> WeightedNeighbors:
 
 
 def verdict(
-    matrix: RatingMatrix, neighbors: WeightedNeighbors, column: int
-) -> tuple[float | None, int]:
-    """The neighbours' weighted mean score, if enough of them rated the item, and their number."""
-    if column < 0:
-        return None, 0
+    matrix: RatingMatrix, neighbors: WeightedNeighbors, opinions: Opinions
+) -> tuple[float | None, int, bool]:
+    """The neighbours' weighted mean score for one item, if enough of them rated it.
+
+    Also gives the number of them who are not private, and whether the mean was rounded to hide
+    those who are.
+    """
     by_row = np.zeros(matrix.height)
     by_row[neighbors.rows] = neighbors.weights
-    raters = matrix.raters(np.array([column]))
-    weights = by_row[raters.rows]
-    count = int(np.count_nonzero(weights))
-    return (float(weights @ raters.scores / weights.sum()) if count >= CROWD else None), count
+    weights = opinions.pooled(by_row[opinions.raters.rows])
+    count = int(np.count_nonzero(weights[~opinions.private]))
+    if np.count_nonzero(weights) < CROWD:
+        return None, count, False
+    figure = float(weights @ opinions.raters.scores / weights.sum())
+    if not weights[opinions.private].any():
+        return figure, count, False
+    whole = float(np.floor(figure + 0.5).clip(matrix.scale.low, matrix.scale.high))
+    return whole, count, True

@@ -4,9 +4,7 @@ import numpy as np
 
 from engine.taste.arrays import Floats, Ints
 from engine.taste.model.gaussians import SIZE, transform
-from engine.taste.tuning import (
-    Priors,
-)
+from engine.taste.tuning import Priors
 
 _PARTS = (slice(0, 1), slice(1, SIZE))  # the bias, and the vector
 
@@ -18,11 +16,12 @@ class Prior:
     that say nothing about this community fade away.
     """
 
-    def __init__(self, bands: Ints) -> None:
-        self._bands = bands
+    def __init__(self, bands: Ints, shares: Floats) -> None:
+        """`shares` says how far each member or item counts in what is learnt."""
+        self._bands, self._shares = bands, shares
         self._ridges = np.array(Priors.RIDGES, np.float32)[bands, None].repeat(SIZE, axis=1)
         self.weights: Floats = np.zeros((len(bands), SIZE), np.float32)
-        self._set_covariance(np.diag(Priors.VARIANCES))
+        self._set_covariance(np.diag(np.maximum(Priors.VARIANCES, Priors.WARM_VARIANCE)))
 
     def regress(self, features: Floats, departures: Floats, covariances: Floats) -> Floats:
         """Improve the weights, given how far each posterior mean lies from its prior mean.
@@ -33,7 +32,9 @@ class Prior:
         """
         precision = self.precision
         doubts = [self._doubt(features, covariances, part) for part in _PARTS]
-        slope = (precision @ (departures @ features)).T - self._ridges * self.weights
+        slope = (
+            precision @ ((departures * self._shares) @ features)
+        ).T - self._ridges * self.weights
         moved, direction, last_fall = np.zeros_like(departures), np.zeros_like(slope), 1.0
         for _ in range(Priors.REGRESSION_STEPS):
             guess = np.hstack(
@@ -44,7 +45,7 @@ class Prior:
             direction, last_fall = guess + fall / last_fall * direction, fall
             shift = direction.T @ features.T
             resisted = precision @ (shift - transform(covariances, precision @ shift))
-            bend = (resisted @ features).T + self._ridges * direction
+            bend = ((resisted * self._shares) @ features).T + self._ridges * direction
             length = fall / float(np.vdot(direction, bend))
             self.weights += length * direction
             moved += length * shift
@@ -55,16 +56,16 @@ class Prior:
         return moved
 
     def learn_spread(self, departures: Floats, covariances: Floats) -> None:
-        scatter = departures @ departures.T + covariances.sum(axis=2)
+        scatter = (departures * self._shares) @ departures.T + covariances @ self._shares
         usual = Priors.VARIANCE_DOUBT * np.diag(Priors.VARIANCES)
-        self._set_covariance((scatter + usual) / (departures.shape[1] + Priors.VARIANCE_DOUBT))
+        self._set_covariance((scatter + usual) / (self._shares.sum() + Priors.VARIANCE_DOUBT))
 
     def _doubt(self, features: Floats, covariances: Floats, part: slice) -> Floats:
         """Roughly the posterior covariance of any one column of weights in this part."""
         pulls = self.precision[part]
         unheard = (pulls.T @ pulls).ravel() @ covariances.reshape(SIZE * SIZE, -1)
         heard = np.maximum(np.trace(pulls[:, part]) - unheard, 0) / len(pulls)
-        weighted = features * np.sqrt(heard)[:, None]
+        weighted = features * np.sqrt(heard * self._shares)[:, None]
         return np.linalg.inv(weighted.T @ weighted + np.diag(self._ridges[:, part.start]))
 
     def _learn_ridges(self, doubt: Floats, part: slice) -> None:

@@ -10,14 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.taste.arrays import Floats, Ints, largest
-from engine.taste.data.matrix import Raters, RatingMatrix
+from engine.taste.arrays import Floats, Ints, largest, places_in
+from engine.taste.data.columns import Raters
+from engine.taste.data.matrix import RatingMatrix
+from engine.taste.data.seen import Opinions
 from engine.taste.model.method import Estimates, Method
 from engine.taste.model.neighbors import Agreement, agreement_with, shared_scores, weights_above
-from engine.taste.tuning import (
-    Neighbors,
-    Published,
-)
+from engine.taste.tuning import Neighbors, Published
 
 _CELLS_AT_ONCE = 2_000_000
 
@@ -28,9 +27,8 @@ class Average:
 
     matrix: RatingMatrix
 
-    def predict(self, row: int, columns: Ints) -> Estimates:
-        raters = _others(self.matrix, row, columns)
-        return _weighted_mean(raters.places, np.ones(len(raters.rows)), raters.scores, len(columns))
+    def predict(self, row: int, columns: Ints, opinions: Opinions) -> Estimates:
+        return _poll(opinions, np.ones(self.matrix.height), len(columns))
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,14 +37,14 @@ class MeanSquaredDifference:
 
     matrix: RatingMatrix
 
-    def predict(self, row: int, columns: Ints) -> Estimates:
+    def predict(self, row: int, columns: Ints, opinions: Opinions) -> Estimates:
         matrix = self.matrix
-        pairs = shared_scores(matrix, row, matrix.profile(row))
+        pairs = shared_scores(matrix, row, matrix.member_scores(row))
         common = np.bincount(pairs.rows, minlength=matrix.height)
         squares = np.bincount(pairs.rows, np.square(pairs.mine - pairs.theirs), matrix.height)
         threshold = Published.MSD_THRESHOLD * (matrix.scale.span / 6) ** 2
         weights = np.maximum(1 - _ratio(squares, common, np.inf) / threshold, 0)
-        return _poll(matrix, row, columns, weights)
+        return _poll(opinions, weights, len(columns))
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +53,7 @@ class Pearson:
 
     matrix: RatingMatrix
 
-    def predict(self, row: int, columns: Ints) -> Estimates:
+    def predict(self, row: int, columns: Ints, opinions: Opinions) -> Estimates:
         matrix = self.matrix
         r = pearson_to(matrix, row).similarity
         weights = (
@@ -63,11 +61,13 @@ class Pearson:
             * np.maximum(abs(r) - Published.PEARSON_THRESHOLD, 0)
             / (1 - Published.PEARSON_THRESHOLD)
         )
-        rows, places, scores = _others(matrix, row, columns)
+        rows, places, scores = opinions.raters
         if not weights[rows].any():
             return _silence(columns)
         means = _mean_scores(matrix, np.union1d(rows[weights[rows] != 0], [row]))
-        shift = _weighted_mean(places, weights[rows], scores - means[rows], len(columns))
+        shift = _weighted_mean(
+            places, opinions.pooled(weights[rows]), scores - means[rows], len(columns)
+        )
         return Estimates(means[row] + shift.scores, shift.support)
 
 
@@ -77,9 +77,9 @@ class ConstrainedPearson:
 
     matrix: RatingMatrix
 
-    def predict(self, row: int, columns: Ints) -> Estimates:
-        beta = agreement_with(self.matrix, row, self.matrix.profile(row)).similarity
-        return _poll(self.matrix, row, columns, weights_above(beta, Neighbors.THRESHOLD))
+    def predict(self, row: int, columns: Ints, opinions: Opinions) -> Estimates:
+        beta = agreement_with(self.matrix, row, self.matrix.member_scores(row)).similarity
+        return _poll(opinions, weights_above(beta, Neighbors.THRESHOLD), len(columns))
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,25 +88,26 @@ class ArtistArtist:
 
     matrix: RatingMatrix
 
-    def predict(self, row: int, columns: Ints) -> Estimates:
-        own, scores, _ = self.matrix.profile(row)
+    def predict(self, row: int, columns: Ints, opinions: Opinions) -> Estimates:
+        own, scores, _ = self.matrix.member_scores(row)
         if not len(own):
             return _silence(columns)
-        asked = self._tables(row, columns)
+        asked = self._tables(opinions.raters, len(columns))
         totals, support = np.zeros(len(columns)), np.zeros(len(columns))
         step = max(_CELLS_AT_ONCE // max(self.matrix.height, len(columns)), 1)
         for start in range(0, len(own), step):
             part = slice(start, start + step)
-            weights = self._weights(asked, self._tables(row, own[part]))
+            raters = Opinions.of_everyone(self.matrix, row, own[part]).raters
+            weights = self._weights(asked, self._tables(raters, len(own[part])))
             weights[columns[:, None] == own[part]] = 0
             totals += weights @ scores[part]
             support += weights.sum(axis=1)
         return Estimates(_ratio(totals, support, np.nan), support)
 
-    def _tables(self, row: int, columns: Ints) -> tuple[sparse.csr_array, sparse.csr_array]:
+    def _tables(self, raters: Raters, count: int) -> tuple[sparse.csr_array, sparse.csr_array]:
         """Items by the other members: who rated each, and how far from the midpoint."""
-        rows, places, scores = _others(self.matrix, row, columns)
-        shape = (len(columns), self.matrix.height)
+        rows, places, scores = raters
+        shape = (count, self.matrix.height)
         centred = sparse.csr_array((scores - self.matrix.scale.midpoint, (places, rows)), shape)
         ones = np.ones_like(centred.data)
         return sparse.csr_array((ones, centred.indices, centred.indptr), shape), centred
@@ -136,20 +137,23 @@ class Bellcore:
 
     matrix: RatingMatrix
 
-    def predict(self, row: int, columns: Ints) -> Estimates:
+    def predict(self, row: int, columns: Ints, opinions: Opinions) -> Estimates:
         advisers, similarity = self._advisers(row)
         if not len(advisers):
             return _silence(columns)
-        own, scores, _ = self.matrix.profile(row)
-        known, _ = self._opinions(advisers, own)
-        asked, rated = self._opinions(advisers, columns)
+        own, scores, _ = self.matrix.member_scores(row)
+        heard = opinions.pooled(np.isin(opinions.raters.rows, advisers).astype(float)) > 0
+        asked, rated = self._design(advisers, opinions.raters.at(heard), len(columns))
+        known, _ = self._design(advisers, self.matrix.raters(own), len(own))
+        here = np.flatnonzero(places_in(own, columns) >= 0)
+        there = own.searchsorted(columns[here])
+        known[there] = asked[here]
         ridge = Published.BELLCORE_RIDGE * (self.matrix.scale.span / 6) ** 2
         penalty = np.diag([0, *[ridge] * len(advisers)])
         solver = np.linalg.solve(known.T @ known + penalty, known.T)
         coefficients = solver @ scores
         predicted = asked @ coefficients
         # For an item that the member has rated, the value of the regression fitted without it.
-        _, here, there = np.intersect1d(columns, own, assume_unique=True, return_indices=True)
         leverage = np.einsum("ij,ji->i", known[there], solver[:, there])
         predicted[here] = scores[there] - (scores[there] - predicted[here]) / (1 - leverage)
         support = rated @ similarity
@@ -166,18 +170,16 @@ class Bellcore:
         advisers = sample[largest(agreement.discounted[sample], Published.BELLCORE_ADVISERS)]
         return advisers, agreement.similarity[advisers]
 
-    def _opinions(self, advisers: Ints, columns: Ints) -> tuple[Floats, Floats]:
+    def _design(self, advisers: Ints, raters: Raters, count: int) -> tuple[Floats, Floats]:
         """For each column, a constant and the advisers' centred scores; and who gave one."""
         means = _mean_scores(self.matrix, advisers)
         seats = np.full(self.matrix.height, -1)
         seats[advisers] = np.arange(len(advisers))
-        rows, places, scores = self.matrix.raters(columns)
-        seated = seats[rows] >= 0
-        rows, places, scores = rows[seated], places[seated], scores[seated]
-        centred, rated = np.zeros((2, len(columns), len(advisers)))
+        rows, places, scores = raters.at(seats[raters.rows] >= 0)
+        centred, rated = np.zeros((2, count, len(advisers)))
         centred[places, seats[rows]] = scores - means[rows]
         rated[places, seats[rows]] = 1
-        return np.column_stack([np.ones(len(columns)), centred]), rated
+        return np.column_stack([np.ones(count), centred]), rated
 
 
 METHODS: dict[str, Callable[[RatingMatrix], Method]] = {
@@ -192,7 +194,7 @@ METHODS: dict[str, Callable[[RatingMatrix], Method]] = {
 
 def pearson_to(matrix: RatingMatrix, row: int) -> Agreement:
     """r = (nΣxy − ΣxΣy) / √((nΣx² − (Σx)²)(nΣy² − (Σy)²)) over shared items, for every row."""
-    pairs = shared_scores(matrix, row, matrix.profile(row))
+    pairs = shared_scores(matrix, row, matrix.member_scores(row))
     x, y = pairs.mine.astype(np.float64), pairs.theirs.astype(np.float64)
     n = np.bincount(pairs.rows, minlength=matrix.height)
     sx, sy, sxx, syy, sxy = (
@@ -204,16 +206,10 @@ def pearson_to(matrix: RatingMatrix, row: int) -> Agreement:
     return Agreement(_ratio(n * sxy - sx * sy, np.sqrt(spreads.prod(axis=0)), 0), n)
 
 
-def _others(matrix: RatingMatrix, row: int, columns: Ints) -> Raters:
-    rows, places, scores = matrix.raters(columns)
-    kept = rows != row
-    return Raters(rows[kept], places[kept], scores[kept])
-
-
-def _poll(matrix: RatingMatrix, row: int, columns: Ints, weights: Floats) -> Estimates:
+def _poll(opinions: Opinions, weights: Floats, count: int) -> Estimates:
     """The mean of the others' scores, under a weight for each row."""
-    rows, places, scores = _others(matrix, row, columns)
-    return _weighted_mean(places, weights[rows], scores, len(columns))
+    rows, places, scores = opinions.raters
+    return _weighted_mean(places, opinions.pooled(weights[rows]), scores, count)
 
 
 def _weighted_mean(places: Ints, weights: Floats, scores: Floats, count: int) -> Estimates:

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.taste.arrays import Bools, Floats, Ints
-from engine.taste.data.matrix import MemberScores, RatingMatrix
+from engine.taste.arrays import Floats, Ints, filtered
+from engine.taste.data.influence import Influence
+from engine.taste.data.matrix import RatingMatrix
+from engine.taste.data.member_scores import MemberScores
 from engine.taste.inputs import Hints
 from engine.taste.ranking.familiarity import Familiarity
 from engine.taste.ranking.relevance import Relevance
-from engine.taste.tuning import (
-    Interests,
-)
+from engine.taste.tuning import Interests
 
 _LEAST_AUDIENCE = 1e-6
 
@@ -47,12 +47,14 @@ class Interest:
 
 
 class Candidates:
-    def __init__(self, matrix: RatingMatrix, rows: Ints, hints: Hints, *, quick: bool) -> None:
+    def __init__(
+        self, matrix: RatingMatrix, influence: Influence, rows: Ints, hints: Hints, *, quick: bool
+    ) -> None:
         self._matrix, items = matrix, matrix.items
-        table = matrix.table(stand_ins=True)
-        table = table[rows] if len(rows) < matrix.height else table
+        self._influence = influence
+        table = influence.trimmed(matrix.table(stand_ins=True), rows)
         ids = matrix.item_ids.astype(np.int32)[table.indices]
-        layout = (np.ones(table.nnz, np.float32), ids, table.indptr)
+        layout = (influence.reach[rows].repeat(np.diff(table.indptr)), ids, table.indptr)
         chosen = sparse.csr_array(layout, shape=(len(rows), len(items)))
         hinted = items.known(hints.items)
         listeners, places = np.unique(hints.listeners[hinted > 0], return_inverse=True)
@@ -64,27 +66,27 @@ class Candidates:
         self._outsiders = min(len(listeners), 3 * Interests.FAME_PEOPLE)
         self._outside_renown = favourites.sum(axis=0) * (self._outsiders / max(len(listeners), 1))
         # Artists and albums are modelled apart, or an artist would be explained by their albums.
-        is_album = items.parents > 0
-        artists = _only(chosen, ~is_album)
+        is_album = items.parents[chosen.indices] > 0
+        artists = filtered(chosen, ~is_album)
         self._artists = Relevance.learn(artists, quick=quick)
-        self._albums = Relevance.learn(_only(chosen, is_album), quick=quick)
+        self._albums = Relevance.learn(filtered(chosen, is_album), quick=quick)
         self.familiarity = Familiarity(items, artists)
         pairs = items.known(hints.links.ravel()).reshape(-1, 2)
         self._similar = Relevance.given(pairs[pairs.all(axis=1)]) if len(pairs) else None
 
-    def leads(self, profile: MemberScores, genres: Sequence[int] = (), side: int = 1) -> Leads:
+    def leads(self, own: MemberScores, genres: Sequence[int] = (), side: int = 1) -> Leads:
         """From a member's ratings, toward what they like if `side` is 1 and dislike if it is -1."""
-        scale = self._matrix.scale
-        warmth = (profile.scores - scale.midpoint) * (2 * side / scale.span)
+        scale, own = self._matrix.scale, self._influence.best_known(own)
+        warmth = (own.scores - scale.midpoint) * (2 * side / scale.span)
         weights = 1 + Interests.TILT * np.minimum(warmth, 0)
-        return Leads(self._matrix.item_ids[profile.columns], weights, warmth, genres)
+        return Leads(self._matrix.item_ids[own.columns], weights, warmth, genres)
 
     def audience(self) -> Floats:
         """By item id, roughly the share of people who know it."""
         matrix, items = self._matrix, self._matrix.items
         known = Interests.FAME_PEOPLE * items.fame
         known[: len(self._outside_renown)] += self._outside_renown
-        known[matrix.item_ids[: matrix.width]] += matrix.counts[: matrix.width].astype(np.float32)
+        known[matrix.item_ids[: matrix.width]] += self._influence.audiences()
         if items.has_albums:
             known += 0.05 * known[items.parents]
         return known / (matrix.height + self._outsiders + Interests.FAME_PEOPLE)
@@ -93,9 +95,7 @@ class Candidates:
         items = self._matrix.items
         audience = self.audience()
         company = self._company(self._artists, leads)
-        if (
-            news := self._matrix.by_item.recent_count / (self._matrix.size + 1)
-        ) > Interests.NOTABLE_NEWS:
+        if (news := self._influence.news) > Interests.NOTABLE_NEWS:
             lately = self._recent_company(leads)
             company += min(news, 1) * (lately - company * lately.sum())
         if self._similar:
@@ -163,7 +163,8 @@ class Candidates:
         matrix = self._matrix
         columns = matrix.columns(leads.ids)
         rows, places, _ = matrix.raters(columns[columns >= 0])
-        closeness = np.bincount(rows, leads.weights[columns >= 0][places], matrix.height) ** 2
+        shared = np.bincount(rows, leads.weights[columns >= 0][places], matrix.height)
+        closeness = shared**2 * self._influence.reach[: matrix.height]
         rows, columns = matrix.by_item.recent()
         ids = matrix.item_ids[columns]
         telling = (
@@ -186,11 +187,3 @@ class Candidates:
 def _shares(values: Floats) -> Floats:
     total = values.sum()
     return values / total if total > 0 else values
-
-
-def _only(chosen: sparse.csr_array, columns: Bools) -> sparse.csr_array:
-    kept = columns[chosen.indices]
-    if kept.all():
-        return chosen
-    starts = np.append(np.int32(0), kept.cumsum(dtype=np.int32))[chosen.indptr]
-    return sparse.csr_array((chosen.data[kept], chosen.indices[kept], starts), shape=chosen.shape)

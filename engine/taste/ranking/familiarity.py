@@ -5,9 +5,7 @@ from scipy import sparse
 
 from engine.taste.arrays import Floats, Ints, largest
 from engine.taste.data.items import Items
-from engine.taste.tuning import (
-    Asking,
-)
+from engine.taste.tuning import Asking
 
 
 class Familiarity:
@@ -17,7 +15,7 @@ class Familiarity:
         """`chosen` holds people's ticks, with item ids for columns."""
         self._items = items
         chosen = chosen[:: chosen.shape[0] // Asking.MOST_PEOPLE + 1]
-        counts = np.bincount(chosen.indices, minlength=chosen.shape[1])
+        counts = np.bincount(chosen.indices, chosen.data, chosen.shape[1])
         ids = largest(counts, min(Asking.BEST_KNOWN, int(np.count_nonzero(counts))))
         people = max(chosen.shape[0], 1)
         self._trust = people / (people + Asking.TRUSTED_PEOPLE)

@@ -6,14 +6,12 @@ import numpy as np
 
 from engine.taste.data.matrix import RatingMatrix
 from engine.taste.inputs import Wanted
-from engine.taste.model.factors import Taste
 from engine.taste.model.forecasting import Forecaster, chance_above
+from engine.taste.model.members import Taste
 from engine.taste.ranking.candidates import Candidates, Leads
 from engine.taste.ranking.picks import shortlist, varied
 from engine.taste.results import GroupPick
-from engine.taste.tuning import (
-    Picking,
-)
+from engine.taste.tuning import Picking
 
 
 def picks_for_all(
@@ -29,11 +27,11 @@ def picks_for_all(
     Where a member has rated an item, their score takes the place of the prediction.
     """
     items, scale = matrix.items, matrix.scale
-    rated = [matrix.item_ids[taste.profile.columns] for taste in tastes]
+    rated = [matrix.item_ids[taste.own.columns] for taste in tastes]
     heard = np.bincount(np.concatenate(rated), minlength=len(items))
     weights = np.zeros(len(items))
     for start in range(min(Picking.PARTIES, len(tastes))):
-        party = [candidates.leads(taste.profile) for taste in tastes[start :: Picking.PARTIES]]
+        party = [candidates.leads(taste.own) for taste in tastes[start :: Picking.PARTIES]]
         weights += candidates.of(_pooled(party, wanted.liked_genres), albums=wanted.albums).total
     ids = shortlist(
         weights, items.matching(wanted) & (2 * heard <= len(tastes)), Picking.GROUP_SHORTLIST
@@ -43,7 +41,7 @@ def picks_for_all(
     for k, taste in enumerate(tastes):
         scores[k], deviations[k] = forecaster.sketch(taste, ids)
         _, known, own = np.intersect1d(ids, rated[k], assume_unique=True, return_indices=True)
-        scores[k, known] = taste.profile.scores[own]
+        scores[k, known] = taste.own.scores[own]
     love = np.exp(np.log(chance_above(scale.favourite, scores, deviations) + 1e-9).mean(axis=0))
     # In a crowd somebody dislikes everything, so there the unhappiest twentieth is passed over.
     unhappiest = len(tastes) // 26

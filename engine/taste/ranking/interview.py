@@ -9,10 +9,7 @@ from engine.taste.model.factors import Model
 from engine.taste.model.gaussians import INPUTS
 from engine.taste.ranking.candidates import Candidates, Leads
 from engine.taste.ranking.picks import shortlist
-from engine.taste.tuning import (
-    CROWD,
-    Asking,
-)
+from engine.taste.tuning import CROWD, Asking
 
 
 class Interview:
@@ -24,16 +21,16 @@ class Interview:
     ) -> list[int]:
         matrix, items = self._matrix, self._matrix.items
         taste = self._model.taste(row)
-        known = matrix.item_ids[taste.profile.columns]
+        known = matrix.item_ids[taste.own.columns]
         open_ = items.matching(wanted)
-        open_[taste.ids] = open_[unknown] = False
+        open_[known[taste.own.stated]] = open_[unknown] = False
         asked = list(dict.fromkeys(seeds[open_[seeds]].tolist()))[:count]
         open_[asked] = False
 
         ids, chances = self._likely_known(open_, wanted, known, unknown, count)
         columns = matrix.columns(ids)
         little_rated = matrix.rater_counts(columns) < CROWD
-        moments, steadiness = self._model.beliefs(row, ids, columns)
+        moments, steadiness = self._model.items.current(row, ids, columns)
         inputs = moments[:, INPUTS] * np.sqrt(steadiness / self._model.noise)[:, None]
         # A question is worth the doubt that it removes from the other items they may know.
         usage, covariance = (inputs.T * chances) @ inputs, taste.covariance

@@ -4,19 +4,17 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from engine.taste.arrays import Bools, Floats, Ints, largest
+from engine.taste.arrays import Bools, Floats, Ints, largest, ranks_within
 from engine.taste.data.matrix import RatingMatrix
-from engine.taste.inputs import Wanted
-from engine.taste.model.factors import Model, Taste
+from engine.taste.data.seen import Opinions
+from engine.taste.inputs import SeenScores, Wanted
+from engine.taste.model.factors import Model
 from engine.taste.model.forecasting import Forecaster, Outlook, chance_above
+from engine.taste.model.members import Taste
 from engine.taste.model.method import Method
 from engine.taste.ranking.candidates import Candidates, Interest, Leads
 from engine.taste.results import Pick, Reason
-from engine.taste.tuning import (
-    CROWD,
-    Picking,
-    Published,
-)
+from engine.taste.tuning import CROWD, Picking, Published
 
 # What it cannot predict comes last.
 _UNPREDICTED = 1e-6
@@ -36,8 +34,8 @@ class Picker:
         """What the member would love if `side` is 1, and hate if it is -1."""
         taste = self._model.taste(row)
         open_ = self._items.matching(wanted)
-        open_[self._matrix.item_ids[taste.profile.columns]] = False
-        leads = self._candidates.leads(taste.profile, wanted.liked_genres if side > 0 else (), side)
+        open_[self._matrix.item_ids[taste.own.columns]] = False
+        leads = self._candidates.leads(taste.own, wanted.liked_genres if side > 0 else (), side)
         if wanted.like is None:
             interest = self._candidates.of(leads, albums=wanted.albums)
             weights = interest.total
@@ -51,14 +49,16 @@ class Picker:
 
         if self._items.genre_count > 1 and wanted.genre is None:
             weights[ids] *= self._genre_variety(ids, interest)
-        ids, outlook, order = self._ranked(taste, ids, weights, count, side)
+        ids, outlook, order = self._ranked(taste, ids, weights, count, side, wanted.seen)
         picked, places = ids.take(order), order.tolist()
-        forecasts = self._forecaster.to_show(row, outlook.forecasts, ids)
+        forecasts = outlook.shown.listed()
         if wanted.adventurous:
             reasons: Iterable[Why] = [(Reason.ADVENTURE, None, None)] * len(places)
         else:
             backed = (side * outlook.backing > Picking.NOTABLE_BACKING) & outlook.forecasts.personal
-            reasons = self._reasons(picked, leads, interest, wanted, backed.take(order))
+            reasons = self._reasons(
+                picked, leads, interest, wanted, backed.take(order), outlook.raters.take(order)
+            )
         rows = zip(picked.tolist(), places, reasons, strict=True)
         return [Pick(item, forecasts[place], *why) for item, place, why in rows]
 
@@ -72,7 +72,13 @@ class Picker:
         return related
 
     def _ranked(
-        self, taste: Taste, ids: Ints, weights: Floats, count: int, side: int
+        self,
+        taste: Taste,
+        ids: Ints,
+        weights: Floats,
+        count: int,
+        side: int,
+        seen: SeenScores | None,
     ) -> tuple[Ints, Outlook, Ints]:
         """The finalists of a shortlist, their full forecasts, and the positions of the best."""
         method = self._forecaster.method
@@ -85,7 +91,7 @@ class Picker:
         # The full forecast may put a finalist on the wrong side; then more of them are tried.
         for length in (count + 2, 6 * count):
             finalists = ids[varied(self._items.families(ids), merit, length)]
-            outlook = self._forecaster.outlook(taste, finalists)
+            outlook = self._forecaster.outlook(taste, finalists, seen)
             scores = outlook.forecasts.scores
             order: Ints = np.arange(len(finalists))
             if not method:
@@ -99,10 +105,7 @@ class Picker:
     def _genre_variety(self, ids: Ints, interest: Interest) -> Floats:
         """Of items in order that are there for one genre alone, each next one counts for less."""
         genres = self._fondest_genres(ids, interest) * (interest.genre[ids] > interest.company[ids])
-        order = genres.argsort(kind="stable")
-        earlier = np.empty(len(ids))
-        earlier[order] = np.arange(len(ids)) - genres[order].searchsorted(genres[order])
-        return 1 / (1 + earlier * (genres > 0) / 2)
+        return 1 / (1 + ranks_within(genres) * (genres > 0) / 2)
 
     def _fondest_genres(self, ids: Ints, interest: Interest) -> Ints:
         genres = self._items.genres[ids]
@@ -118,7 +121,7 @@ class Picker:
         weights = interest.company + interest.genre + 0.1 * interest.artist
         weights /= (self._candidates.audience() + 1e-3) ** 0.3
         if (column := self._matrix.columns(self._items.known([item]))[0]) >= 0:
-            vectors = self._model.item_vectors()
+            vectors = self._model.items.vectors()
             lengths = np.sqrt(np.square(vectors).sum(axis=1) + 0.05)
             cosines = vectors @ vectors[column] / (lengths * lengths[column])
             weights[self._matrix.item_ids[: self._matrix.width]] *= (1 + cosines) ** 2
@@ -126,7 +129,7 @@ class Picker:
 
     def _unfamiliar(self, taste: Taste, open_: Bools, *, albums: bool) -> Floats:
         """Well-known items, of the fifth to which the member's ratings lead least."""
-        rated = self._matrix.item_ids[taste.profile.columns]
+        rated = self._matrix.item_ids[taste.own.columns]
         interest = self._candidates.of(Leads(rated, *np.ones((2, len(rated)))), albums=albums)
         audience = self._candidates.audience()
         ids = shortlist(audience, open_ & (interest.artist == 0), 6 * Picking.SHORTLIST)
@@ -143,7 +146,9 @@ class Picker:
         matrix, mean = self._matrix, self._model.standard.mean
         columns = matrix.columns(ids)
         rated, columns = columns >= 0, columns[columns >= 0]
-        scores, support = method.predict(taste.row, columns)
+        scores, support = method.predict(
+            taste.row, columns, Opinions.of_everyone(matrix, taste.row, columns)
+        )
         usual = (matrix.sums[columns] + 5 * mean) / (matrix.counts[columns] + 5)
         usual += (taste.scores - mean).sum() / (len(taste.scores) + 5)
         support = np.where(np.isnan(scores), 0, support)
@@ -165,7 +170,13 @@ class Picker:
         return scores > self._scale.midpoint + self._scale.span / 20
 
     def _reasons(
-        self, ids: Ints, leads: Leads, interest: Interest, wanted: Wanted, backed: Bools
+        self,
+        ids: Ints,
+        leads: Leads,
+        interest: Interest,
+        wanted: Wanted,
+        backed: Bools,
+        raters: Ints,
     ) -> Iterator[Why]:
         """Name a consideration that did much for each pick, the more particular ones first."""
         items = self._items
@@ -174,8 +185,8 @@ class Picker:
             part.take(ids).tolist()
             for part in (interest.company, interest.genre, interest.artist, interest.renown)
         )
-        for item, leader, is_backed, company, genre, artist, renown in zip(
-            ids.tolist(), leaders.tolist(), backed.tolist(), *parts, strict=True
+        for item, leader, is_backed, heard, company, genre, artist, renown in zip(
+            ids.tolist(), leaders.tolist(), backed.tolist(), raters.tolist(), *parts, strict=True
         ):
             notable = max(company, genre, artist, 0 if wanted.like else renown) / 3
             if artist > notable:
@@ -187,8 +198,7 @@ class Picker:
             elif genre > notable:
                 yield Reason.GENRE, None, int(self._fondest_genres(np.array([item]), interest)[0])
             else:
-                raters = self._matrix.rater_counts(self._matrix.columns(np.array([item])))[0]
-                famous = raters < CROWD and items.fame[[item, items.parents[item]]].any()
+                famous = heard < CROWD and items.fame[[item, items.parents[item]]].any()
                 yield Reason.FAMOUS if famous else Reason.POPULAR, None, None
 
 

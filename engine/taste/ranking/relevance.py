@@ -10,9 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.taste.arrays import Floats, Ints, spans
-from engine.taste.tuning import (
-    Linking,
-)
+from engine.taste.tuning import Linking
 
 _PAIR_BUDGET = 400_000_000
 _BLOCK_CELLS = 1 << 22
@@ -102,17 +100,16 @@ class Relevance:
 
     @classmethod
     def learn(cls, chosen: sparse.csr_array, *, quick: bool) -> "Relevance":
-        """From people's ticks, with item ids for columns."""
+        """From people's ticks, each as heavy as its owner's reach, with item ids for columns."""
         ids = np.flatnonzero(np.bincount(chosen.indices))
         places = np.zeros(chosen.shape[1], np.int32)
         places[ids] = np.arange(len(ids))
         starts = np.unique(chosen.indptr)
         people = len(starts) - 1
         # Two items say less about each other in the list of someone who rates everything.
-        lengths = np.diff(starts)
-        ticks = (
-            ((lengths * people / max(chosen.nnz, 1)) ** -0.25).astype(np.float32).repeat(lengths)
-        )
+        lengths, reach = np.diff(starts), chosen.data[starts[:-1]]
+        usual = (lengths @ reach + 1e-9) / (reach.sum() + 1e-9)
+        ticks = (np.sqrt(reach) * (lengths / usual) ** -0.25).astype(np.float32).repeat(lengths)
         chosen = sparse.csr_array((ticks, places[chosen.indices], starts), (people, len(ids)))
         largest_side = Linking.CHEAP_SIDE if quick else Linking.LARGEST_SIDE
         # Solving over items gives the quicker answers, unless people are far fewer.

@@ -1,5 +1,3 @@
-from unittest.mock import patch
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -10,12 +8,16 @@ from engine.taste.data.matrix import RatingMatrix
 from tests.engine.taste.communities import MUSIC, ratings_of, starter_items
 from tests.engine.taste.test_neighbors import COMMUNITIES, ITEMS, SCORES
 
-EDITS = st.lists(st.tuples(st.integers(1, 7), st.sampled_from(ITEMS), st.none() | SCORES))
+EDITS = st.lists(
+    st.tuples(
+        st.integers(1, 7), st.dictionaries(st.sampled_from(ITEMS), st.none() | SCORES, min_size=1)
+    )
+)
 
 
-def matrix_of(scores):
+def matrix_of(scores, table=None):
     ratings = ratings_of(scores)
-    return RatingMatrix(MUSIC, ratings, Items(starter_items(), ratings.items))
+    return RatingMatrix(MUSIC, ratings, Items(table or starter_items(), ratings.items))
 
 
 def contents(matrix):
@@ -28,32 +30,40 @@ def contents(matrix):
     rows, columns, scores = matrix.raters(np.arange(matrix.width))
     by_item = cells(rows, columns, scores, matrix.are_stated(rows, columns))
     assert by_item == cells(*matrix.entries(np.arange(matrix.height)))
-    for totals, terms in (
-        (matrix.counts, None),
-        (matrix.sums, scores),
-        (matrix.squares, scores**2),
-    ):
+    for totals, terms in ((matrix.counts, None), (matrix.sums, scores)):
         expected = np.bincount(columns, terms, matrix.width)
         assert totals[: matrix.width] == pytest.approx(expected, abs=1e-3)
     return matrix.size, by_item
 
 
-@pytest.mark.parametrize("most_edits", [3, 1000])
+def rate(matrix, member, scores):
+    matrix.rate(member, np.array(list(scores)), np.array(list(scores.values()), np.float32))
+
+
 @given(COMMUNITIES, EDITS)
-def test_editing_gives_what_starting_afresh_would(most_edits, scores, edits):
+def test_editing_gives_what_starting_afresh_would(scores, edits):
     matrix = matrix_of(scores)
-    with patch("engine.taste.data.matrix._MOST_EDITS", most_edits):
-        for member, item, score in edits:
-            matrix.rate(member, item, score)
-            own = scores.get(member, {}) | {item: score}
-            scores[member] = {item: score for item, score in own.items() if score}
+    for member, changes in edits:
+        rate(matrix, member, changes)
+        own = scores.get(member, {}) | changes
+        scores[member] = {item: score for item, score in own.items() if score}
     assert contents(matrix) == contents(matrix_of(scores))
+
+
+@given(COMMUNITIES, st.lists(st.tuples(st.sampled_from([101, 201, 102]), st.integers(0, 4))))
+def test_moving_albums_gives_what_starting_afresh_would(scores, moves):
+    matrix, table = matrix_of(scores), starter_items()
+    for album, artist in moves:
+        matrix.items.add(album, artist, ())
+        matrix.refile(album)
+        table.parents[table.items == album] = artist
+    assert contents(matrix) == contents(matrix_of(scores, table))
 
 
 def test_a_distrusted_member_keeps_their_ratings_but_informs_nobody():
     matrix = matrix_of({1: {1: 7, 2: 6}, 2: {1: 3}})
     matrix.distrust(matrix.member_ids == 1)
-    matrix.rate(1, 3, 5)
-    assert matrix.raters(np.arange(matrix.width)).scores.tolist() == [3]
     assert matrix.table().data.tolist() == [3]
-    assert sorted(matrix.profile(matrix.row(1)).scores) == [5, 6, 7]
+    rate(matrix, 1, {3: 5})
+    assert matrix.raters(np.arange(matrix.width)).scores.tolist() == [3]
+    assert sorted(matrix.member_scores(matrix.row(1)).scores) == [5, 6, 7]

@@ -28,7 +28,7 @@ def agreement(scores, member, other, item_table=None):
     ratings = ratings_of(scores)
     matrix = RatingMatrix(MUSIC, ratings, Items(item_table or ItemTable.flat([]), ratings.items))
     row = matrix.row(member)
-    similarity, common = agreement_with(matrix, row, matrix.profile(row))
+    similarity, common = agreement_with(matrix, row, matrix.member_scores(row))
     return similarity[matrix.row(other)], common[matrix.row(other)]
 
 

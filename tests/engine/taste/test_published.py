@@ -12,6 +12,8 @@ from engine.scale import Scale
 from engine.taste import ItemTable, Ratings
 from engine.taste.data.items import Items
 from engine.taste.data.matrix import RatingMatrix
+from engine.taste.data.seen import Opinions
+from engine.taste.model import published
 from engine.taste.model.neighbors import agreement_with
 from engine.taste.model.published import METHODS, pearson_to
 from engine.taste.tuning import Published
@@ -39,11 +41,15 @@ def matrix_of(table, scale=MUSIC):
     return RatingMatrix(scale, ratings, Items(ItemTable.flat(range(1, 10)), ratings.items))
 
 
+def predict(method, matrix, row, columns):
+    return method.predict(row, columns, Opinions.of_everyone(matrix, row, columns))
+
+
 def last_item(name, table, scale=MUSIC):
     """What the method predicts for the first member and the last item."""
     matrix = matrix_of(table, scale)
     column = matrix.columns(np.array([len(table[0])]))
-    return METHODS[name](matrix).predict(matrix.row(ME), column).scores[0]
+    return predict(METHODS[name](matrix), matrix, matrix.row(ME), column).scores[0]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +59,7 @@ def test_the_three_pairs_of_table_4_1(table, beta):
     matrix = matrix_of(table)
     me, other = matrix.row(1), matrix.row(2)
     assert pearson_to(matrix, me).similarity[other] == pytest.approx(1)
-    assert round(agreement_with(matrix, me, matrix.profile(me)).similarity[other], 2) == beta
+    assert round(agreement_with(matrix, me, matrix.member_scores(me)).similarity[other], 2) == beta
 
 
 def test_average():
@@ -123,7 +129,7 @@ class TestEveryMethod:
     def test_it_answers_exactly_when_it_has_support(self, name, table):
         matrix = matrix_of(table)
         for row in range(-1, matrix.height):
-            scores, support = METHODS[name](matrix).predict(row, np.arange(matrix.width))
+            scores, support = predict(METHODS[name](matrix), matrix, row, np.arange(matrix.width))
             assert (np.isfinite(scores) == (support > 0)).all()
 
     def test_ratings_count_as_soon_as_they_are_given(self, name):
@@ -131,6 +137,6 @@ class TestEveryMethod:
         matrix = matrix_of([[0]])
         method = METHODS[name](matrix)
         for (member, item), score in np.ndenumerate(table):
-            matrix.rate(member + 1, item + 1, score or None)
-        live = method.predict(matrix.row(ME), matrix.columns(np.array([4]))).scores[0]
+            matrix.rate(member + 1, np.array([item + 1]), np.float32([score or np.nan]))
+        live = predict(method, matrix, matrix.row(ME), matrix.columns(np.array([4]))).scores[0]
         assert live == pytest.approx(last_item(name, table))
