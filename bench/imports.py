@@ -19,9 +19,9 @@ from threadpoolctl import threadpool_limits
 from bench.datasets import synthetic
 from bench.measure import table, verdict
 from bench.process.installations import MANY_NAMES, MILLION
-from engine.service import Ringo
-from engine.service.batches import Terms
-from engine.service.viewer import Viewer
+from engine.service.access.viewer import Viewer
+from engine.service.ringo import Ringo
+from engine.service.transfer.batches import Terms
 from tests.bot.loopback.payloads import SERVER
 
 RUNS = 3

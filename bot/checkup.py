@@ -13,10 +13,10 @@ from bot.settings import ENV_FILE, Settings
 from engine.domains import load_domains
 from engine.errors import RingoError
 from engine.periods import DAY, HOUR
-from engine.store.backups import backup_folder, daily_backups
-from engine.store.database import DATABASE_FILE
-from engine.store.folder import check_writable, is_occupied
-from engine.store.inspection import census, inspect
+from engine.store.connection import DATABASE_FILE
+from engine.store.maintenance.backups import backup_folder, daily_backups
+from engine.store.maintenance.folder import check_writable, is_occupied
+from engine.store.maintenance.inspection import census, inspect
 
 
 class Health(StrEnum):

@@ -9,10 +9,10 @@ from collections.abc import Collection
 import discord
 from discord.ext import commands
 
-from cogs.desk import Desk
-from cogs.lineup import install
+from cogs.framework.dispatcher import Dispatcher
+from cogs.registry import install
 from engine.errors import RingoError
-from engine.service import Ringo
+from engine.service.ringo import Ringo
 
 log = logging.getLogger(__name__)
 
@@ -42,11 +42,11 @@ class RingoBot(commands.AutoShardedBot):
             max_messages=None,
             shard_count=shard_count,
         )
-        self.desk = Desk(self, ringo, operators, label)
+        self.dispatcher = Dispatcher(self, ringo, operators, label)
 
     async def setup_hook(self) -> None:
-        self.desk.operators = self.desk.operators or self._owners()
-        await install(self, self.desk)
+        self.dispatcher.operators = self.dispatcher.operators or self._owners()
+        await install(self, self.dispatcher)
         self._keep_to_allowed_installs()
         await self._sync_if_changed()
 
@@ -84,12 +84,12 @@ class RingoBot(commands.AutoShardedBot):
         definitions = [command.to_dict(self.tree) for command in self.tree.get_commands()]
         text = json.dumps([self.application_id, definitions], sort_keys=True)
         digest = hashlib.sha256(text.encode()).hexdigest()
-        db = self.desk.ringo.core.db
-        if await db.fact("commands") == digest:
+        servers = self.dispatcher.ringo.servers
+        if await servers.registered_commands() == digest:
             return
         try:
             await self.tree.sync()
-            await db.set_fact("commands", digest)
+            await servers.note_registered(digest)
         except (discord.HTTPException, RingoError) as error:
             log.error("Registering the commands failed, and waits for the next start: %s", error)
         else:

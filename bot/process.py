@@ -20,11 +20,11 @@ from bot.memory import return_memory, share_one_heap
 from bot.settings import Settings
 from engine.errors import RingoError
 from engine.periods import HOUR
-from engine.service import Ringo
-from engine.service.lookups import Online
-from engine.store.backups import tend_backups
-from engine.store.database import DATABASE_FILE
-from engine.store.folder import check_writable, occupy
+from engine.service.catalogue.lookups import Online
+from engine.service.ringo import Ringo
+from engine.store.connection import DATABASE_FILE
+from engine.store.maintenance.backups import tend_backups
+from engine.store.maintenance.folder import check_writable, occupy
 
 log = logging.getLogger(__name__)
 

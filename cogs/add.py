@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import discord
 
-from cogs.base import RingoCog, chore, command
 from cogs.choose import about, adding, entries, picker, real_artists
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, chore, command
+from cogs.framework.request import Request, Screen, showing
 from cogs.item import item_card
-from cogs.routes import action, route
 from cogs.ui.card import Blank, Button, Card, Form
+from cogs.ui.routes import route
 from cogs.ui.text import paragraphs, title
-from cogs.visit import Screen, Visit, showing
 from engine.catalogue.item import Item
 
 
@@ -23,7 +24,7 @@ class Add(RingoCog):
     async def add(
         self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
     ) -> None:
-        await self.desk.serve(interaction, addition(name, album), domain)
+        await self.dispatcher.serve(interaction, addition(name, album), domain)
 
     # A few requests each time, which leaves most of the services' allowance to members.
     @chore(seconds=15)
@@ -32,58 +33,60 @@ class Add(RingoCog):
 
 
 def addition(name: str, album: str) -> Screen:
-    async def with_album(visit: Visit, artist: Item) -> Card:
-        return await _add(visit, album, artist.artist or artist)
+    async def with_album(request: Request, artist: Item) -> Card:
+        return await _add(request, album, artist.artist or artist)
 
-    async def screen(visit: Visit) -> Card:
+    async def screen(request: Request) -> Card:
         if not album:
-            return await _add(visit, name, None)
-        same, alike = await visit.ringo.names.duplicates(visit.viewer, visit.domain.name, name)
+            return await _add(request, name, None)
+        same, alike = await request.ringo.names.duplicates(
+            request.viewer, request.domain.name, name
+        )
         step = about(name, "", with_album) if same else adding(name, None, with_album, alike)
-        return await step(visit)
+        return await step(request)
 
     return screen
 
 
 @action("new album")
-async def album_form(visit: Visit, artist: Item) -> Card:
+async def album_form(request: Request, artist: Item) -> Card:
     blank = Blank("title", "Album", 100, hint="With its year if you know it: Abbey Road (1969)")
     return Card(f"Add an album by {artist.name}", form=Form(route("add album", artist), [blank]))
 
 
 @action("add album")
-async def add_album(visit: Visit, artist: Item) -> Card:
+async def add_album(request: Request, artist: Item) -> Card:
     return await _add(
-        replace(visit, domain=visit.domain_of(artist)), visit.answers["title"], artist
+        replace(request, domain=request.domain_of(artist)), request.answers["title"], artist
     )
 
 
-async def _add(visit: Visit, name: str, artist: Item | None) -> Card:
-    names = visit.ringo.names
-    same, alike = await names.duplicates(visit.viewer, artist or visit.domain.name, name)
+async def _add(request: Request, name: str, artist: Item | None) -> Card:
+    names = request.ringo.names
+    same, alike = await names.duplicates(request.viewer, artist or request.domain.name, name)
     if not same:
-        return await adding(name, artist, _added, alike)(visit)
+        return await adding(name, artist, _added, alike)(request)
     name = same[0].name
 
-    async def namesake(later: Visit) -> Card:
+    async def namesake(later: Request) -> Card:
         note = later.answers["note"]
         return await _added(later, await names.add(later.viewer, later.domain, name, artist, note))
 
-    real, trouble = await real_artists(visit, name, _added) if not artist else ([], "")
+    real, trouble = await real_artists(request, name, _added) if not artist else ([], "")
     blank = Blank(
         "note", "What tells it apart?", 60, hint="A style, a country, a year or an author"
     )
-    form = Card("Same name, different thing", form=Form(visit.later(namesake), [blank]))
-    another = Button("Add another with this name", visit.later(showing(form)))
+    form = Card("Same name, different thing", form=Form(request.later(namesake), [blank]))
+    another = Button("Add another with this name", request.later(showing(form)))
     return picker(
         paragraphs(trouble, "That is already in the catalogue. Open it, or add a namesake."),
-        [*entries(visit, same, item_card), *real],
-        None if visit.domain.addresses else another,
+        [*entries(request, same, item_card), *real],
+        None if request.domain.addresses else another,
     )
 
 
-async def _added(visit: Visit, item: Item) -> Card:
+async def _added(request: Request, item: Item) -> Card:
     reach = "Everyone" if item.confirmed else "Anyone who shares a server with you"
-    card = await item_card(visit, item)
+    card = await item_card(request, item)
     lead = f"It is in the catalogue. {reach} can find it."
     return replace(card, lead=lead, receipt=f"{title(item)}: added")

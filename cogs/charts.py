@@ -6,16 +6,16 @@ from typing import Literal
 import discord
 from discord import ButtonStyle
 
-from cogs.base import RingoCog, command
-from cogs.routes import action, in_place, route
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, command
+from cogs.framework.request import Request
 from cogs.suggest import Kind, subject, wish_of
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
+from cogs.ui.routes import in_place, route
 from cogs.ui.text import lines, title
-from cogs.visit import Visit
-from engine.service.advice import Wish
-from engine.service.verdicts import fewest_others
-from engine.taste.results import Standing
+from engine.service.recommend.advice import Wish
+from engine.tallies import Chart, Standing
 
 NAMES = {"top": "Top", "bottom": "Bottom", "most_rated": "Most rated", "divisive": "Most divisive"}
 PAGE = 15
@@ -37,10 +37,10 @@ class Charts(RingoCog):
         domain: str = "",
     ) -> None:
         which = next(key for key, name in NAMES.items() if name.lower() == chart)
-        await self.desk.serve(
+        await self.dispatcher.serve(
             interaction,
-            lambda visit: chart_card(
-                visit, wish_of(visit, kind, genre), which, scope != "everyone"
+            lambda request: chart_card(
+                request, wish_of(request, kind, genre), which, scope != "everyone"
             ),
             domain,
         )
@@ -48,9 +48,9 @@ class Charts(RingoCog):
 
 @action("charts")
 async def chart_card(
-    visit: Visit, wish: Wish, which: str = "top", here: bool = False, page: int = 0
+    request: Request, wish: Wish, which: str = "top", here: bool = False, page: int = 0
 ) -> Card:
-    chart = await visit.ringo.dossiers.chart(visit.viewer, wish, which, here=here)
+    chart = await request.ringo.dossiers.chart(request.viewer, wish, Chart(which), here=here)
     shown = pieces.paged(chart, page, PAGE, lambda p: in_place("charts", wish, which, here, p))
     tabs = [
         Button(
@@ -61,7 +61,7 @@ async def chart_card(
         for key, name in NAMES.items()
     ]
     buttons = shown.buttons if chart else [pieces.rate_more(wish.domain)]
-    if visit.viewer.server:
+    if request.viewer.server:
         scope = "Everyone" if here else "This server"
         buttons.append(Button(scope, in_place("charts", wish, which, not here)))
     if wish.domain.albums:
@@ -73,7 +73,10 @@ async def chart_card(
         f"`{place:>2}` {title(item)} · {_figures(standing, which)}"
         for place, (item, standing) in enumerate(shown.entries, start=shown.start + 1)
     )
-    empty = f"Nothing here has been rated by {fewest_others(visit.viewer)} other people yet."
+    empty = (
+        "Nothing belongs on this chart yet. A place takes three other people's scores, and "
+        "private scores count only four at a time."
+    )
     weighted = "An average counts for more, the more people stand behind it." * (
         which != "most_rated"
     )
@@ -88,4 +91,4 @@ async def chart_card(
 
 def _figures(standing: Standing, which: str) -> str:
     spread = f" ± {standing.spread:.1f}" if which == "divisive" else ""
-    return f"**{standing.mean:.1f}**{spread} from {standing.raters:,}"
+    return f"**{standing.mean:.1f}**{spread} from {standing.ratings:,}"

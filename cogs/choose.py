@@ -2,16 +2,16 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
+from cogs.framework.request import Request, Screen
 from cogs.ui.card import GREY, Button, Card, Menu, Option
 from cogs.ui.text import lines, paragraphs, plain
-from cogs.visit import Screen, Visit
 from engine.catalogue.item import Item
 from engine.lookups.musicbrainz import Artist
 from engine.lookups.web import Busy
-from engine.service.names import Unclear
+from engine.service.catalogue.names import Unclear
 
 # What to do once the item is known.
-Then = Callable[[Visit, Item], Awaitable[Card]]
+Then = Callable[[Request, Item], Awaitable[Card]]
 
 
 def about(
@@ -19,24 +19,24 @@ def about(
 ) -> Screen:
     """Run `then` on the named item. A member `contributing` a new link need not add it first."""
 
-    async def with_artist(visit: Visit, item: Item) -> Card:
+    async def with_artist(request: Request, item: Item) -> Card:
         if not album:
-            return await then(visit, item)
+            return await then(request, item)
         artist = item.artist or item
         try:
-            found = await visit.ringo.names.find_album(visit.viewer, artist, album)
+            found = await request.ringo.names.find_album(request.viewer, artist, album)
         except Unclear as unclear:
-            return _doubt(visit, unclear, artist, then, addable)
-        return await then(visit, found)
+            return _doubt(request, unclear, artist, then, addable)
+        return await then(request, found)
 
-    async def screen(visit: Visit) -> Card:
+    async def screen(request: Request) -> Card:
         try:
-            item = await visit.ringo.names.find(visit.viewer, visit.domain, name)
+            item = await request.ringo.names.find(request.viewer, request.domain, name)
         except Unclear as unclear:
-            if not (contributing and visit.domain.addresses):
-                return _doubt(visit, unclear, None, with_artist, addable)
-            item = await visit.ringo.names.add(visit.viewer, visit.domain, name)
-        return await with_artist(visit, item)
+            if not (contributing and request.domain.addresses):
+                return _doubt(request, unclear, None, with_artist, addable)
+            item = await request.ringo.names.add(request.viewer, request.domain, name)
+        return await with_artist(request, item)
 
     return screen
 
@@ -44,55 +44,57 @@ def about(
 def adding(name: str, artist: Item | None, then: Then, alike: Sequence[Item] = ()) -> Screen:
     """Add a name and carry on, first offering `alike` entries and any real artists so called."""
 
-    async def screen(visit: Visit) -> Card:
-        real, trouble = await real_artists(visit, name, then) if not artist else ([], "")
+    async def screen(request: Request) -> Card:
+        real, trouble = await real_artists(request, name, then) if not artist else ([], "")
 
-        async def as_typed(later: Visit) -> Card:
+        async def as_typed(later: Request) -> Card:
             item = await later.ringo.names.add(later.viewer, later.domain, name, artist)
             if real:
                 await later.ringo.lookups.decline(item)
             return await then(later, item)
 
-        if not (offers := [*entries(visit, alike, then), *real]) and not trouble:
-            return await as_typed(visit)
+        if not (offers := [*entries(request, alike, then), *real]) and not trouble:
+            return await as_typed(request)
         question = f"Before adding “{plain(name)}”: is it one of these?" if offers else ""
         anyway = Button(
-            "No, add it as typed" if offers else "Add it as typed", visit.later(as_typed)
+            "No, add it as typed" if offers else "Add it as typed", request.later(as_typed)
         )
         return picker(paragraphs(trouble, question), offers, anyway)
 
     return screen
 
 
-def entries(visit: Visit, items: Sequence[Item], then: Then) -> list[Option]:
+def entries(request: Request, items: Sequence[Item], then: Then) -> list[Option]:
     def taking(offer: Item) -> Screen:
-        async def screen(later: Visit) -> Card:
+        async def screen(later: Request) -> Card:
             # By id, since it may have been merged or hidden in the meantime.
             return await then(later, await later.ringo.names.get(later.viewer, offer.id))
 
         return screen
 
-    return [Option(item.title, visit.later(taking(item)), ", ".join(item.styles)) for item in items]
+    return [
+        Option(item.title, request.later(taking(item)), ", ".join(item.styles)) for item in items
+    ]
 
 
-async def real_artists(visit: Visit, name: str, then: Then) -> tuple[list[Option], str]:
+async def real_artists(request: Request, name: str, then: Then) -> tuple[list[Option], str]:
     """MusicBrainz's artists of that name, or why it could not be asked."""
-    if not visit.ringo.lookups.covers(visit.domain):
+    if not request.ringo.lookups.covers(request.domain):
         return [], ""
-    await visit.defer()
+    await request.defer()
     try:
-        found = await visit.ringo.lookups.real_artists(visit.viewer, name)
+        found = await request.ringo.lookups.real_artists(request.viewer, name)
     except Busy as busy:
         return [], plain(str(busy))
 
     def offer(artist: Artist) -> Option:
-        async def adopt(later: Visit) -> Card:
+        async def adopt(later: Request) -> Card:
             await later.defer()
             return await then(later, await later.ringo.lookups.adopt(later.viewer, artist, found))
 
         label = f"{artist.name} ({artist.disambiguation})" if artist.disambiguation else artist.name
         details = filter(None, ("From MusicBrainz", artist.type, artist.country))
-        return Option(label, visit.later(adopt), " · ".join(details))
+        return Option(label, request.later(adopt), " · ".join(details))
 
     return [offer(artist) for artist in found], ""
 
@@ -106,11 +108,13 @@ def picker(heading: str, offers: Sequence[Option], way_out: Button | None) -> Ca
     )
 
 
-def _doubt(visit: Visit, unclear: Unclear, artist: Item | None, then: Then, addable: bool) -> Card:
+def _doubt(
+    request: Request, unclear: Unclear, artist: Item | None, then: Then, addable: bool
+) -> Card:
     question = " Which did you mean?" if unclear.namesakes else " Did you mean one of these?"
     heading = plain(str(unclear), 700) + (question if unclear.offers else "")
     add = None
     if addable and not unclear.namesakes:
-        noun = "album" if artist else visit.domain.noun
-        add = Button(f"Add it as a new {noun}", visit.later(adding(unclear.typed, artist, then)))
-    return picker(heading, entries(visit, unclear.offers, then), add)
+        noun = "album" if artist else request.domain.noun
+        add = Button(f"Add it as a new {noun}", request.later(adding(unclear.typed, artist, then)))
+    return picker(heading, entries(request, unclear.offers, then), add)

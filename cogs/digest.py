@@ -5,16 +5,17 @@ from typing import Literal
 
 import discord
 
-from cogs.base import RingoCog, chore, command
-from cogs.desk import ClosedDM
-from cogs.routes import action, in_place, route
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, chore, command
+from cogs.framework.outbox import ClosedDM
+from cogs.framework.request import Request
 from cogs.suggest import basis, pick_fields
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
+from cogs.ui.routes import IN_PLACE, in_place, route
 from cogs.ui.text import moment, plain, quoted, title
-from cogs.visit import Visit
 from engine.domains import Domain
-from engine.service.digests import Digest, Due
+from engine.service.recommend.digests import Digest, Due
 
 # Discord blocks bots that open DMs quickly, and does not say how quickly.
 SECONDS_APART = 1.0
@@ -28,11 +29,11 @@ class Digests(RingoCog):
         every: Literal["weekly", "fortnightly", "monthly"] = "weekly",
         domain: str = "",
     ) -> None:
-        await self.desk.serve(interaction, lambda v: subscribe(v, v.domain, every), domain)
+        await self.dispatcher.serve(interaction, lambda v: subscribe(v, v.domain, every), domain)
 
     @command("Stop all digests by DM")
     async def unsubscribe(self, interaction: discord.Interaction) -> None:
-        await self.desk.serve(interaction, lambda visit: unsubscribe(visit, visit.domain))
+        await self.dispatcher.serve(interaction, unsubscribe)
 
     @chore(seconds=60)
     async def deliver(self) -> None:
@@ -50,12 +51,12 @@ class Digests(RingoCog):
 
     async def _deliver(self, due: Due) -> None:
         digests = self.ringo.digests
-        digest = await digests.prepare(due, self.desk.roll_call)
+        digest = await digests.prepare(due, self.dispatcher.roll_calls.start())
         if digest.empty or not await digests.still_wanted(due):
             return
         # With a nonce, Discord drops the copy if a request that got through is retried.
         nonce = f"{due.member}-{int(due.claimed_at)}"
-        await self.desk.dm(due.member, due.account, self._card(digest), nonce=nonce)
+        await self.outbox.dm(due.member, due.account, self._card(digest), nonce=nonce)
         await digests.delivered(due, digest)
 
     def _card(self, digest: Digest) -> Card:
@@ -63,7 +64,7 @@ class Digests(RingoCog):
         news = [
             (f"From the moderators of {plain(guild.name, 100)}", quoted(text, 1000))
             for server, text in digest.news
-            if (guild := self.desk.client.get_guild(server))
+            if (guild := self.dispatcher.client.get_guild(server))
         ]
         to_rate = " · ".join(title(item) for item in digest.to_rate)
         return Card(
@@ -85,8 +86,8 @@ class Digests(RingoCog):
 
 
 @action("subscribe")
-async def subscribe(visit: Visit, domain: Domain, cadence: str = "weekly") -> Card:
-    due = await visit.ringo.digests.subscribe(visit.viewer, domain, cadence)
+async def subscribe(request: Request, domain: Domain, cadence: str = "weekly") -> Card:
+    due = await request.ringo.digests.subscribe(request.viewer, domain, cadence)
     when = "in a minute or so" if due is None else moment(due)
     return Card(
         body=f"You will get {domain.name} picks by DM, {cadence}. The next arrives {when}.",
@@ -95,9 +96,22 @@ async def subscribe(visit: Visit, domain: Domain, cadence: str = "weekly") -> Ca
 
 
 @action("unsubscribe")
-async def unsubscribe(visit: Visit, domain: Domain) -> Card:
-    await visit.ringo.digests.unsubscribe(visit.viewer)
-    return Card(
-        body="Ringo will send you no more digests. Your ratings stay as they are.",
-        rows=[[Button("Subscribe again", in_place("subscribe", domain, "weekly"))]],
-    )
+async def unsubscribe_from(request: Request, domain: Domain) -> Card:
+    ended = await request.ringo.digests.unsubscribe(request.viewer, domain)
+    return _ended(f"{domain.name} digests", ended or {domain: "weekly"})
+
+
+async def unsubscribe(request: Request) -> Card:
+    ended = await request.ringo.digests.unsubscribe(request.viewer)
+    return _ended("digests", ended or {request.domain: "weekly"})
+
+
+def _ended(what: str, cadences: dict[Domain, str]) -> Card:
+    again = [
+        Button(f"Subscribe again to {domain.name}", route("subscribe", domain, cadence))
+        for domain, cadence in cadences.items()
+    ]
+    if len(again) == 1:
+        again = [Button("Subscribe again", IN_PLACE + again[0].route)]
+    body = f"Ringo will send you no more {what}. Your ratings stay as they are."
+    return Card(body=body, rows=[again[:5]])

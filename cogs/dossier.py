@@ -4,16 +4,17 @@ from urllib.parse import urlsplit
 
 import discord
 
-from cogs.base import RingoCog, command
 from cogs.choose import about
-from cogs.routes import action, in_place, route
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, command
+from cogs.framework.request import Request
 from cogs.ui import pictures, pieces
 from cogs.ui.card import Blank, Button, Card, Form, link_button, main_button
+from cogs.ui.routes import in_place, route
 from cogs.ui.text import lines, paragraphs, plain, quoted, title
-from cogs.visit import Visit
 from engine.catalogue.item import Item
-from engine.service.reports import LONGEST_NOTE
-from engine.service.verdicts import Verdict
+from engine.service.moderation.reports import LONGEST_NOTE
+from engine.tallies import Tally
 
 ALBUMS_SHOWN = 10
 
@@ -23,17 +24,17 @@ class Dossiers(RingoCog):
     async def dossier(
         self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
     ) -> None:
-        await self.desk.serve(interaction, about(name, album, dossier_card), domain)
+        await self.dispatcher.serve(interaction, about(name, album, dossier_card), domain)
 
     @command("An artist's albums, ready to rate", name="An artist")
     async def albums(self, interaction: discord.Interaction, name: str, domain: str = "") -> None:
-        await self.desk.serve(interaction, about(name, "", albums_card), domain)
+        await self.dispatcher.serve(interaction, about(name, "", albums_card), domain)
 
 
 @action("dossier")
-async def dossier_card(visit: Visit, item: Item) -> Card:
-    dossier = await visit.ringo.dossiers.dossier(visit.viewer, item)
-    most_rated = sorted(dossier.albums, key=lambda pair: -(pair[1].raters if pair[1] else 0))
+async def dossier_card(request: Request, item: Item) -> Card:
+    dossier = await request.ringo.dossiers.dossier(request.viewer, item)
+    most_rated = sorted(dossier.albums, key=lambda pair: -(pair[1].ratings if pair[1] else 0))
     albums = [pair for pair in dossier.albums if pair in most_rated[:ALBUMS_SHOWN]]
     unlisted = len(dossier.albums) - len(albums)
     buttons = [
@@ -45,17 +46,17 @@ async def dossier_card(visit: Visit, item: Item) -> Card:
     if dossier.reviews:
         buttons.append(Button("All reviews", route("reviews", item)))
     upkeep = [Button("Report a mistake", route("report", item))]
-    if visit.viewer.server:
+    if request.viewer.server:
         upkeep.insert(0, Button("Suggest a note", route("note", item)))
     return Card(
         title(item, 250),
-        paragraphs(pieces.genres(item), pieces.average(dossier.verdict)),
+        paragraphs(pieces.genres(item), pieces.average(dossier.tally)),
         fields=[
             (
                 "Albums",
                 lines(*(_album(*a) for a in albums), f"and {unlisted} more" * bool(unlisted)),
             ),
-            ("Notes", paragraphs(*(quoted(note, 1000) for note in dossier.notes[:3]))),
+            ("Notes", paragraphs(*(quoted(note, 1000) for note in dossier.notes))),
             *pieces.review_fields(dossier.reviews, item, 500),
             ("Related", " · ".join(title(other, 80) for other in dossier.related)),
         ],
@@ -65,19 +66,19 @@ async def dossier_card(visit: Visit, item: Item) -> Card:
             buttons,
             upkeep,
         ],
-        attachments=[await pictures.distribution(dossier.verdict.counts)]
-        if dossier.verdict
-        else [],
+        attachments=await pictures.distribution(dossier.tally),
         thumbnail=pieces.cover(item),
         share=route("dossier", item),
     )
 
 
 @action("albums")
-async def albums_card(visit: Visit, item: Item, page: int = 0) -> Card:
-    artist, domain = item.artist or item, visit.domain_of(item)
-    albums = await visit.ringo.names.albums(visit.viewer, artist)
-    mine = {} if visit.viewer.public else await visit.ringo.ratings.scores(visit.viewer, domain)
+async def albums_card(request: Request, item: Item, page: int = 0) -> Card:
+    artist, domain = item.artist or item, request.domain_of(item)
+    albums = await request.ringo.names.albums(request.viewer, artist)
+    mine = (
+        {} if request.viewer.public else await request.ringo.ratings.scores(request.viewer, domain)
+    )
     shown = pieces.paged(albums, page, 20, lambda p: in_place("albums", artist, p))
     listing = (
         plain(album.label, 150)
@@ -97,20 +98,20 @@ async def albums_card(visit: Visit, item: Item, page: int = 0) -> Card:
 
 
 @action("note")
-async def note_form(visit: Visit, item: Item) -> Card:
+async def note_form(request: Request, item: Item) -> Card:
     hint = "A fact or a pointer for newcomers. Moderators approve it; it carries no name."
     blank = Blank("text", "Your note", LONGEST_NOTE, hint=hint)
     return Card(f"Note on {item.name}", form=Form(route("save note", item), [blank]))
 
 
 @action("save note")
-async def save_note(visit: Visit, item: Item) -> Card:
-    await visit.ringo.reports.submit_note(visit.viewer, item, visit.answers["text"])
+async def save_note(request: Request, item: Item) -> Card:
+    await request.ringo.reports.submit_note(request.viewer, item, request.answers["text"])
     return Card(body="Thank you. Your note will join the dossier once a moderator approves it.")
 
 
-def _album(album: Item, verdict: Verdict | None) -> str:
-    figures = f" · **{verdict.mean:.1f}** from {verdict.raters:,}" if verdict else ""
+def _album(album: Item, tally: Tally | None) -> str:
+    figures = f" · **{tally.mean:.1f}** from {tally.ratings:,}" if tally else ""
     return plain(album.label, 70) + figures
 
 

@@ -2,10 +2,10 @@
 
 import discord
 
-from cogs.base import RingoCog, command
-from cogs.routes import action
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, command
+from cogs.framework.request import Request
 from cogs.ui.card import Attachment, Card
-from cogs.visit import Visit
 from engine.domains import Domain
 
 LARGEST_FILE = 10 * 2**20  # what Discord takes from a bot
@@ -14,15 +14,17 @@ LARGEST_FILE = 10 * 2**20  # what Discord takes from a bot
 class Export(RingoCog):
     @command("Download everything that Ringo holds about you")
     async def export(self, interaction: discord.Interaction) -> None:
-        await self.desk.serve(interaction, export_card)
+        await self.dispatcher.serve(interaction, export_card)
 
     @command("The whole catalogue with your ratings, as a sheet to fill in")
     async def full(self, interaction: discord.Interaction, domain: str = "") -> None:
-        await self.desk.serve(interaction, lambda visit: full_card(visit, visit.domain), domain)
+        await self.dispatcher.serve(
+            interaction, lambda request: full_card(request, request.domain), domain
+        )
 
 
-async def export_card(visit: Visit) -> Card:
-    files = await visit.ringo.exports.everything(visit.viewer, LARGEST_FILE)
+async def export_card(request: Request) -> Card:
+    files = await request.ringo.exports.everything(request.viewer, LARGEST_FILE)
     return Card(
         "Your data",
         "The CSV holds your ratings, reviews and marks. It opens in a spreadsheet, and `/import` "
@@ -33,8 +35,8 @@ async def export_card(visit: Visit) -> Card:
 
 
 @action("full")
-async def full_card(visit: Visit, domain: Domain) -> Card:
-    file = await visit.ringo.exports.full(visit.viewer, domain, LARGEST_FILE)
+async def full_card(request: Request, domain: Domain) -> Card:
+    file = await request.ringo.exports.full(request.viewer, domain, LARGEST_FILE)
     return Card(
         f"Every {domain.noun} that Ringo knows",
         f"Open it in a spreadsheet, fill in the score column from {domain.scale} wherever you "

@@ -2,13 +2,14 @@
 
 import discord
 
-from cogs.base import RingoCog, command
 from cogs.choose import about
-from cogs.routes import action, route
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, command
+from cogs.framework.request import Request
 from cogs.ui.card import Blank, Card, Form
-from cogs.visit import Visit
+from cogs.ui.routes import route
 from engine.catalogue.item import Item
-from engine.service.reports import LONGEST_REPORT
+from engine.service.moderation.reports import LONGEST_REPORT
 
 
 class Feedback(RingoCog):
@@ -25,33 +26,35 @@ class Feedback(RingoCog):
         album: str = "",
         domain: str = "",
     ) -> None:
-        async def file(visit: Visit, item: Item | None = None) -> Card:
-            return _thanks(await self.ringo.reports.submit(visit.viewer, text, item))
+        async def file(request: Request, item: Item | None = None) -> Card:
+            return _thanks(await self.ringo.reports.submit(request.viewer, text, item))
 
-        await self.desk.serve(
+        await self.dispatcher.serve(
             interaction, about(name, album, file, addable=False) if name else file, domain
         )
 
 
 @action("report")
-async def item_form(visit: Visit, item: Item) -> Card:
+async def item_form(request: Request, item: Item) -> Card:
     return _form(f"Report {item.name}", route("send report", item))
 
 
 @action("report review")
-async def review_form(visit: Visit, review: int) -> Card:
+async def review_form(request: Request, review: int) -> Card:
     return _form("Report a review", route("send review report", review))
 
 
 @action("send report")
-async def report_item(visit: Visit, item: Item) -> Card:
-    return _thanks(await visit.ringo.reports.submit(visit.viewer, visit.answers["text"], item))
+async def report_item(request: Request, item: Item) -> Card:
+    return _thanks(
+        await request.ringo.reports.submit(request.viewer, request.answers["text"], item)
+    )
 
 
 @action("send review report")
-async def report_review(visit: Visit, review: int) -> Card:
-    text = visit.answers["text"]
-    return _thanks(await visit.ringo.reports.submit(visit.viewer, text, review=review))
+async def report_review(request: Request, review: int) -> Card:
+    text = request.answers["text"]
+    return _thanks(await request.ringo.reports.submit(request.viewer, text, review=review))
 
 
 def _form(heading: str, to: str) -> Card:

@@ -8,19 +8,20 @@ import aiohttp
 import discord
 from discord import ButtonStyle
 
-from cogs.base import RingoCog, command
-from cogs.desk import explain
-from cogs.routes import action, in_place, route
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, command
+from cogs.framework.dispatcher import explain
+from cogs.framework.request import Request
 from cogs.ui.card import GREY, Attachment, Button, Card, Menu, Option, Row, main_button
 from cogs.ui.plans import LISTED, plan_card
+from cogs.ui.routes import in_place, route
 from cogs.ui.text import counted, lines, listed, moment, paragraphs
-from cogs.visit import Visit
 from engine.errors import RingoError
 from engine.files.limits import MB, MEMBER
-from engine.service.advice import Wish
-from engine.service.batches import ScaleUnclear, Terms
-from engine.service.imports import Sent
-from engine.service.plans import Plan
+from engine.service.recommend.advice import Wish
+from engine.service.transfer.batches import ScaleUnclear, Terms
+from engine.service.transfer.imports import Sent
+from engine.service.transfer.plans import Plan
 
 ACCEPTED = (
     "Run `/import` with a file from RateYourMusic, Album of the Year, Discogs, Letterboxd, IMDb "
@@ -36,7 +37,7 @@ SHARING = (
 _PAST_SHOWN = 4
 _MOST_PROBLEMS = 10_000
 
-Step = Callable[[Visit, Sent, Terms], Awaitable[Card]]
+Step = Callable[[Request, Sent, Terms], Awaitable[Card]]
 
 
 class Import(RingoCog):
@@ -52,14 +53,16 @@ class Import(RingoCog):
         file: discord.Attachment | None = None,
         domain: str = "",
     ) -> None:
-        async def screen(visit: Visit) -> Card:
+        async def screen(request: Request) -> Card:
             if file is None:
-                return await past_imports(visit)
+                return await past_imports(request)
             fetch = partial(_fetch, file)
-            sent = visit.ringo.imports.receive(visit.viewer, file.filename, file.size, fetch)
-            return await preview(visit, sent, Terms(visit.domain, visit.domain if domain else None))
+            sent = request.ringo.imports.receive(request.viewer, file.filename, file.size, fetch)
+            return await preview(
+                request, sent, Terms(request.domain, request.domain if domain else None)
+            )
 
-        await self.desk.serve(interaction, screen, domain)
+        await self.dispatcher.serve(interaction, screen, domain)
 
 
 async def _fetch(file: discord.Attachment) -> bytes:
@@ -69,40 +72,44 @@ async def _fetch(file: discord.Attachment) -> bytes:
         raise RingoError("Discord would not hand over that file; please send it again.") from error
 
 
-def _next(visit: Visit, step: Step, sent: Sent, terms: Terms) -> str:
-    async def screen(visit: Visit) -> Card:
-        return await step(visit, sent, terms)
+def _next(request: Request, step: Step, sent: Sent, terms: Terms) -> str:
+    async def screen(request: Request) -> Card:
+        return await step(request, sent, terms)
 
-    return visit.later(screen)
+    return request.later(screen)
 
 
-async def preview(visit: Visit, sent: Sent, terms: Terms) -> Card:
-    imports = visit.ringo.imports
+async def preview(request: Request, sent: Sent, terms: Terms) -> Card:
+    imports = request.ringo.imports
     try:
-        async with imports.reading(visit.viewer, sent, terms) as batch:
-            plan = await imports.preview(visit.viewer, batch)
+        async with imports.reading(request.viewer, sent, terms) as batch:
+            plan = await imports.preview(request.viewer, batch)
     except ScaleUnclear as unclear:
-        return _ask_scale(visit, sent, terms, unclear)
+        return _ask_scale(request, sent, terms, unclear)
     card = plan_card(f"Import from {batch.source}?", plan)
     card.footer = "Nothing has changed yet."
-    buttons = [main_button("Import", _next(visit, confirm, sent, terms))] if plan.changes else []
+    buttons = (
+        [main_button("Import", _next(request, confirm, sent, terms))]
+        if plan.changes_anything
+        else []
+    )
     if plan.ratings.kept:
         label = f"Import, replacing {counted(plan.ratings.kept, 'score')} given in Ringo"
         replacing = replace(terms, replace_before=sent.sent_at)
-        buttons.append(Button(label, _next(visit, confirm, sent, replacing), ButtonStyle.danger))
+        buttons.append(Button(label, _next(request, confirm, sent, replacing), ButtonStyle.danger))
     if buttons:
         buttons.append(Button("Cancel", in_place("cancel import")))
     else:
         card.title, card.footer = f"Nothing new from {batch.source}", ""
-        buttons.append(Button("Rate some more", route("interview", visit.domain)))
-    card.rows = [buttons, *([_domains(visit, sent, terms)] if batch.by_hand else [])]
+        buttons.append(Button("Rate some more", route("interview", request.domain)))
+    card.rows = [buttons, *([_domains(request, sent, terms)] if batch.by_hand else [])]
     card.attachments = _all_problems(plan)
     return card
 
 
-def _ask_scale(visit: Visit, sent: Sent, terms: Terms, unclear: ScaleUnclear) -> Card:
+def _ask_scale(request: Request, sent: Sent, terms: Terms, unclear: ScaleUnclear) -> Card:
     options = [
-        Option(str(scale), _next(visit, preview, sent, replace(terms, scale=scale)))
+        Option(str(scale), _next(request, preview, sent, replace(terms, scale=scale)))
         for scale in unclear.likely
     ]
     other = "If it is not offered, head the column like `Score (1-30)` and send the file again."
@@ -110,10 +117,10 @@ def _ask_scale(visit: Visit, sent: Sent, terms: Terms, unclear: ScaleUnclear) ->
     return Card("Which scale did you use?", f"{unclear} {other}", rows=rows)
 
 
-def _domains(visit: Visit, sent: Sent, terms: Terms) -> Menu:
+def _domains(request: Request, sent: Sent, terms: Terms) -> Menu:
     options = [
-        Option(name.capitalize(), _next(visit, preview, sent, replace(terms, domain=domain)))
-        for name, domain in visit.ringo.domains.items()
+        Option(name.capitalize(), _next(request, preview, sent, replace(terms, domain=domain)))
+        for name, domain in request.ringo.domains.items()
     ]
     return Menu("The sheet is about something else", options)
 
@@ -126,19 +133,19 @@ def _all_problems(plan: Plan) -> list[Attachment]:
     return [Attachment("problems.txt", text.encode())]
 
 
-async def confirm(visit: Visit, sent: Sent, terms: Terms) -> Card:
-    imports = visit.ringo.imports
-    await visit.progress(Card("Importing", "Step 1 of 2: reading the file…", colour=GREY))
+async def confirm(request: Request, sent: Sent, terms: Terms) -> Card:
+    imports = request.ringo.imports
+    await request.progress(Card("Importing", "Step 1 of 2: reading the file…", colour=GREY))
     try:
-        async with imports.reading(visit.viewer, sent, terms) as batch:
+        async with imports.reading(request.viewer, sent, terms) as batch:
             saving = f"Step 2 of 2: matching and saving {counted(batch.size, 'row')}…"
-            await visit.progress(Card("Importing", saving, colour=GREY))
-            plan = await imports.apply(visit.viewer, batch)
+            await request.progress(Card("Importing", saving, colour=GREY))
+            plan = await imports.apply(request.viewer, batch)
     except RingoError as error:
-        again = main_button("Try again", _next(visit, preview, sent, terms))
+        again = main_button("Try again", _next(request, preview, sent, terms))
         return replace(explain(error), rows=[[again]], apart=False)
     card = plan_card(f"Imported from {batch.source}", plan)
-    domain = next(iter(batch.lines), visit.domain)
+    domain = next(iter(batch.lines), request.domain)
     if batch.listening:
         buttons = [main_button("Start rating", route("interview", domain))]
     else:
@@ -153,13 +160,13 @@ async def confirm(visit: Visit, sent: Sent, terms: Terms) -> Card:
 
 
 @action("cancel import")
-async def cancel(visit: Visit) -> Card:
+async def cancel(request: Request) -> Card:
     return Card(body="Nothing was imported.")
 
 
 @action("imports")
-async def past_imports(visit: Visit) -> Card:
-    past = await visit.ringo.imports.past(visit.viewer, _PAST_SHOWN)
+async def past_imports(request: Request) -> Card:
+    past = await request.ringo.imports.past(request.viewer, _PAST_SHOWN)
     rows: list[Row] = []
     told = []
     for place, one in enumerate(past, 1):
@@ -169,20 +176,17 @@ async def past_imports(visit: Visit) -> Card:
         undo = Button(f"Undo {place}", in_place("undo import", one.number), ButtonStyle.danger)
         share = Button(f"Share the reviews of {place}", route("ask to share", one.number))
         rows.append([undo, share] if one.private_reviews else [undo])
-    rows.append([Button("Get a sheet to fill in", route("full", visit.domain))])
+    rows.append([Button("Get a sheet to fill in", route("full", request.domain))])
     return Card("Bring your ratings in", paragraphs(ACCEPTED, lines(*told)), rows=rows)
 
 
 @action("undo import")
-async def undo(visit: Visit, upload: int) -> Card:
-    undone = await visit.ringo.imports.undo(visit.viewer, upload)
-    counts = {
-        "rating": len(undone.ratings),
-        "review": undone.reviews,
-        "mark": undone.marks,
-        "interview question": undone.seeds,
-    }
-    taken = [counted(count, noun) for noun, count in counts.items() if count] or ["nothing"]
+async def undo(request: Request, upload: int) -> Card:
+    undone = await request.ringo.imports.undo(request.viewer, upload)
+    nouns = {"score": "rating", "review": "review", "mark": "mark", "seed": "interview question"}
+    taken = [counted(undone[kind], noun) for kind, noun in nouns.items() if undone[kind]] or [
+        "nothing"
+    ]
     return Card(
         "Import undone",
         f"Taken back: {listed(taken)}. Whatever you have changed since stays as you left it.",
@@ -191,7 +195,7 @@ async def undo(visit: Visit, upload: int) -> Card:
 
 
 @action("ask to share")
-async def ask_to_share(visit: Visit, upload: int) -> Card:
+async def ask_to_share(request: Request, upload: int) -> Card:
     buttons = [
         main_button("Share them", in_place("share import", upload)),
         Button("Keep them private", in_place("keep private")),
@@ -200,11 +204,15 @@ async def ask_to_share(visit: Visit, upload: int) -> Card:
 
 
 @action("share import")
-async def share(visit: Visit, upload: int) -> Card:
-    count = await visit.ringo.imports.share(visit.viewer, upload)
-    return Card(body=f"Shared {counted(count, 'review')}, without your name.")
+async def share(request: Request, upload: int) -> Card:
+    count, waiting = await request.ringo.imports.share(request.viewer, upload)
+    card = Card(body=f"Shared {counted(count, 'review')}, without your name.")
+    if waiting:
+        card.body += f" That is the most for ten minutes; {waiting:,} more are still private."
+        card.rows = [[Button("Share more", in_place("share import", upload))]]
+    return card
 
 
 @action("keep private")
-async def keep_private(visit: Visit) -> Card:
+async def keep_private(request: Request) -> Card:
     return Card(body="Your imported reviews stay private.")

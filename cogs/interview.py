@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 
+from cogs.framework.actions import action
+from cogs.framework.request import Request
 from cogs.item import invites_review
-from cogs.routes import action, in_place, route
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card, Menu, Option, Row, main_button
+from cogs.ui.routes import in_place, route
 from cogs.ui.text import clip, counted, lines, listed, paragraphs, plain, title
-from cogs.visit import Visit
 from engine.catalogue.item import Item
 from engine.domains import DEFAULT_DOMAIN, Domain
 from engine.language import quote
-from engine.service.advice import Wish
-from engine.service.interview import MILESTONES, Questions
 from engine.service.ratings import Mark
+from engine.service.recommend.advice import Wish
+from engine.service.recommend.interview import MILESTONES, Questions
 
 SURVEY_LENGTH = 30
 # It must fit in the one message that the member sends back.
@@ -21,25 +22,25 @@ SURVEY_CHARACTERS = 1_800
 
 
 @action("interview")
-async def interview(visit: Visit, domain: Domain) -> Card:
-    return await next_question(visit, domain)
+async def interview(request: Request, domain: Domain) -> Card:
+    return await next_question(request, domain)
 
 
 async def next_question(
-    visit: Visit,
+    request: Request,
     domain: Domain,
     last: str = "",
     buttons: tuple[Button, ...] = (),
     again: Item | None = None,
 ) -> Card:
     """`last` and `buttons` are about the answer just given; `again` repeats a question."""
-    questions = await visit.ringo.interview.questions(visit.viewer, Wish(domain))
+    questions = await request.ringo.interview.questions(request.viewer, Wish(domain))
     ready = questions.rated >= MILESTONES[0]
     picks = (main_button if ready else Button)("See my picks", route("picks", Wish(domain)))
     if not (item := again or next(iter(questions.items), None)):
         done = f"Ringo has no more {domain.plural} to ask you about. Bring in new ones with `/add`."
         return Card("That is everything", paragraphs(last, done), rows=[[*buttons, picks]])
-    albums = await visit.ringo.names.albums(visit.viewer, item) if domain.albums else []
+    albums = await request.ringo.names.albums(request.viewer, item) if domain.albums else []
     known_for = f"Albums include {listed(plain(a.name, 60) for a in albums[:3])}" if albums else ""
     rows: list[Row] = [
         *pieces.score_rows(domain, lambda score: in_place("answer", item, score)),
@@ -47,7 +48,7 @@ async def next_question(
         [*buttons, picks],
     ]
     if not ready:
-        rows.append(_genre_menu(visit, domain, questions))
+        rows.append(_genre_menu(request, domain, questions))
     elif questions.rated in MILESTONES:
         rows.append([pieces.digest_offer(domain)])
     return Card(
@@ -60,58 +61,69 @@ async def next_question(
 
 
 @action("answer")
-async def answer(visit: Visit, item: Item, score: int) -> Card:
-    ringo, viewer, domain = visit.ringo, visit.viewer, visit.domain_of(item)
+async def answer(request: Request, item: Item, score: int) -> Card:
+    ringo, viewer, domain = request.ringo, request.viewer, request.domain_of(item)
     before = await ringo.ratings.opinion(viewer, item)
     [guess] = await ringo.advice.forecast(viewer, item.domain, [item.id])
-    await ringo.ratings.rate(viewer, item, score)
-    verdict = await ringo.dossiers.verdict(viewer, item)
+    version = await ringo.ratings.rate(viewer, item, score)
+    tally = await ringo.dossiers.tally(viewer, item)
     strong = invites_review(domain, replace(before, score=score))
     told = [
         f"{title(item)}: **{score}**",
         f"Ringo guessed {guess.score:.1f}" if guess.personal and guess.score else "",
-        f"average {verdict.mean:.1f} from {counted(verdict.raters, 'rating')}" if verdict else "",
+        f"average {tally.mean:.1f} from {counted(tally.ratings, 'rating')}" if tally else "",
     ]
     last = lines(" · ".join(filter(None, told)), "Strong feelings! Care to say why?" * strong)
-    undo = Button("Undo", in_place("unanswer", item, f"{before.score or 0:g}"))
+    undo = Button("Undo", in_place("ask again", item, version))
     review = (main_button if strong else Button)(
         f"Review {clip(item.name, 30)}", route("review", item)
     )
-    return await next_question(visit, domain, last, (undo, review))
+    return await next_question(request, domain, last, (undo, review))
 
 
 @action("pass")
-async def pass_over(visit: Visit, item: Item, mark: Mark) -> Card:
-    domain = visit.domain_of(item)
-    await visit.ringo.ratings.mark(visit.viewer, item, mark)
+async def pass_over(request: Request, item: Item, mark: Mark) -> Card:
+    domain = request.domain_of(item)
+    version = await request.ringo.ratings.mark(request.viewer, item, mark)
     last = f"{title(item)}: {pieces.mark_name(domain, mark).lower()}"
-    return await next_question(visit, domain, last, (Button("Undo", in_place("unpass", item)),))
+    return await next_question(
+        request, domain, last, (Button("Undo", in_place("ask again", item, version)),)
+    )
 
 
+@action("ask again")
+async def ask_again(request: Request, item: Item, version: int) -> Card:
+    await request.ringo.history.undo(request.viewer, version)
+    mine = await request.ringo.ratings.opinion(request.viewer, item)
+    kept = f" Your other score for it, **{mine.score:g}**, stands." if mine.score else ""
+    return await next_question(request, request.domain_of(item), f"Undone.{kept}", again=item)
+
+
+# These two are on cards from before answers had versions.
 @action("unanswer")
-async def undo_answer(visit: Visit, item: Item, before: float) -> Card:
-    await visit.ringo.ratings.rate(visit.viewer, item, before or None)
-    return await next_question(visit, visit.domain_of(item), "Undone.", again=item)
+async def undo_answer(request: Request, item: Item, before: float) -> Card:
+    await request.ringo.ratings.rate(request.viewer, item, before or None)
+    return await next_question(request, request.domain_of(item), "Undone.", again=item)
 
 
 @action("unpass")
-async def undo_pass(visit: Visit, item: Item) -> Card:
-    await visit.ringo.ratings.mark(visit.viewer, item, None)
-    return await next_question(visit, visit.domain_of(item), "Undone.", again=item)
+async def undo_pass(request: Request, item: Item) -> Card:
+    await request.ringo.ratings.mark(request.viewer, item, None)
+    return await next_question(request, request.domain_of(item), "Undone.", again=item)
 
 
 @action("genres")
-async def pick_genres(visit: Visit, domain: Domain) -> Card:
-    await visit.ringo.interview.like_genres(visit.viewer, domain, visit.chosen)
-    return await next_question(visit, domain)
+async def pick_genres(request: Request, domain: Domain) -> Card:
+    await request.ringo.interview.like_genres(request.viewer, domain, request.chosen)
+    return await next_question(request, domain)
 
 
 @action("survey")
-async def survey(visit: Visit, domain: Domain) -> Card:
+async def survey(request: Request, domain: Domain) -> Card:
     """The interview as a list to fill in and send back."""
-    questions = await visit.ringo.interview.questions(visit.viewer, Wish(domain), SURVEY_LENGTH)
+    questions = await request.ringo.interview.questions(request.viewer, Wish(domain), SURVEY_LENGTH)
     if not questions.items:
-        return await next_question(visit, domain)
+        return await next_question(request, domain)
     sheet = "" if domain.name == DEFAULT_DOMAIN else f"domain {domain.name}\n"
     for item in questions.items:
         if len(sheet) + len(line := f"_ {quote(item.label)}\n") < SURVEY_CHARACTERS:
@@ -125,8 +137,8 @@ async def survey(visit: Visit, domain: Domain) -> Card:
     )
 
 
-def _genre_menu(visit: Visit, domain: Domain, questions: Questions) -> Menu:
-    genres = sorted(visit.ringo.names.genres(domain)[:25])
+def _genre_menu(request: Request, domain: Domain, questions: Questions) -> Menu:
+    genres = sorted(request.ringo.names.genres(domain)[:25])
     options = [Option(genre, genre, chosen=genre in questions.liked_genres) for genre in genres]
     return Menu("Pick genres you like, and Ringo starts there", options, in_place("genres", domain))
 

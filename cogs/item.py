@@ -1,19 +1,20 @@
 """One item's own card, with its score buttons and marks."""
 
-from cogs.routes import action, in_place, route
+from cogs.framework.actions import action
+from cogs.framework.request import Request
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card, link_button, main_button
+from cogs.ui.routes import in_place, route
 from cogs.ui.text import lines, title
-from cogs.visit import Visit
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.service.ratings import Mark, Opinion
 
 
 @action("item")
-async def item_card(visit: Visit, item: Item, *, just_rated: bool = False) -> Card:
+async def item_card(request: Request, item: Item, *, just_rated: bool = False) -> Card:
     """Reviews cost a request to Discord for each author, so a rating does not wait for them."""
-    ringo, viewer, domain = visit.ringo, visit.viewer, visit.domain_of(item)
+    ringo, viewer, domain = request.ringo, request.viewer, request.domain_of(item)
     mine = await ringo.ratings.opinion(viewer, item)
     reviews = [] if just_rated else await ringo.reviews.of(viewer, item, 3)
 
@@ -25,6 +26,8 @@ async def item_card(visit: Visit, item: Item, *, just_rated: bool = False) -> Ca
         more.append(Button("All reviews", route("reviews", item)))
     if mine.score:
         more.append(Button("Clear score", in_place("score", item, 0)))
+    if mine.has_past:
+        more.append(Button("History", route("history", item)))
     elsewhere = [
         Button("Predict", route("predict", item)),
         Button("Dossier", route("dossier", item)),
@@ -35,7 +38,7 @@ async def item_card(visit: Visit, item: Item, *, just_rated: bool = False) -> Ca
         elsewhere.append(Button("Albums", route("albums", item)))
     return Card(
         title(item, 250),
-        lines(pieces.genres(item), await standing(visit, item, mine)),
+        lines(pieces.genres(item), await standing(request, item, mine)),
         fields=[*pieces.review_fields(reviews, item, 1000), pieces.legend(domain)],
         rows=[
             *pieces.score_rows(domain, lambda score: in_place("score", item, score), mine.score),
@@ -47,9 +50,9 @@ async def item_card(visit: Visit, item: Item, *, just_rated: bool = False) -> Ca
     )
 
 
-async def standing(visit: Visit, item: Item, mine: Opinion) -> str:
+async def standing(request: Request, item: Item, mine: Opinion) -> str:
     """The member's own opinion. Others' scores follow only once theirs cannot be swayed."""
-    domain = visit.domain_of(item)
+    domain = request.domain_of(item)
     notes = [
         f"You marked it: {pieces.mark_name(domain, mine.mark).lower()}." if mine.mark else "",
         "Already suggested in your digest." if mine.suggested else "",
@@ -58,7 +61,7 @@ async def standing(visit: Visit, item: Item, mine: Opinion) -> str:
         return lines("Rate it to see what others thought.", *notes)
     return lines(
         f"Your score: {pieces.scored(domain, mine.score)}",
-        pieces.average(await visit.ringo.dossiers.verdict(visit.viewer, item)),
+        pieces.average(await request.ringo.dossiers.tally(request.viewer, item)),
         "Strong feelings! A short review would tell others why." * invites_review(domain, mine),
         *notes,
     )
@@ -74,18 +77,18 @@ def review_button(domain: Domain, item: Item, mine: Opinion) -> Button:
 
 
 @action("score")
-async def give_score(visit: Visit, item: Item, score: int) -> Card:
-    await visit.ringo.ratings.rate(visit.viewer, item, score or None)
-    return await item_card(visit, item, just_rated=True)
+async def give_score(request: Request, item: Item, score: int) -> Card:
+    await request.ringo.ratings.rate(request.viewer, item, score or None)
+    return await item_card(request, item, just_rated=True)
 
 
 @action("mark")
-async def give_mark(visit: Visit, item: Item, mark: Mark) -> Card:
-    await visit.ringo.ratings.mark(visit.viewer, item, mark)
-    return await item_card(visit, item)
+async def give_mark(request: Request, item: Item, mark: Mark) -> Card:
+    await request.ringo.ratings.mark(request.viewer, item, mark)
+    return await item_card(request, item)
 
 
 @action("unmark")
-async def clear_mark(visit: Visit, item: Item) -> Card:
-    await visit.ringo.ratings.mark(visit.viewer, item, None)
-    return await item_card(visit, item)
+async def clear_mark(request: Request, item: Item) -> Card:
+    await request.ringo.ratings.mark(request.viewer, item, None)
+    return await item_card(request, item)

@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import discord
 
-from cogs.base import RingoCog, command
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, command
+from cogs.framework.request import Request
 from cogs.interview import next_question
-from cogs.routes import action, in_place, route
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
+from cogs.ui.openness import openness_question
+from cogs.ui.routes import in_place, route
 from cogs.ui.text import counted, lines, plain
-from cogs.visit import Visit
 from engine.domains import Domain
 from engine.errors import RingoError
 
@@ -72,38 +74,41 @@ class Join(RingoCog):
     async def join(
         self, interaction: discord.Interaction, listenbrainz: str = "", domain: str = ""
     ) -> None:
-        async def screen(visit: Visit) -> Card:
-            seeded = await _seed(visit, listenbrainz) if listenbrainz else ""
-            return replace(await welcome(visit, visit.domain), lead=lines(WELCOME, seeded))
+        async def screen(request: Request) -> Card:
+            seeded = await _seed(request, listenbrainz) if listenbrainz else ""
+            return replace(await welcome(request, request.domain), lead=lines(WELCOME, seeded))
 
-        await self.desk.serve(interaction, screen, domain)
+        await self.dispatcher.serve(interaction, screen, domain)
 
     @command("How Ringo works, and all its commands")
     async def help(self, interaction: discord.Interaction) -> None:
-        await self.desk.serve(interaction, lambda visit: manual(visit, visit.domain))
+        await self.dispatcher.serve(interaction, lambda request: manual(request, request.domain))
 
 
 @action("join")
-async def welcome(visit: Visit, domain: Domain) -> Card:
+async def welcome(request: Request, domain: Domain) -> Card:
     offers = (
         pieces.digest_offer(domain),
         Button("How it works", route("help", domain)),
     )
-    return replace(await next_question(visit, domain, buttons=offers), lead=WELCOME)
+    card = replace(await next_question(request, domain, buttons=offers), lead=WELCOME)
+    if await request.ringo.members.take_question(request.viewer, joining=True):
+        card.more = [openness_question()]
+    return card
 
 
-async def _seed(visit: Visit, username: str) -> str:
+async def _seed(request: Request, username: str) -> str:
     """The interview goes ahead whatever ListenBrainz says."""
-    await visit.defer()
+    await request.defer()
     try:
-        count = await visit.ringo.lookups.seed(visit.viewer, username)
+        count = await request.ringo.lookups.seed(request.viewer, username)
     except RingoError as error:
         return f"{plain(str(error), 400)} Ringo will ask about well-known artists instead."
     return f"Ringo will start with your {counted(count, 'most played artist')}."
 
 
 @action("help")
-async def manual(visit: Visit, domain: Domain) -> Card:
+async def manual(request: Request, domain: Domain) -> Card:
     return Card(
         "How Ringo works",
         f"You rate {domain.plural} from {domain.scale}. Ringo compares your scores with everyone "
@@ -111,11 +116,11 @@ async def manual(visit: Visit, domain: Domain) -> Card:
         "with taste like yours wrote. Its replies are for your eyes only, unless you share them.",
         fields=[(topic, lines(*commands)) for topic, commands in TOPICS.items()],
         rows=[[pieces.rate_more(domain), Button("Text commands", in_place("language", domain))]],
-        footer=f"Most commands take a domain: {', '.join(visit.ringo.domains)}.",
+        footer=f"Most commands take a domain: {', '.join(request.ringo.domains)}.",
         share=route("help", domain),
     )
 
 
 @action("language")
-async def language(visit: Visit, domain: Domain) -> Card:
+async def language(request: Request, domain: Domain) -> Card:
     return Card("Text commands", TEXT_LANGUAGE, rows=[[Button("Back", in_place("help", domain))]])

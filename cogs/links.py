@@ -3,31 +3,31 @@
 import discord
 from discord import app_commands
 
-from cogs.base import RingoCog, context_menu
 from cogs.choose import about
+from cogs.framework.cog import RingoCog, context_menu
+from cogs.framework.request import Request
 from cogs.item import item_card
 from cogs.ui import pieces
 from cogs.ui.card import Card, Menu, Option
 from cogs.ui.text import plain
-from cogs.visit import Visit
-from engine.service.pages import LINKS, Page
+from engine.service.recommend.pages import LINKS, Page
 
 
 class Links(RingoCog):
     async def stars(self, interaction: discord.Interaction, message: discord.Message) -> None:
         text = " ".join([message.content, *(embed.url or "" for embed in message.embeds)])
-        await self.desk.serve(interaction, lambda visit: stars_card(visit, text), LINKS)
+        await self.dispatcher.serve(interaction, lambda request: stars_card(request, text), LINKS)
 
     def menus(self) -> list[app_commands.ContextMenu]:
         return [context_menu("Predict links", self.stars)]
 
 
-async def stars_card(visit: Visit, text: str) -> Card:
-    pages = await visit.ringo.pages.predict(visit.viewer, text)
+async def stars_card(request: Request, text: str) -> Card:
+    pages = await request.ringo.pages.predict(request.viewer, text)
     options = [
         Option(
             page.address,
-            visit.later(about(page.address, "", item_card, contributing=True), in_place=False),
+            request.later(about(page.address, "", item_card, contributing=True), in_place=False),
         )
         for page in pages
     ]

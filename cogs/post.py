@@ -7,18 +7,20 @@ from contextlib import suppress
 import discord
 from discord.ext import commands
 
-from cogs.base import RingoCog, command
 from cogs.choose import about
-from cogs.desk import Desk
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, command
+from cogs.framework.dispatcher import Dispatcher
+from cogs.framework.request import Request
 from cogs.item import review_button, standing
-from cogs.routes import action, route
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card, link_button
+from cogs.ui.routes import route
 from cogs.ui.text import title
-from cogs.visit import Visit
 from engine.catalogue.item import Item
 from engine.errors import RingoError
 from engine.service.posts import Post
+from engine.service.ringo import Ringo
 
 log = logging.getLogger(__name__)
 
@@ -28,8 +30,8 @@ _SCORES = {cap.replace("\ufe0f", ""): score for score, cap in enumerate(KEYCAPS,
 
 
 class Posts(RingoCog):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        super().__init__(dispatcher)
         # Reactions are applied in the order that they arrive, however long each takes.
         self._in_order = asyncio.Lock()
 
@@ -38,12 +40,14 @@ class Posts(RingoCog):
         self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
     ) -> None:
         screen = about(name, album, _post, contributing=True)
-        await self.desk.serve(interaction, lambda v: screen(v.in_public()), domain, public=True)
+        await self.dispatcher.serve(
+            interaction, lambda v: screen(v.in_public()), domain, public=True
+        )
 
     @commands.Cog.listener("on_raw_reaction_add")
     @commands.Cog.listener("on_raw_reaction_remove")
     async def on_reaction(self, event: discord.RawReactionActionEvent) -> None:
-        score, me = _score(event.emoji), self.desk.client.user
+        score, me = _score(event.emoji), self.dispatcher.client.user
         if not score or (me and event.user_id == me.id) or (event.member and event.member.bot):
             return
         posts = self.ringo.posts
@@ -80,7 +84,7 @@ class Posts(RingoCog):
 
     async def _catch_up(self, post: Post) -> None:
         recorded = await self.ringo.posts.recorded(post)
-        message = await self.desk.channel(post.channel).fetch_message(post.message)
+        message = await self.outbox.channel(post.channel).fetch_message(post.message)
         keycaps = [(score, r) for r in message.reactions if (score := _score(r.emoji))]
         showing = {
             (user.id, score)
@@ -99,11 +103,11 @@ class Posts(RingoCog):
             await self.ringo.posts.catch_up(post, recorded, showing, intact)
 
 
-def public_card(desk: Desk, server: int | None, item: Item, *, reactions: bool = True) -> Card:
-    domain = desk.ringo.domains[item.domain]
+def public_card(ringo: Ringo, server: int | None, item: Item, *, reactions: bool = True) -> Card:
+    domain = ringo.domains[item.domain]
 
     async def keep(message: discord.PartialMessage) -> None:
-        await desk.ringo.posts.keep(Post(message.id, message.channel.id, server, item))
+        await ringo.posts.keep(Post(message.id, message.channel.id, server, item.id))
         try:
             for keycap in KEYCAPS[: len(domain.scores)]:
                 await message.add_reaction(keycap)
@@ -133,25 +137,27 @@ def public_card(desk: Desk, server: int | None, item: Item, *, reactions: bool =
     )
 
 
-async def _post(visit: Visit, item: Item) -> Card:
-    visit.ringo.posts.allow(visit.viewer)
-    item = await visit.ringo.names.get(visit.in_public().viewer, item.id)
-    if visit.in_dm:
+async def _post(request: Request, item: Item) -> Card:
+    request.ringo.posts.allow(request.viewer)
+    item = await request.ringo.names.get(request.in_public().viewer, item.id)
+    if request.in_dm:
         # Erasing the member takes the cards in their DM too, which needs its channel.
-        await visit.ringo.members.keep_dm_channel(visit.viewer.member, visit.channel)
-    return public_card(visit.desk, visit.viewer.server, item, reactions=visit.resident)
+        await request.ringo.members.keep_dm_channel(request.viewer.member, request.channel)
+    return public_card(request.ringo, request.viewer.server, item, reactions=request.resident)
 
 
 @action("vote")
-async def vote(visit: Visit, item: Item, score: int) -> Card:
+async def vote(request: Request, item: Item, score: int) -> Card:
     """A brief private receipt, since a whole channel may be pressing at once."""
-    await visit.ringo.ratings.rate(visit.viewer, item, score)
-    mine = await visit.ringo.ratings.opinion(visit.viewer, item)
+    await request.ringo.ratings.rate(request.viewer, item, score)
+    mine = await request.ringo.ratings.opinion(request.viewer, item)
     buttons = [
-        review_button(visit.domain_of(item), item, mine),
+        review_button(request.domain_of(item), item, mine),
         Button("Open", route("item", item)),
     ]
-    return Card(title(item, 250), await standing(visit, item, mine), rows=[buttons])
+    if mine.has_past:
+        buttons.append(Button("History", route("history", item)))
+    return Card(title(item, 250), await standing(request, item, mine), rows=[buttons])
 
 
 def _score(emoji: object) -> int | None:

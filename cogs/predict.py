@@ -2,16 +2,18 @@
 
 import discord
 
-from cogs.base import RingoCog, command
 from cogs.choose import about
-from cogs.routes import action, route
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, command
+from cogs.framework.request import Request
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
+from cogs.ui.routes import route
 from cogs.ui.text import counted, lines, title
-from cogs.visit import Visit
 from engine.catalogue.item import Item
 from engine.domains import Domain
-from engine.service.advice import Prediction
+from engine.service.recommend.advice import Prediction
+from engine.taste import Evidence
 
 
 class Predict(RingoCog):
@@ -19,13 +21,13 @@ class Predict(RingoCog):
     async def predict(
         self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
     ) -> None:
-        await self.desk.serve(interaction, about(name, album, prediction_card), domain)
+        await self.dispatcher.serve(interaction, about(name, album, prediction_card), domain)
 
 
 @action("predict")
-async def prediction_card(visit: Visit, item: Item) -> Card:
-    domain = visit.domain_of(item)
-    prediction = await visit.ringo.advice.predict(visit.viewer, item)
+async def prediction_card(request: Request, item: Item) -> Card:
+    domain = request.domain_of(item)
+    prediction = await request.ringo.advice.predict(request.viewer, item)
     weighed = (f"{title(other)}: {score:g}" for other, score in prediction.because)
     buttons = [Button("Rate it", route("item", item)), Button("Dossier", route("dossier", item))]
     if prediction.reviews:
@@ -34,9 +36,9 @@ async def prediction_card(visit: Visit, item: Item) -> Card:
         buttons.insert(0, pieces.rate_more(domain))
     return Card(
         title(item, 250),
-        _headline(prediction, domain, visit.whom),
+        _headline(prediction, domain, request.whom),
         fields=[
-            ("Neighbours", _neighbors(prediction)),
+            ("Neighbours", _neighbors(prediction.evidence)),
             ("Your ratings that weigh most", lines(*weighed)),
             *pieces.review_fields(prediction.reviews, item, 700),
         ],
@@ -67,13 +69,19 @@ def _headline(prediction: Prediction, domain: Domain, whom: str) -> str:
     )
 
 
-def _neighbors(prediction: Prediction) -> str:
-    if not prediction.neighbors:
-        return "None yet. A neighbour is someone who agrees on at least three ratings."
-    among = counted(prediction.neighbors, "neighbour")
-    if prediction.figure is None:
-        return f"{among} found, but a figure needs at least three who have rated this."
+def _neighbors(evidence: Evidence) -> str:
+    """Private neighbours are never counted: a count that moved would tell how one had scored."""
+    if evidence.figure is None:
+        return (
+            "No figure yet. It takes three who have rated this, and a neighbour is someone who "
+            "agrees with you on at least three ratings."
+        )
+    if evidence.rounded:
+        return (
+            "Three or more of them rated it (chosen by constrained Pearson), and they give it "
+            f"about **{evidence.figure:.0f}**."
+        )
     return (
-        f"{prediction.witnesses:,} of {among} rated it. Weighted by how closely each agrees "
-        f"(constrained Pearson), they give it **{prediction.figure:.1f}**."
+        f"{evidence.neighbors:,} of them rated it. Weighted by how closely each agrees "
+        f"(constrained Pearson), they give it **{evidence.figure:.1f}**."
     )

@@ -2,11 +2,15 @@
 
 import discord
 from discord import ButtonStyle
+from discord.ext import commands
 
-from cogs.base import RingoCog, command
-from cogs.routes import action, in_place, route
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, command
+from cogs.framework.request import Request
 from cogs.ui.card import RED, Button, Card
-from cogs.visit import Visit
+from cogs.ui.openness import IF_OPEN, IF_PRIVATE
+from cogs.ui.routes import in_place, route
+from cogs.ui.text import counted
 
 NOTICE = {
     "What is stored": (
@@ -14,57 +18,67 @@ NOTICE = {
         "additions, reports and settings. Chat is never stored; no model learns from your words."
     ),
     "Who sees it": (
-        "Your ratings inform everyone's predictions, but no card shows your score to anyone else, "
-        "and an average needs three other raters. In a tiny server, people may still guess. "
-        "Reviews and names that you add reach only people who use Ringo in a server with you. "
-        "Reviews carry no name unless you sign them. Whoever runs this bot can read its database."
+        "Your ratings inform everyone's picks and predictions. Someone who studies their own "
+        "picks closely may guess whether you liked a thing, and several people who compare notes "
+        "may work out a score. Reviews and names that you add reach only people who use Ringo in "
+        "a server with you. Reviews carry no name unless you sign them. Whoever runs this bot can "
+        "read its database."
     ),
     "Taking it back": (
         "`/export` gives you all of it. `/forget` erases it at once; backups expire within "
         "a month, and restoring one does not bring you back."
     ),
 }
-IF_VISIBLE = (
-    "people who share a server with you can see your name among their neighbours, how closely "
-    "you agree, and which favourites you share. They never see your scores."
-)
 
 
 class Privacy(RingoCog):
-    @command("What Ringo stores, who sees it, and whether you are visible")
+    @command("What Ringo stores, who sees it, and whether you are open here")
     async def privacy(self, interaction: discord.Interaction) -> None:
-        await self.desk.serve(interaction, privacy_card)
+        await self.dispatcher.serve(interaction, privacy_card)
 
     @command("Erase everything that Ringo holds about you")
     async def forget(self, interaction: discord.Interaction) -> None:
-        await self.desk.serve(interaction, confirm_forget)
+        await self.dispatcher.serve(interaction, confirm_forget)
+
+    @commands.Cog.listener()
+    async def on_member_erased(self, account: int) -> None:
+        self.dispatcher.roll_calls.forget(account)
 
 
 @action("privacy")
-async def privacy_card(visit: Visit) -> Card:
-    visible = visit.ringo.members.is_visible(visit.viewer)
-    if visible:
-        standing = ("You are visible", f"This means that {IF_VISIBLE}")
-    else:
+async def privacy_card(request: Request) -> Card:
+    open_in, here = request.ringo.members.open_in(request.viewer), request.viewer.server
+    if here in open_in:
+        standing = ("You are open here", f"This means that {IF_OPEN}")
+        buttons = [Button("Become private", in_place("open", False))]
+    elif here:
         standing = (
-            "You are private",
-            f"Nobody sees your name. If you become visible, {IF_VISIBLE}",
+            "You are private here",
+            f"This means that {IF_PRIVATE}\nIf you become open, {IF_OPEN}",
         )
-    buttons = [
-        Button("Become private" if visible else "Become visible", in_place("visible", not visible)),
-        Button("Erase everything", route("forget"), ButtonStyle.danger),
-    ]
+        buttons = [Button("Be open here", in_place("open", True))]
+    else:
+        where = f"open in {counted(len(open_in), 'server')}" if open_in else "private everywhere"
+        standing = (f"You are {where}", "Use `/privacy` in a server to choose for that server.")
+        buttons = [Button("Become private everywhere", in_place("open", False))] if open_in else []
+    buttons.append(Button("Erase everything", route("forget"), ButtonStyle.danger))
     return Card("Your privacy", fields=[*NOTICE.items(), standing], rows=[buttons])
 
 
+@action("open")
+async def set_open(request: Request, is_open: bool) -> Card:
+    await request.ringo.members.set_open(request.viewer, is_open)
+    return await privacy_card(request)
+
+
 @action("visible")
-async def set_visible(visit: Visit, visible: bool) -> Card:
-    await visit.ringo.members.set_visible(visit.viewer, visible)
-    return await privacy_card(visit)
+async def set_visible(request: Request, visible: bool) -> Card:
+    """On an old card, which did not say that scores would be shown, and so cannot open them."""
+    return await privacy_card(request) if visible else await set_open(request, False)
 
 
 @action("forget")
-async def confirm_forget(visit: Visit) -> Card:
+async def confirm_forget(request: Request) -> Card:
     buttons = [
         Button("Erase everything", in_place("erase"), ButtonStyle.danger),
         Button("Keep my data", in_place("keep")),
@@ -79,12 +93,13 @@ async def confirm_forget(visit: Visit) -> Card:
 
 
 @action("erase")
-async def erase(visit: Visit) -> Card:
-    await visit.ringo.erasure.forget(visit.viewer)
-    visit.desk.held.forget(visit.account)
+async def erase(request: Request) -> Card:
+    await request.ringo.erasure.forget(request.viewer)
+    request.pending.forget(request.account)
+    request.outbox.client.dispatch("member_erased", request.account)
     return Card(body="Erased. Ringo holds nothing about you, until you next use it.")
 
 
 @action("keep")
-async def keep(visit: Visit) -> Card:
+async def keep(request: Request) -> Card:
     return Card(body="Nothing was erased.")

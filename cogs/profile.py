@@ -2,12 +2,13 @@
 
 import discord
 
-from cogs.base import RingoCog, command
-from cogs.routes import action, in_place, route
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, command
+from cogs.framework.request import Request
 from cogs.ui import pictures, pieces
 from cogs.ui.card import Button, Card
+from cogs.ui.routes import in_place, route
 from cogs.ui.text import counted, lines, plain, title
-from cogs.visit import Visit
 from engine.domains import Domain
 
 # Each wording holds from that correlation upward.
@@ -21,7 +22,7 @@ PREDICTABLE = (
 MAINSTREAM = (
     (0.6, "Very: the crowd's favourites are yours too"),
     (0.3, "Fairly: you often side with the crowd"),
-    (0.0, "Not very: you go your own way"),
+    (-0.3, "Not very: you go your own way"),
     (-1.0, "Not at all: you tend to like what others do not"),
 )
 
@@ -29,22 +30,25 @@ MAINSTREAM = (
 class Profiles(RingoCog):
     @command("Your ratings, your genres, and how well Ringo knows you")
     async def profile(self, interaction: discord.Interaction, domain: str = "") -> None:
-        await self.desk.serve(interaction, lambda visit: profile_card(visit, visit.domain), domain)
+        await self.dispatcher.serve(
+            interaction, lambda request: profile_card(request, request.domain), domain
+        )
 
 
 @action("profile")
-async def profile_card(visit: Visit, domain: Domain) -> Card:
-    profile = await visit.ringo.profiles.profile(visit.viewer, domain)
+async def profile_card(request: Request, domain: Domain) -> Card:
+    profile = await request.ringo.profiles.profile(request.viewer, domain)
     buttons = [pieces.rate_more(domain)]
     if profile.reviewed:
         buttons.append(Button("My reviews", route("my reviews", domain)))
+    buttons.append(Button("Recent changes", route("changes", domain)))
     totals = f"{counted(profile.rated, 'rating')} and {counted(profile.reviewed, 'review')}."
-    card = Card(f"{visit.whose} taste in {domain.name}", totals, rows=[buttons])
+    card = Card(f"{request.whose} taste in {domain.name}", totals, rows=[buttons])
     if not profile.rated:
         card.body += " Rate a few things, or `/import` them from another site."
         return card
     buttons.insert(1, Button("My ratings", route("my ratings", domain)))
-    buttons.append(Button("Neighbours", route("neighbors", domain)))
+    card.rows.append([Button("Neighbours", route("neighbors", domain))])
     held_out = "between real scores and what Ringo predicts with each one hidden"
     card.fields = [
         ("Highest scores", lines(*(f"**{s:g}** {title(item)}" for item, s in profile.highest))),
@@ -61,8 +65,8 @@ async def profile_card(visit: Visit, domain: Domain) -> Card:
 
 
 @action("my ratings")
-async def ratings_card(visit: Visit, domain: Domain, page: int = 0) -> Card:
-    ratings = await visit.ringo.profiles.ratings(visit.viewer, domain)
+async def ratings_card(request: Request, domain: Domain, page: int = 0) -> Card:
+    ratings = await request.ringo.profiles.ratings(request.viewer, domain)
     shown = pieces.paged(ratings, page, 25, lambda p: in_place("my ratings", domain, p))
     return Card(
         "Your ratings",
@@ -76,9 +80,9 @@ async def ratings_card(visit: Visit, domain: Domain, page: int = 0) -> Card:
 
 
 @action("my reviews")
-async def reviews_card(visit: Visit, domain: Domain, page: int = 0) -> Card:
+async def reviews_card(request: Request, domain: Domain, page: int = 0) -> Card:
     reviews = [
-        r for r in await visit.ringo.reviews.own(visit.viewer) if r.item.domain == domain.name
+        r for r in await request.ringo.reviews.own(request.viewer) if r.item.domain == domain.name
     ]
     shown = pieces.paged(reviews, page, 8, lambda p: in_place("my reviews", domain, p))
     fields = [

@@ -2,26 +2,29 @@
 
 import discord
 
-from cogs.base import RingoCog, command
-from cogs.routes import action, in_place, route
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, command
+from cogs.framework.request import Request
 from cogs.ui import pieces
 from cogs.ui.card import Card, main_button
+from cogs.ui.routes import in_place, route
 from cogs.ui.text import lines, title
-from cogs.visit import Visit
 from engine.domains import Domain
-from engine.service.advice import PICKS, Wish
+from engine.service.recommend.advice import PICKS, Wish
 
 
 class Queue(RingoCog):
     @command("Your must-hear list, the most promising first")
     async def queue(self, interaction: discord.Interaction, domain: str = "") -> None:
-        await self.desk.serve(interaction, lambda visit: queue_card(visit, visit.domain), domain)
+        await self.dispatcher.serve(
+            interaction, lambda request: queue_card(request, request.domain), domain
+        )
 
 
 @action("queue")
-async def queue_card(visit: Visit, domain: Domain, page: int = 0) -> Card:
-    queue = await visit.ringo.advice.queue(visit.viewer, domain)
-    heading = f"{visit.whose} must-{domain.verb} list"
+async def queue_card(request: Request, domain: Domain, page: int = 0) -> Card:
+    queue = await request.ringo.advice.queue(request.viewer, domain)
+    heading = f"{request.whose} must-{domain.verb} list"
     if not queue:
         how = f"Nothing here yet. Press **Must {domain.verb}** on any card to keep it for later."
         return Card(
@@ -29,7 +32,7 @@ async def queue_card(visit: Visit, domain: Domain, page: int = 0) -> Card:
         )
     shown = pieces.paged(queue, page, PICKS, lambda p: in_place("queue", domain, p))
     items = [item for item, _ in shown.entries]
-    reviews = await visit.ringo.reviews.of_each(visit.viewer, items, 1)
+    reviews = await request.ringo.reviews.of_each(request.viewer, items, 1)
     return Card(
         heading,
         fields=[

@@ -3,18 +3,20 @@
 import discord
 from discord import ButtonStyle
 
-from cogs.base import RingoCog, command
 from cogs.choose import about
-from cogs.routes import action, in_place, route
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, command
+from cogs.framework.request import Request, showing
+from cogs.history import KEPT, undo_button
 from cogs.ui import pieces
 from cogs.ui.card import RED, Blank, Button, Card, Form, Tick, main_button
+from cogs.ui.routes import in_place, route
 from cogs.ui.text import escape, plain, quoted, size, title
-from cogs.visit import Visit, showing
 from engine.catalogue.item import Item
 from engine.errors import RingoError
 from engine.service.reviews import LONGEST_REVIEW
 
-SIGNING = "People who share a server with you will see your name on it, but never your score."
+SIGNING = "People who share a server with you will see your name on it."
 
 
 class Reviews(RingoCog):
@@ -22,14 +24,14 @@ class Reviews(RingoCog):
     async def review(
         self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
     ) -> None:
-        await self.desk.serve(
+        await self.dispatcher.serve(
             interaction, about(name, album, review_form, contributing=True), domain
         )
 
 
 @action("review")
-async def review_form(visit: Visit, item: Item) -> Card:
-    own = next(iter(await visit.ringo.reviews.own(visit.viewer, item)), None)
+async def review_form(request: Request, item: Item) -> Card:
+    own = next(iter(await request.ringo.reviews.own(request.viewer, item)), None)
     return _form(item.id, item.name, own.text if own else "", bool(own and own.signed))
 
 
@@ -42,29 +44,32 @@ def _form(item: int, heading: str, text: str, signed: bool) -> Card:
     return Card(heading, form=Form(route("save review", item), fields))
 
 
-def draft_button(visit: Visit, label: str, item: int, text: str, signed: bool) -> Button:
+def _draft_button(request: Request, label: str, item: int, text: str, signed: bool) -> Button:
     """Opens the form on words that are not saved."""
     form = _form(item, "Your review", text, signed)
-    return main_button(label, visit.later(showing(form), in_place=False))
+    return main_button(label, request.later(showing(form), in_place=False))
 
 
 @action("save review")
-async def save_review(visit: Visit, item_id: int) -> Card:
-    text, signed = visit.answers.get("text") or "", bool(visit.answers.get("signed"))
+async def save_review(request: Request, item_id: int) -> Card:
+    text, signed = request.answers.get("text") or "", bool(request.answers.get("signed"))
     try:
-        item = await visit.ringo.names.get(visit.viewer, item_id)
+        item = await request.ringo.names.get(request.viewer, item_id)
         if not text.strip():
-            return await delete_review(visit, item)
-        await visit.ringo.reviews.write(visit.viewer, item, text, signed)
+            return await delete_review(request, item)
+        earlier = await request.ringo.reviews.own(request.viewer, item)
+        version = await request.ringo.reviews.write(request.viewer, item, text, signed)
     except RingoError as error:
         # Discord has closed the form, and the member's words would go with it.
-        again = draft_button(visit, "Reopen my draft", item_id, text, signed)
+        again = _draft_button(request, "Reopen my draft", item_id, text, signed)
         return Card(body=plain(str(error), 500), colour=RED, rows=[[again]])
     buttons = [
         Button("Edit", route("review", item)),
         Button("Delete", in_place("delete review", item), ButtonStyle.danger),
         Button("Open its card", route("item", item)),
     ]
+    if earlier:
+        buttons.append(undo_button(version, "Get the old one back"))
     return Card(
         f"Your review of {title(item, 200)}",
         quoted(text, 4000),
@@ -74,16 +79,21 @@ async def save_review(visit: Visit, item_id: int) -> Card:
 
 
 @action("delete review")
-async def delete_review(visit: Visit, item: Item) -> Card:
-    await visit.ringo.reviews.delete(visit.viewer, item)
-    gone = f"You now have no review of {title(item)}."
-    return Card(body=gone, rows=[[Button("Write one", route("review", item))]])
+async def delete_review(request: Request, item: Item) -> Card:
+    had = await request.ringo.reviews.own(request.viewer, item)
+    buttons = [Button("Write one", route("review", item))]
+    if not had:
+        return Card(body=f"You have no review of {title(item)}.", rows=[buttons])
+    version = await request.ringo.reviews.delete(request.viewer, item)
+    words = quoted(had[0].text, 300)
+    gone = f"You now have no review of {title(item)}. This one was deleted:\n{words}"
+    return Card(body=gone, rows=[[undo_button(version), *buttons]], footer=KEPT)
 
 
 @action("reviews")
-async def read_reviews(visit: Visit, item: Item, page: int = 0) -> Card:
+async def read_reviews(request: Request, item: Item, page: int = 0) -> Card:
     """One review to a page, in full; a very long one runs on to the next."""
-    reviews = await visit.ringo.reviews.of(visit.viewer, item, page + 2)
+    reviews = await request.ringo.reviews.of(request.viewer, item, page + 2)
     sheets = [(review, part) for review in reviews for part in _parts(review.text)]
     if not sheets:
         first = main_button("Write one", route("review", item))
@@ -92,7 +102,7 @@ async def read_reviews(visit: Visit, item: Item, page: int = 0) -> Card:
     review, part = sheets[page]
     buttons = pieces.turners(page, page + 1 < len(sheets), lambda p: in_place("reviews", item, p))
     buttons.append(Button("Report", route("report review", review.id)))
-    if visit.viewer.moderator and visit.viewer.server:
+    if request.viewer.moderator and request.viewer.server:
         buttons.append(Button("Hide here", route("hide review", review.id), ButtonStyle.danger))
     return Card(title(item, 250), f"**{pieces.byline(review, item)}**\n{part}", rows=[buttons])
 

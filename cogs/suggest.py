@@ -5,17 +5,18 @@ from typing import Literal
 
 import discord
 
-from cogs.base import RingoCog, command
 from cogs.choose import about
-from cogs.desk import ClosedDM
-from cogs.routes import action, in_place, route
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, command
+from cogs.framework.outbox import ClosedDM
+from cogs.framework.request import Request, Screen
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
+from cogs.ui.routes import in_place, route
 from cogs.ui.text import counted, lines, plain, title
-from cogs.visit import Screen, Visit
 from engine.catalogue.item import Item
-from engine.service.advice import PICKS, Suggestion, Suggestions, Wish
-from engine.service.interview import MILESTONES
+from engine.service.recommend.advice import PICKS, Suggestion, Suggestions, Wish
+from engine.service.recommend.interview import MILESTONES
 from engine.taste import Reason
 
 Kind = Literal["artists", "albums"]
@@ -36,7 +37,7 @@ class Suggest(RingoCog):
         domain: str = "",
     ) -> None:
         screen = _asking(dm, kind, genre, like, adventurous, avoid=False)
-        await self.desk.serve(interaction, screen, domain)
+        await self.dispatcher.serve(interaction, screen, domain)
 
     @command("Eight things you should steer clear of")
     async def avoid(
@@ -50,11 +51,11 @@ class Suggest(RingoCog):
         domain: str = "",
     ) -> None:
         screen = _asking(dm, kind, genre, like, adventurous, avoid=True)
-        await self.desk.serve(interaction, screen, domain)
+        await self.dispatcher.serve(interaction, screen, domain)
 
 
-def wish_of(visit: Visit, kind: Kind, genre: str) -> Wish:
-    return Wish(visit.domain, kind == "albums", visit.ringo.names.genre(visit.domain, genre))
+def wish_of(request: Request, kind: Kind, genre: str) -> Wish:
+    return Wish(request.domain, kind == "albums", request.ringo.names.genre(request.domain, genre))
 
 
 def subject(wish: Wish) -> str:
@@ -63,18 +64,18 @@ def subject(wish: Wish) -> str:
 
 
 def _asking(dm: bool, kind: Kind, genre: str, like: str, adventurous: bool, avoid: bool) -> Screen:
-    async def answer(visit: Visit, liked: Item | None = None) -> Card:
+    async def answer(request: Request, liked: Item | None = None) -> Card:
         wish = replace(
-            wish_of(visit, kind, genre), like=liked, adventurous=adventurous, avoid=avoid
+            wish_of(request, kind, genre), like=liked, adventurous=adventurous, avoid=avoid
         )
-        return await (picks_by_dm if dm else picks_card)(visit, wish)
+        return await (picks_by_dm if dm else picks_card)(request, wish)
 
     return about(like, "", answer) if like else answer
 
 
 @action("picks")
-async def picks_card(visit: Visit, wish: Wish, page: int = 0) -> Card:
-    found = await visit.ringo.advice.suggest(visit.viewer, wish, page)
+async def picks_card(request: Request, wish: Wish, page: int = 0) -> Card:
+    found = await request.ringo.advice.suggest(request.viewer, wish, page)
     buttons = pieces.turners(
         page, found.more and page < LAST_PAGE, lambda p: in_place("picks", wish, p)
     )
@@ -85,7 +86,7 @@ async def picks_card(visit: Visit, wish: Wish, page: int = 0) -> Card:
         buttons.append(Button("Albums" if other.albums else "Artists", in_place("picks", other, 0)))
     heading = subject(wish) + (f" like {title(wish.like)}" if wish.like else "")
     return Card(
-        f"{heading[0].upper()}{heading[1:]} for {visit.whom}{' to avoid' * wish.avoid}",
+        f"{heading[0].upper()}{heading[1:]} for {request.whom}{' to avoid' * wish.avoid}",
         basis(found, wish),
         fields=pick_fields(found, wish, page * PICKS),
         rows=[pieces.opener(pick.item for pick in found.picks), buttons],
@@ -93,13 +94,13 @@ async def picks_card(visit: Visit, wish: Wish, page: int = 0) -> Card:
     )
 
 
-async def picks_by_dm(visit: Visit, wish: Wish) -> Card:
-    card = await picks_card(visit, wish)
-    if visit.in_dm:
+async def picks_by_dm(request: Request, wish: Wish) -> Card:
+    card = await picks_card(request, wish)
+    if request.in_dm:
         return card
-    await visit.defer()
+    await request.defer()
     try:
-        await visit.desk.dm(visit.viewer.member, visit.account, card)
+        await request.outbox.dm(request.viewer.member, request.account, card)
     except ClosedDM as closed:
         return replace(card, lead=f"{closed} Here is the list instead, for your eyes only.")
     return Card(body="Sent. The list is in your DMs, and you can rate from it there.")
@@ -113,8 +114,7 @@ def basis(found: Suggestions, wish: Wish) -> str:
         )
         return f"Ringo has nothing it would honestly put on this list yet. {advice}"
     if found.personal:
-        neighbors = f" and {counted(found.neighbors, 'neighbour')}" if found.neighbors else ""
-        return f"Predicted from {counted(found.rated, 'rating')}{neighbors}."
+        return f"Predicted from {counted(found.rated, 'rating')}, and everyone else's."
     if found.rated < MILESTONES[0]:
         return "These are not personal yet. Rate about ten things, and they will be."
     return (

@@ -9,21 +9,24 @@ import discord
 from discord.ext import commands
 
 from cogs.add import addition
-from cogs.base import RingoCog
-from cogs.buttons import for_everyone
 from cogs.choose import about
-from cogs.desk import ClosedDM, explain
+from cogs.digest import unsubscribe
 from cogs.dossier import albums_card, dossier_card
+from cogs.framework.actions import screen_at
+from cogs.framework.buttons import for_everyone
+from cogs.framework.cog import RingoCog
+from cogs.framework.dispatcher import explain
+from cogs.framework.outbox import ClosedDM
+from cogs.framework.request import Request, Screen, showing
 from cogs.predict import prediction_card
 from cogs.rate import rating
-from cogs.routes import route, screen_at
 from cogs.ui.card import RED, Button, Card, main_button
+from cogs.ui.routes import route
 from cogs.ui.text import clip, counted, lines, paragraphs
-from cogs.visit import Screen, Visit, showing
 from engine.errors import RingoError
 from engine.language import Line, Verb, parse
-from engine.service.advice import Wish
-from engine.service.viewer import Viewer
+from engine.service.access.viewer import Viewer
+from engine.service.recommend.advice import Wish
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +43,7 @@ _ABOUT_AN_ITEM = {
 class Text(RingoCog):
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
-        me = self.desk.client.user
+        me = self.dispatcher.client.user
         if message.author.bot or message.is_system() or me is None:
             return
         mention = re.match(rf"\s*<@!?{me.id}>[,:]?", message.content)
@@ -52,44 +55,52 @@ class Text(RingoCog):
         except (discord.HTTPException, RingoError) as error:
             log.warning("A text command went unanswered: %s", error)
 
-    async def _answer(self, message: discord.Message, request: list[Line]) -> None:
-        desk, author = self.desk, message.author
+    async def _answer(self, message: discord.Message, script: list[Line]) -> None:
+        dispatcher, author = self.dispatcher, message.author
         server = message.guild.id if message.guild else None
         try:
-            member = await self.ringo.members.arrive(author.id, server)
+            member = await dispatcher.arrive(author.id, server)
         except RingoError as error:
-            await desk.post(message.channel.id, explain(error))
+            await self.outbox.post(message.channel.id, explain(error))
             return
-        personal = member.missed_digest or any(line.verb not in _IMPERSONAL for line in request)
+        personal = member.missed_digest or any(line.verb not in _IMPERSONAL for line in script)
         public = bool(server) and not personal
-        viewer = Viewer(member.id, server, desk.roll_call, public)
-        domain = desk.domain(message.channel)
-        visit = Visit(desk, viewer, author.id, author.display_name, message.channel.id, domain)
-        cards = await _Batch(visit, request).run()
-        cards[0].lead = lines(cards[0].lead, await desk.notice_for(viewer))
+        viewer = Viewer(member.id, server, dispatcher.roll_calls.start(), public)
+        domain = dispatcher.domain(message.channel)
+        request = Request(
+            self.outbox,
+            dispatcher.pending,
+            viewer,
+            author.id,
+            author.display_name,
+            message.channel.id,
+            domain,
+        )
+        cards = await _Batch(request, script).run()
+        cards[0].lead = lines(cards[0].lead, await dispatcher.notice_for(viewer))
         if not server:
             for card in cards:
-                await desk.post(visit.channel, card)
+                await self.outbox.post(request.channel, card)
         elif public and all(card.share for card in cards):
             for card in cards:
                 self.ringo.posts.allow(viewer)
-                await desk.post(visit.channel, for_everyone(card))
+                await self.outbox.post(request.channel, for_everyone(card))
         else:
             # Refusals and pickers repeat what was typed, so they too stay out of the channel.
-            await self._answer_privately(message, visit, cards)
+            await self._answer_privately(message, request, cards)
 
     async def _answer_privately(
-        self, message: discord.Message, visit: Visit, cards: list[Card]
+        self, message: discord.Message, request: Request, cards: list[Card]
     ) -> None:
         try:
             for card in cards:
-                await self.desk.dm(visit.viewer.member, visit.account, card)
+                await self.outbox.dm(request.viewer.member, request.account, card)
         except ClosedDM:
-            self.ringo.posts.allow(visit.viewer)
+            self.ringo.posts.allow(request.viewer)
             answer = showing(replace(cards[0], more=cards[1:]))
-            button = main_button("Show me", visit.later(answer, in_place=False, quoting=True))
+            button = main_button("Show me", request.later(answer, in_place=False, quoting=True))
             reference = message.to_reference(fail_if_not_exists=False)
-            await self.desk.post(visit.channel, Card(rows=[[button]]), reference=reference)
+            await self.outbox.post(request.channel, Card(rows=[[button]]), reference=reference)
         else:
             with suppress(discord.HTTPException):
                 await message.add_reaction("📬")
@@ -98,15 +109,15 @@ class Text(RingoCog):
 class _Batch:
     """Runs a message's lines. What was saved or refused is summed up on one card."""
 
-    def __init__(self, visit: Visit, request: list[Line]) -> None:
-        self._visit = visit
+    def __init__(self, request: Request, script: list[Line]) -> None:
         self._request = request
+        self._lines = script
         self._cards: list[Card] = []
         self._saved: list[Card] = []
         self._problems: list[str] = []
 
     async def run(self) -> list[Card]:
-        for line in self._request:
+        for line in self._lines:
             try:
                 await self._run(line)
             except Exception as error:
@@ -120,9 +131,9 @@ class _Batch:
         if line.verb is Verb.BAD:
             raise RingoError(line.problem)
         if line.verb is Verb.DOMAIN:
-            self._visit = replace(self._visit, domain=self._visit.ringo.domains[line.name])
+            self._request = replace(self._request, domain=self._request.ringo.domains[line.name])
             return
-        card = await self._screen(line)(self._visit)
+        card = await self._screen(line)(self._request)
         if card.receipt:
             self._saved.append(card)
         elif len(self._cards) < MOST_CARDS:
@@ -131,12 +142,10 @@ class _Batch:
             raise RingoError(f"This needs a card, and a message gets {MOST_CARDS}; send it again.")
 
     def _screen(self, line: Line) -> Screen:
-        domain = self._visit.domain
+        domain = self._request.domain
         match line.verb:
             case Verb.RATE | Verb.REVIEW:
-                return rating(
-                    line.name, line.album, line.score, line.review, len(self._request) > 1
-                )
+                return rating(line.name, line.album, line.score, line.review, len(self._lines) > 1)
             case Verb.ADD:
                 return addition(line.name, line.album)
             case Verb.PREDICT | Verb.ALBUMS | Verb.DOSSIER:
@@ -147,6 +156,8 @@ class _Batch:
                 return screen_at(route("charts", Wish(domain)))
             case Verb.SUBSCRIBE:
                 return screen_at(route("subscribe", domain, line.name or "weekly"))
+            case Verb.UNSUBSCRIBE:
+                return unsubscribe
             case _:
                 return screen_at(route(line.verb, domain))
 
@@ -155,11 +166,16 @@ class _Batch:
             return Card(body="No line had a score on it, so nothing has changed.")
         problems = clip(lines(*self._problems), 2500)
         if not self._saved:
-            helps = Button("Text commands", route("language", self._visit.domain))
+            helps = Button("Text commands", route("language", self._request.domain))
             return Card(body=problems, rows=[[helps]], colour=RED)
         return Card(
             f"Saved {counted(len(self._saved), 'line')}",
             paragraphs(problems, lines(*(card.receipt for card in self._saved))),
-            rows=[[main_button("See my picks", route("picks", Wish(self._visit.domain)))]],
+            rows=[
+                [
+                    main_button("See my picks", route("picks", Wish(self._request.domain))),
+                    Button("Recent changes", route("changes", self._request.domain)),
+                ]
+            ],
             footer="Feel strongly about one? Put [a few words] after its name to review it.",
         )

@@ -3,15 +3,16 @@
 import discord
 from discord import ButtonStyle
 
-from cogs.base import RingoCog, command
-from cogs.routes import action, in_place, route
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, command
+from cogs.framework.request import Request
 from cogs.suggest import Kind, subject, wish_of
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
+from cogs.ui.routes import in_place, route
 from cogs.ui.text import counted, lines, title
-from cogs.visit import Visit
 from engine.errors import RingoError
-from engine.service.groups import LARGEST_GROUP, Gathering
+from engine.service.recommend.groups import LARGEST_GROUP, Gathering
 
 
 class Together(RingoCog):
@@ -23,19 +24,19 @@ class Together(RingoCog):
         genre: str = "",
         domain: str = "",
     ) -> None:
-        async def screen(visit: Visit) -> Card:
-            if visit.in_dm:
+        async def screen(request: Request) -> Card:
+            if request.in_dm:
                 raise RingoError("Nobody else can join here; use /together in a server or a group.")
-            wish = wish_of(visit, kind, genre)
-            self.ringo.posts.allow(visit.viewer)
-            return _card(await self.ringo.groups.open(visit.viewer, wish))
+            wish = wish_of(request, kind, genre)
+            self.ringo.posts.allow(request.viewer)
+            return _card(await self.ringo.groups.open(request.viewer, wish))
 
-        await self.desk.serve(interaction, screen, domain, public=True)
+        await self.dispatcher.serve(interaction, screen, domain, public=True)
 
 
 @action("attend", public=True)
-async def attend(visit: Visit, gathering: int, coming: bool) -> Card:
-    return _card(await visit.ringo.groups.attend(visit.viewer, gathering, coming=coming))
+async def attend(request: Request, gathering: int, coming: bool) -> Card:
+    return _card(await request.ringo.groups.attend(request.viewer, gathering, coming=coming))
 
 
 def _card(gathering: Gathering) -> Card:
@@ -64,6 +65,6 @@ def _card(gathering: Gathering) -> Card:
             ("Have your say", strangers),
         ],
         rows=[pieces.opener(gathering.picks), buttons],
-        footer="Joining shows your name here, but never your scores.",
+        footer="Joining shows your name here, but not your scores.",
         public=True,
     )

@@ -3,3 +3,8 @@
 HOUR = 3_600
 DAY = 24 * HOUR
 WEEK = 7 * DAY
+
+
+def is_waiting(until: float, now: float, longest: float) -> bool:
+    """Whether a wait is still running. One longer than any that is set came from a wrong clock."""
+    return now < until <= now + longest

@@ -11,12 +11,12 @@ from engine.store.database import Database
 
 # In service they go out a second apart, for Discord's sake; here they are made and dropped.
 UNSENT = """
-import cogs.desk, cogs.digest
+import cogs.framework.dispatcher, cogs.digest
 
 async def drop(*_, **__):
     pass
 
-cogs.desk.Desk.dm, cogs.digest.SECONDS_APART = drop, 0
+cogs.framework.dispatcher.Dispatcher.dm, cogs.digest.SECONDS_APART = drop, 0
 """
 ALLOWED = 120
 

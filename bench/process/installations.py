@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bench.datasets import synthetic
 from engine.catalogue.item import Item
-from engine.service import Ringo
+from engine.service.ringo import Ringo
 from engine.store.database import DATABASE_FILE, Transaction
 from engine.store.items import insert_items
 from tests.bot.loopback.payloads import SERVER
@@ -44,7 +44,7 @@ class Installation:
         if not folder.exists():
             building = folder.with_suffix(".building")
             async with await Ringo.open(building) as ringo, ringo.core.db.transaction() as tx:
-                await self._fill(tx, ringo.core.catalogue.genres("music"))
+                await self._fill(tx, ringo.state.memory.catalogue.genres("music"))
             building.rename(folder)
         return folder / DATABASE_FILE
 

@@ -16,7 +16,7 @@ import numpy as np
 from bench.measure import verdict
 from bench.process.installations import Installation
 from cogs.ui.card import GREY, RED
-from engine.service.tastes import PROVISIONAL_ABOVE
+from engine.service.state.models import PROVISIONAL_ABOVE
 from tests.bot.loopback.host import Host, Process
 from tests.bot.loopback.server import Answer, Discord
 

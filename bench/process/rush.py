@@ -11,7 +11,7 @@ from tests.bot.loopback.server import Answer
 
 MEMBERS, SECONDS = 50, 15
 CEASELESS_REFITS = """
-from engine.service.tastes import Tastes
+from engine.service.state.models import Tastes
 
 async def upkeep(tastes):
     while True:

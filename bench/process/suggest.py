@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 
 from bench.measure import table
 from bench.process.rig import Plan, Times
-from engine.service import Ringo
-from engine.service.advice import PICKS, Wish
-from engine.service.viewer import Viewer
+from engine.service.access.viewer import Viewer
+from engine.service.recommend.advice import PICKS, Wish
+from engine.service.ringo import Ringo
 from tests.bot.loopback.host import Host
 from tests.bot.loopback.payloads import SERVER
 from tests.bot.loopback.server import Discord
@@ -24,7 +24,7 @@ async def run(plan: Plan) -> AsyncIterator[str]:
         if load.status:
             raise RuntimeError(load.output)
         async with await Ringo.open(host.data) as ringo:
-            await ringo.core.tastes.refit("music")
+            await ringo.refit("music")
             times, full = await _time(ringo)
     yield table(
         "The engine's answer to /suggest on real ratings, in ms",

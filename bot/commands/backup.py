@@ -1,6 +1,5 @@
 """`ringo backup` and `ringo restore`."""
 
-import asyncio
 import time
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +11,7 @@ from bot.settings import read_settings
 
 def backup(file: Annotated[Path, typer.Argument(help="Where to write the copy.")]) -> None:
     """Write a checked copy of the database. The bot may be running."""
-    from engine.store.backups import back_up
+    from engine.store.maintenance.backups import back_up
 
     back_up(_database(), file)
     typer.echo(f"Backed up {_contents(file)} to {file}.")
@@ -21,23 +20,23 @@ def backup(file: Annotated[Path, typer.Argument(help="Where to write the copy.")
 
 def restore(file: Annotated[Path, typer.Argument(help="A backup.")]) -> None:
     """Go back to a backup, keeping a copy of the present database. The bot may be running."""
-    from engine.store.restore import restore
+    from engine.store.maintenance.restore import restore
 
     database = _database()
-    kept = asyncio.run(restore(database, file, time.time()))
+    kept = restore(database, file, time.time())
     typer.echo(f"Restored {_contents(database)} from {file}.")
     if kept:
         typer.echo(f"What it replaced is kept as {kept}.")
 
 
 def _database() -> Path:
-    from engine.store.database import DATABASE_FILE
+    from engine.store.connection import DATABASE_FILE
 
     return read_settings().data / DATABASE_FILE
 
 
 def _contents(database: Path) -> str:
-    from engine.store.inspection import census
+    from engine.store.maintenance.inspection import census
 
     *_, ratings = census(database)
     return f"{ratings:,} rating{'s' * (ratings != 1)}"

@@ -56,7 +56,7 @@ async def _show(
 ) -> None:
     from bot.demo.page import scene
     from engine.files.panel import read_panel
-    from engine.service import Ringo
+    from engine.service.ringo import Ringo
 
     async with await Ringo.open(folder) as ringo:
         rated = ringo.domains[domain]

@@ -15,7 +15,7 @@ from engine.scale import Scale
 
 if TYPE_CHECKING:
     from engine.domains import Domain
-    from engine.service.panels import Loaded
+    from engine.service.transfer.panels import Loaded
 
 MOST_LISTED = 50
 
@@ -48,7 +48,7 @@ def load(
 
 async def _load(file: Path, scale: Scale, domain_name: str) -> None:
     from engine.files.panel import read_panel
-    from engine.service import Ringo
+    from engine.service.ringo import Ringo
 
     panel = read_panel(file, scale)
     async with await Ringo.open(read_settings().data) as ringo:
@@ -66,7 +66,7 @@ async def _load(file: Path, scale: Scale, domain_name: str) -> None:
 
 
 async def remove_panel(name: str) -> None:
-    from engine.service import Ringo
+    from engine.service.ringo import Ringo
 
     async with await Ringo.open(read_settings().data) as ringo:
         people = await ringo.panels.remove(name)

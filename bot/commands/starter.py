@@ -97,7 +97,7 @@ def _ask_consent(panel: "StarterPanel", archive: Path | None, yes: bool) -> None
 
 
 async def _loaded() -> list[str]:
-    from engine.service import Ringo
+    from engine.service.ringo import Ringo
 
     async with await Ringo.open(read_settings().data) as ringo:
         return await ringo.panels.loaded()
@@ -106,7 +106,7 @@ async def _loaded() -> list[str]:
 async def _load(panel: "StarterPanel", archive: Path) -> None:
     from engine.files.starters import read_lastfm, read_movielens
     from engine.lookups.downloads import LASTFM
-    from engine.service import Ringo
+    from engine.service.ringo import Ringo
 
     async with await Ringo.open(read_settings().data) as ringo:
         domain = ringo.domains[panel.domain]

@@ -16,7 +16,7 @@ from engine.errors import RingoError
 from engine.scale import Scale
 
 if TYPE_CHECKING:
-    from engine.service.plans import Plan
+    from engine.service.transfer.plans import Plan
 
 Account = Annotated[
     int, typer.Option("--member", metavar="ID", min=1, max=2**63 - 1, help="A Discord user id.")
@@ -59,9 +59,8 @@ async def _import(
     from engine.domains import DEFAULT_DOMAIN
     from engine.files.limits import MEMBER
     from engine.files.unpack import read_file
-    from engine.service import Ringo
-    from engine.service.batches import ScaleUnclear, Terms
-    from engine.service.viewer import Viewer
+    from engine.service.ringo import Ringo
+    from engine.service.transfer.batches import ScaleUnclear, Terms
 
     data = read_file(file, MEMBER)
     async with await Ringo.open(read_settings().data) as ringo:
@@ -74,19 +73,14 @@ async def _import(
         if batch.problems and not batch.size:
             first = batch.problems[0]
             raise RingoError(f"No row can be imported; row {first.row}: {first.reason}")
-        member = await ringo.members.arrive(account, None)
-        return await ringo.imports.apply(Viewer(member.id, None, _no_roll_call), batch)
-
-
-async def _no_roll_call(server: int, account: int) -> str | None:
-    raise RingoError("The command line cannot ask Discord who is in a server.")
+        return await ringo.imports.apply(await ringo.members.viewer(account), batch)
 
 
 def _report(plan: "Plan") -> None:
     source = plan.batch.source
     typer.echo(f"Imported from {source}." if plan.upload else f"Nothing new from {source}.")
-    for name, tally in plan.tallies.items():
-        typer.echo(f"{name}: {tally}.")
+    for name, count in plan.counts.items():
+        typer.echo(f"{name}: {count}.")
     for line in plan.notes():
         typer.echo(line)
     if plan.batch.columns:
@@ -96,18 +90,21 @@ def _report(plan: "Plan") -> None:
     if plan.skipped:
         typer.echo(f"Skipped: {plan.why_skipped}.")
     say_list("Rows with a problem", list(map(str, plan.problems)))
-    apart = [f"{new.title} is not {old.title}" for new, old in plan.lookalikes]
+    apart = [f"{new.title} is not {old.title}" for new, old in plan.near_duplicates]
     say_list("Similar names, kept apart", apart)
-    say_list("Taken to be the best known of that name", [item.title for item in plan.guesses])
+    say_list(
+        "Taken to be the best known of that name", [item.title for item in plan.placement.guesses]
+    )
 
 
 async def _export(account: int, whole: bool) -> bytes:
-    from engine.service import Ringo
+    from engine.service.ringo import Ringo
 
     async with await Ringo.open(read_settings().data) as ringo:
-        if not (member := ringo.members.known(account)):
+        if not ringo.members.known(account):
             raise RingoError(f"Ringo holds nothing about member {account}.")
+        viewer = await ringo.members.viewer(account)
         if whole:
-            return await ringo.exports.record(member.id) + b"\n"
+            return await ringo.exports.record(viewer) + b"\n"
         # Programs that read a pipe would take the byte-order mark for part of the first heading.
-        return (await ringo.exports.sheet(member.id)).removeprefix(BOM_UTF8)
+        return (await ringo.exports.sheet(viewer)).removeprefix(BOM_UTF8)

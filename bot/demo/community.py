@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from engine.catalogue.item import Item
 from engine.domains import Domain
-from engine.service import Ringo
-from engine.service.viewer import Viewer
+from engine.service.access.viewer import Viewer
+from engine.service.ringo import Ringo
 
 SIZE = 72
 RATINGS_EACH = 110
@@ -57,9 +57,9 @@ def fans() -> list[Fan]:
 async def enrol(ringo: Ringo, fan: Fan, viewer: Viewer) -> None:
     """Have one fan rate and review through the service, as a member would."""
     dice = random.Random(fan.number)
-    await ringo.members.set_visible(viewer, fan.number % 3 == 0)
+    await ringo.members.set_open(viewer, fan.number % 3 == 0)
     for domain in (ringo.domains["music"], ringo.domains["films"]):
-        known = _known_to(fan, ringo.core.catalogue.items(domain.name), dice)
+        known = _known_to(fan, ringo.state.memory.catalogue.items(domain.name), dice)
         scores = {item: _score(fan, item, domain, dice) for item in known}
         felt = sorted(scores, key=lambda item: -abs(scores[item] - domain.scale.midpoint))
         reviews = {

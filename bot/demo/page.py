@@ -11,12 +11,12 @@ import simcord
 
 from bot.client import RingoBot
 from bot.demo import community
-from cogs.base import RingoCog
-from cogs.routes import route
+from cogs.framework.cog import RingoCog
 from cogs.ui.card import Card, main_button
+from cogs.ui.routes import route
 from engine.domains import Domain
-from engine.service import Ringo
-from engine.service.viewer import Viewer
+from engine.service.access.viewer import Viewer
+from engine.service.ringo import Ringo
 
 CHORES_EVERY = 5
 GREETING = (
@@ -60,11 +60,13 @@ async def scene(ringo: Ringo, domain: Domain, *, simulated: bool) -> AsyncIterat
         )
         you = guild.add_member(env.create_user("You"), roles=[moderators])
         guests = [guild.add_member(env.create_user(f"Guest {number}")) for number in (1, 2)]
-        bot.desk.operators = {you.id}
+        bot.dispatcher.operators = {you.id}
 
         async def viewer_of(account: int) -> Viewer:
             member = await ringo.members.arrive(account, guild.id)
-            return Viewer(member.id, guild.id, bot.desk.roll_call, moderator=account == you.id)
+            return Viewer(
+                member.id, guild.id, bot.dispatcher.roll_calls.start(), moderator=account == you.id
+            )
 
         async def enrol(fan: community.Fan) -> None:
             account = guild.add_member(env.create_user(fan.name)).id
@@ -74,9 +76,11 @@ async def scene(ringo: Ringo, domain: Domain, *, simulated: bool) -> AsyncIterat
         try:
             await ringo.moderation.set_domain(await viewer_of(you.id), channel.id, domain)
             await asyncio.gather(*map(enrol, community.fans() if simulated else ()))
-            await ringo.core.tastes.refit(domain.name)
+            await ringo.refit(domain.name)
             start = main_button("Start", route("join", domain))
-            await bot.desk.post(channel.id, Card("Try Ringo", GREETING, rows=[[start]]))
+            await bot.dispatcher.outbox.post(
+                channel.id, Card("Try Ringo", GREETING, rows=[[start]])
+            )
             yield Scene(env, channel, [you, *guests])
         finally:
             chores.cancel()

@@ -5,18 +5,21 @@ from typing import Literal, get_args
 import discord
 from discord import app_commands
 
-from cogs.base import RingoCog, command
 from cogs.choose import Then, about
+from cogs.framework.actions import action
+from cogs.framework.cog import RingoCog, command
+from cogs.framework.request import Request, Screen
 from cogs.mod.log import done, hide_item, log_card
 from cogs.mod.queue import queue_card
 from cogs.post import public_card
 from cogs.suggest import wish_of
-from cogs.ui.card import Card
+from cogs.ui.card import Card, main_button
+from cogs.ui.routes import in_place
 from cogs.ui.text import counted, moment, plain, title
-from cogs.visit import Screen, Visit
 from engine.catalogue.item import Item
 from engine.errors import RingoError
-from engine.service.authority import check_operator, moderated_server
+from engine.service.access.permissions import check_operator, moderated_server
+from engine.service.catalogue.curation import NameTaken
 
 Weekday = Literal["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 
@@ -32,43 +35,45 @@ class Mod(RingoCog):
 
     @command("Reports and dossier notes that are waiting", group=mod)
     async def queue(self, interaction: discord.Interaction) -> None:
-        await self.desk.serve(interaction, queue_card)
+        await self.dispatcher.serve(interaction, queue_card)
 
     @command("What moderators have done, with undo", group=mod)
     async def log(self, interaction: discord.Interaction) -> None:
-        await self.desk.serve(interaction, log_card)
+        await self.dispatcher.serve(interaction, log_card)
 
     @command("Hide an entry in this server; a review has its own Hide button", group=mod)
     async def hide(
         self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
     ) -> None:
-        await self.desk.serve(interaction, about(name, album, hide_item, addable=False), domain)
+        await self.dispatcher.serve(
+            interaction, about(name, album, hide_item, addable=False), domain
+        )
 
     @command("Keep a member's additions and reviews out of this server", group=mod, member="Who")
     async def block(self, interaction: discord.Interaction, member: discord.User) -> None:
-        async def screen(visit: Visit) -> Card:
-            action = await self.ringo.moderation.block(visit.viewer, member.id)
+        async def screen(request: Request) -> Card:
+            number = await self.ringo.moderation.block(request.viewer, member.id)
             return done(
-                f"What {plain(member.display_name)} adds or writes no longer shows here.", action
+                f"What {plain(member.display_name)} adds or writes no longer shows here.", number
             )
 
-        await self.desk.serve(interaction, screen)
+        await self.dispatcher.serve(interaction, screen)
 
     @command("Set what this channel rates", group=mod, domain="Music, films, books or links")
     async def channel(self, interaction: discord.Interaction, domain: str) -> None:
-        async def screen(visit: Visit) -> Card:
-            await self.ringo.moderation.set_domain(visit.viewer, visit.channel, visit.domain)
-            return Card(body=f"Commands in this channel are now about {visit.domain.name}.")
+        async def screen(request: Request) -> Card:
+            await self.ringo.moderation.set_domain(request.viewer, request.channel, request.domain)
+            return Card(body=f"Commands in this channel are now about {request.domain.name}.")
 
-        await self.desk.serve(interaction, screen, domain)
+        await self.dispatcher.serve(interaction, screen, domain)
 
     @command("Put a note in subscribers' next digest", group=mod, text="Leave it out to clear it")
     async def news(self, interaction: discord.Interaction, text: str = "") -> None:
-        async def screen(visit: Visit) -> Card:
-            await self.ringo.moderation.set_news(visit.viewer, text)
+        async def screen(request: Request) -> Card:
+            await self.ringo.moderation.set_news(request.viewer, text)
             return Card(body="It will be in each subscriber's next digest." if text else "Cleared.")
 
-        await self.desk.serve(interaction, screen)
+        await self.dispatcher.serve(interaction, screen)
 
     @command(
         "Hold an album or film of the week in this channel",
@@ -85,21 +90,25 @@ class Mod(RingoCog):
         stop: bool = False,
         domain: str = "",
     ) -> None:
-        async def screen(visit: Visit) -> Card:
+        async def screen(request: Request) -> Card:
             if stop:
-                await self.ringo.clubs.stop(visit.viewer, visit.channel)
+                await self.ringo.clubs.stop(request.viewer, request.channel)
                 return Card(body="This channel's club has ended.")
-            _check_can_post(visit, interaction)
+            _check_can_post(request, interaction)
             if hour is not None and not day:
                 raise RingoError("Give a day with that hour, or leave both out to start now.")
             weekday = get_args(Weekday).index(day) if day else None
             first = await self.ringo.clubs.schedule(
-                visit.viewer, visit.channel, visit.domain, weekday, 18 if hour is None else hour
+                request.viewer,
+                request.channel,
+                request.domain,
+                weekday,
+                18 if hour is None else hour,
             )
             when = f"on {moment(first, 'F')}" if day else "within a minute"
             return Card(body=f"The first pick comes {when}, then a verdict and a new pick weekly.")
 
-        await self.desk.serve(interaction, screen, domain)
+        await self.dispatcher.serve(interaction, screen, domain)
 
     @command("Post a set of cards for everyone to rate together", group=mod, count="How many")
     async def starter(
@@ -109,21 +118,21 @@ class Mod(RingoCog):
         genre: str = "",
         domain: str = "",
     ) -> None:
-        async def screen(visit: Visit) -> Card:
-            _check_can_post(visit, interaction)
-            wish = wish_of(visit, "artists", genre)
-            items = await self.ringo.clubs.starter_set(visit.viewer, wish, count)
-            await visit.progress(Card(body="Posting…"))
+        async def screen(request: Request) -> Card:
+            _check_can_post(request, interaction)
+            wish = wish_of(request, "artists", genre)
+            items = await self.ringo.clubs.starter_set(request.viewer, wish, count)
+            await request.progress(Card(body="Posting…"))
             for item in items:
-                await self.desk.post(
-                    visit.channel, public_card(self.desk, visit.viewer.server, item)
+                await self.outbox.post(
+                    request.channel, public_card(self.ringo, request.viewer.server, item)
                 )
             posted = counted(len(items), "card")
             return Card(
                 body=f"Posted {posted}. Rating the same things is how people become neighbours."
             )
 
-        await self.desk.serve(interaction, screen, domain)
+        await self.dispatcher.serve(interaction, screen, domain)
 
     @command(
         "Operator: merge a duplicate into the entry that should survive",
@@ -142,15 +151,13 @@ class Mod(RingoCog):
         into_album: str = "",
         domain: str = "",
     ) -> None:
-        async def with_duplicate(visit: Visit, duplicate: Item) -> Card:
-            async def join(later: Visit, survivor: Item) -> Card:
-                action = await self.ringo.curation.merge(later.viewer, duplicate, survivor)
-                rule = "Where someone rated or reviewed both, their more recent one stands."
-                return done(f"{title(duplicate)} is now part of {title(survivor)}. {rule}", action)
+        async def with_duplicate(request: Request, duplicate: Item) -> Card:
+            async def join(later: Request, survivor: Item) -> Card:
+                return await merge_entries(later, duplicate, survivor)
 
-            return await about(into, into_album, join, addable=False)(visit)
+            return await about(into, into_album, join, addable=False)(request)
 
-        await self.desk.serve(interaction, _curating(name, album, with_duplicate), domain)
+        await self.dispatcher.serve(interaction, _curating(name, album, with_duplicate), domain)
 
     @command(
         "Operator: correct a name everywhere",
@@ -168,23 +175,28 @@ class Mod(RingoCog):
         note: str | None = None,
         domain: str = "",
     ) -> None:
-        async def rename(visit: Visit, item: Item) -> Card:
-            action = await self.ringo.curation.rename(visit.viewer, item, to, note)
+        async def rename(request: Request, item: Item) -> Card:
+            try:
+                number, renamed = await self.ringo.curation.rename(request.viewer, item, to, note)
+            except NameTaken as clash:
+                offer = main_button("Merge them", in_place("merge", item, clash.other))
+                return Card(body=plain(str(clash), 800), rows=[[offer]])
             return done(
-                f"{title(item)} is now called {plain(to)}; its old name still finds it.", action
+                f"{title(item)} is now called {title(renamed)}; its old name still finds it.",
+                number,
             )
 
-        await self.desk.serve(interaction, _curating(name, album, rename), domain)
+        await self.dispatcher.serve(interaction, _curating(name, album, rename), domain)
 
     @command("Operator: remove an entry from every server", group=mod, curating=True)
     async def remove(
         self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
     ) -> None:
-        async def remove(visit: Visit, item: Item) -> Card:
-            action = await self.ringo.curation.remove(visit.viewer, item)
-            return done(f"{title(item)} is gone from every server.", action)
+        async def remove(request: Request, item: Item) -> Card:
+            number = await self.ringo.curation.remove(request.viewer, item)
+            return done(f"{title(item)} is gone from every server.", number)
 
-        await self.desk.serve(interaction, _curating(name, album, remove), domain)
+        await self.dispatcher.serve(interaction, _curating(name, album, remove), domain)
 
     @command(
         "Operator: let every server see an entry that a member added", group=mod, curating=True
@@ -192,23 +204,36 @@ class Mod(RingoCog):
     async def confirm(
         self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
     ) -> None:
-        async def confirm(visit: Visit, item: Item) -> Card:
-            action = await self.ringo.curation.confirm(visit.viewer, item)
-            return done(f"Every server can now see {title(item)}.", action)
+        async def confirm(request: Request, item: Item) -> Card:
+            number = await self.ringo.curation.confirm(request.viewer, item)
+            return done(f"Every server can now see {title(item)}.", number)
 
-        await self.desk.serve(interaction, _curating(name, album, confirm), domain)
+        await self.dispatcher.serve(interaction, _curating(name, album, confirm), domain)
+
+
+@action("merge")
+async def merge_by_id(request: Request, duplicate: int, survivor: int) -> Card:
+    request, names = request.curating(), request.ringo.names
+    entries = [await names.get(request.viewer, number) for number in (duplicate, survivor)]
+    return await merge_entries(request, *entries)
+
+
+async def merge_entries(request: Request, duplicate: Item, survivor: Item) -> Card:
+    number = await request.ringo.curation.merge(request.viewer, duplicate, survivor)
+    rule = "Where someone rated or reviewed both, their more recent one stands."
+    return done(f"{title(duplicate)} is now part of {title(survivor)}. {rule}", number)
 
 
 def _curating(name: str, album: str, then: Then) -> Screen:
-    async def screen(visit: Visit) -> Card:
-        check_operator(visit.viewer)
-        return await about(name, album, then, addable=False)(visit.curating())
+    async def screen(request: Request) -> Card:
+        check_operator(request.viewer)
+        return await about(name, album, then, addable=False)(request.curating())
 
     return screen
 
 
-def _check_can_post(visit: Visit, interaction: discord.Interaction) -> None:
-    moderated_server(visit.viewer)
+def _check_can_post(request: Request, interaction: discord.Interaction) -> None:
+    moderated_server(request.viewer)
     may = interaction.app_permissions
     writes = (
         may.send_messages_in_threads

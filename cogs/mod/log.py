@@ -1,12 +1,13 @@
 """Sanctions, and the log from which they are undone."""
 
-from cogs.routes import action, in_place, route
+from cogs.framework.actions import action
+from cogs.framework.request import Request
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card, Menu, Option
+from cogs.ui.routes import in_place, route
 from cogs.ui.text import lines, moment, plain, title
-from cogs.visit import Visit
 from engine.catalogue.item import Item
-from engine.service.moderation import Action
+from engine.service.moderation.sanctions import Action
 
 PAGE = 15
 
@@ -16,38 +17,40 @@ def done(what: str, number: int) -> Card:
 
 
 @action("hide")
-async def hide_item(visit: Visit, item: Item) -> Card:
-    number = await visit.ringo.moderation.hide_item(visit.viewer, item)
+async def hide_item(request: Request, item: Item) -> Card:
+    number = await request.ringo.moderation.hide_item(request.viewer, item)
     return done(f"{title(item)} is now hidden in this server.", number)
 
 
 @action("hide review")
-async def hide_review(visit: Visit, review: int) -> Card:
-    number = await visit.ringo.moderation.hide_review(visit.viewer, review)
+async def hide_review(request: Request, review: int) -> Card:
+    number = await request.ringo.moderation.hide_review(request.viewer, review)
     return done("That review is now hidden in this server.", number)
 
 
 @action("block author")
-async def block_author(visit: Visit, report: int) -> Card:
-    number = await visit.ringo.moderation.block_author(visit.viewer, report)
+async def block_author(request: Request, report: int) -> Card:
+    number = await request.ringo.moderation.block_author(request.viewer, report)
     return done("What that review's author adds or writes no longer shows here.", number)
 
 
 @action("undo action")
-async def undo(visit: Visit, number: int) -> Card:
-    await visit.ringo.moderation.undo(visit.viewer, number)
+async def undo(request: Request, number: int) -> Card:
+    await request.ringo.moderation.undo(request.viewer, number)
     return Card(body="Undone.", rows=[[Button("Open the log", in_place("log"))]])
 
 
 @action("log")
-async def log_card(visit: Visit, page: int = 0) -> Card:
-    found = await visit.ringo.moderation.log(visit.viewer, page * PAGE, PAGE + 1)
+async def log_card(request: Request, page: int = 0) -> Card:
+    found = await request.ringo.moderation.log(request.viewer, page * PAGE, PAGE + 1)
     shown = found[:PAGE]
     undoable = [
         Option(
             f"#{one.id} {one.kind}",
             in_place("undo action", one.id),
-            one.item.title if one.item else "",
+            " · ".join(
+                filter(None, (one.item.title if one.item else "", one.detail * one.anonymous))
+            ),
         )
         for one in shown
         if one.undoable
@@ -61,9 +64,17 @@ async def log_card(visit: Visit, page: int = 0) -> Card:
 
 
 def _line(one: Action) -> str:
-    subject = title(one.item, 60) if one.item else ""
+    subject = (
+        title(one.item, 60)
+        if one.item
+        else "an entry since erased" * one.kind.startswith(("hide", "remove"))
+    )
     if one.kind == "block" and not one.target:
-        subject = f"the author of a review of {subject}" if subject else "someone since erased"
+        subject = (
+            f"the author of a review {subject and f'of {subject}'}"
+            if one.anonymous
+            else "someone since erased"
+        )
     words = [
         f"`#{one.id}`",
         moment(one.when),

@@ -2,18 +2,19 @@
 
 from discord import ButtonStyle
 
-from cogs.routes import action, in_place, route
+from cogs.framework.actions import action
+from cogs.framework.request import Request
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
-from cogs.ui.text import quoted, title
-from cogs.visit import Visit
-from engine.service.names import reference
-from engine.service.reports import Note, Report
+from cogs.ui.routes import in_place, route
+from cogs.ui.text import paragraphs, quoted, title
+from engine.service.catalogue.names import reference
+from engine.service.moderation.reports import Note, Report
 
 
 @action("reports")
-async def queue_card(visit: Visit, page: int = 0) -> Card:
-    waiting = await visit.ringo.reports.queue(visit.viewer)
+async def queue_card(request: Request, page: int = 0) -> Card:
+    waiting = await request.ringo.reports.queue(request.viewer)
     if not waiting:
         rows = [[Button("Open the log", in_place("log"))]]
         return Card("Nothing is waiting", "Reports and dossier notes arrive here.", rows=[*rows])
@@ -41,10 +42,17 @@ def _report_card(report: Report) -> Card:
         if report.item:
             card.fields.append(("Its name for /mod commands", f"`{reference(report.item)}`"))
     elif report.about_review:
-        review, text = report.review or (0, "")
-        card.fields.append(("The review", quoted(text, 1000) if review else "It has been deleted."))
-        if review:
-            buttons.append(Button("Hide review", route("hide review", review), ButtonStyle.danger))
+        heading = (
+            "The review as reported; it has been edited since" if report.edited else "The review"
+        )
+        words = quoted(report.words, 1000) if report.words else ""
+        card.fields.append(
+            (heading, paragraphs(words, "" if report.review else "It has been deleted."))
+        )
+        if report.review:
+            buttons.append(
+                Button("Hide review", route("hide review", report.review), ButtonStyle.danger)
+            )
         block = route("block author", report.id)
         buttons.append(Button("Block its author", block, ButtonStyle.danger))
     else:
@@ -56,18 +64,18 @@ def _report_card(report: Report) -> Card:
 
 
 @action("close report")
-async def close(visit: Visit, report: int) -> Card:
-    await visit.ringo.reports.close(visit.viewer, report)
-    return await queue_card(visit)
+async def close(request: Request, report: int) -> Card:
+    await request.ringo.reports.close(request.viewer, report)
+    return await queue_card(request)
 
 
 @action("pass on")
-async def pass_on(visit: Visit, report: int) -> Card:
-    await visit.ringo.reports.pass_on(visit.viewer, report)
-    return await queue_card(visit)
+async def pass_on(request: Request, report: int) -> Card:
+    await request.ringo.reports.pass_on(request.viewer, report)
+    return await queue_card(request)
 
 
 @action("judge note")
-async def judge(visit: Visit, note: int, approve: bool) -> Card:
-    await visit.ringo.reports.judge_note(visit.viewer, note, approve=approve)
-    return await queue_card(visit)
+async def judge(request: Request, note: int, approve: bool) -> Card:
+    await request.ringo.reports.judge_note(request.viewer, note, approve=approve)
+    return await queue_card(request)

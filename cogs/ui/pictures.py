@@ -9,17 +9,26 @@ from PIL import Image, ImageDraw, ImageFont
 from cogs.ui.card import AMBER, Attachment
 from cogs.ui.text import clip
 from engine.scale import Scale
+from engine.tallies import Tally
 
 WIDTH, MARGIN = 720, 28
 GROUND, TRACK, INK, FAINT = (35, 36, 41), (58, 60, 67), (242, 243, 245), (181, 186, 193)
 MOST_GENRES = 10
+FEWEST_DRAWN = 3
 
 
-async def distribution(counts: Sequence[int]) -> Attachment:
-    """How many gave each score."""
-    alt = ", ".join(f"{count} gave {score}" for score, count in enumerate(counts, start=1))
-    data = await asyncio.to_thread(_columns, counts)
-    return Attachment("scores.png", data, f"Bar chart of scores: {alt}.")
+async def distribution(tally: Tally | None) -> list[Attachment]:
+    """How many gave each score, if there are enough that can be drawn."""
+    if not tally or sum(tally.counts) < FEWEST_DRAWN:
+        return []
+    heading = "How many gave each score"
+    if tally.blurred:
+        heading = "Scores, with private ones blurred by a point"
+    elif sum(tally.counts) < tally.ratings:
+        heading = "Scores, without the private ones"
+    alt = ", ".join(f"{count} gave {score}" for score, count in enumerate(tally.counts, start=1))
+    data = await asyncio.to_thread(_columns, heading, tally.counts)
+    return [Attachment("scores.png", data, f"Bar chart. {heading}: {alt}.")]
 
 
 async def genre_averages(genres: Sequence[tuple[str, float, int]], scale: Scale) -> Attachment:
@@ -49,8 +58,8 @@ class _Canvas:
         return out.getvalue()
 
 
-def _columns(counts: Sequence[int]) -> bytes:
-    canvas, floor, tallest = _Canvas(340, "How many gave each score"), 280, 165
+def _columns(heading: str, counts: Sequence[int]) -> bytes:
+    canvas, floor, tallest = _Canvas(340, heading), 280, 165
     step = (WIDTH - 2 * MARGIN) / len(counts)
     for place, count in enumerate(counts):
         left = MARGIN + place * step

@@ -6,16 +6,16 @@ from typing import Generic, TypeVar
 
 from discord import ButtonStyle
 
-from cogs.routes import route
 from cogs.ui.card import Button, Menu, Option, Row, main_button
+from cogs.ui.routes import route
 from cogs.ui.text import counted, plain, quoted
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.lookups.musicbrainz import cover_url
+from engine.service.access.viewer import Person
 from engine.service.ratings import Mark
 from engine.service.reviews import Review
-from engine.service.verdicts import Verdict
-from engine.service.viewer import Person
+from engine.tallies import Tally
 from engine.taste import Forecast
 
 Entry = TypeVar("Entry")
@@ -71,10 +71,10 @@ def cover(item: Item) -> str | None:
     return cover_url(item.mbid) if item.artist and item.mbid else None
 
 
-def average(verdict: Verdict | None) -> str:
-    if verdict is None:
+def average(tally: Tally | None) -> str:
+    if tally is None:
         return "No average yet: too few people have rated it."
-    return f"Average **{verdict.mean:.1f}** from {counted(verdict.raters, 'rating')}"
+    return f"Average **{tally.mean:.1f}** from {counted(tally.ratings, 'rating')}"
 
 
 def outlook(forecast: Forecast) -> str:
@@ -90,7 +90,7 @@ def byline(review: Review, subject: Item) -> str:
     if review.signature:
         who = plain(review.signature, 60) + (", whose taste is like yours" * review.by_neighbor)
     else:
-        who = "Someone with taste like yours" if review.by_neighbor else "A member"
+        who = "A member"
     return who if review.item.id == subject.id else f"{who}, on {plain(review.item.name, 80)}"
 
 

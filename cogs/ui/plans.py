@@ -4,22 +4,24 @@ from collections.abc import Sequence
 
 from cogs.ui.card import Card
 from cogs.ui.text import lines, plain, title
-from engine.service.plans import Plan
+from engine.service.transfer.plans import Plan
 
 LISTED = 5
 
 
 def plan_card(heading: str, plan: Plan) -> Card:
-    body = lines(*(f"**{name}:** {tally}" for name, tally in plan.tallies.items()), *plan.notes())
+    body = lines(*(f"**{name}:** {count}" for name, count in plan.counts.items()), *plan.notes())
     problems = [plain(str(problem), 180) for problem in plan.problems[:LISTED]]
-    apart = [f"{title(new, 80)} is not {title(old, 80)}" for new, old in plan.lookalikes[:LISTED]]
-    guesses = [title(item) for item in plan.guesses[:LISTED]]
+    apart = [
+        f"{title(new, 80)} is not {title(old, 80)}" for new, old in plan.near_duplicates[:LISTED]
+    ]
+    guesses = [title(item) for item in plan.placement.guesses[:LISTED]]
     fields = [
         ("Columns", lines(*(plain(column, 300) for column in plan.batch.columns))),
         ("Skipped", plan.why_skipped),
         ("Rows with a problem", _some(problems, len(plan.problems))),
-        ("Similar names, kept apart", _some(apart, len(plan.lookalikes))),
-        ("Taken to be the best known of that name", _some(guesses, len(plan.guesses))),
+        ("Similar names, kept apart", _some(apart, len(plan.near_duplicates))),
+        ("Taken to be the best known of that name", _some(guesses, len(plan.placement.guesses))),
     ]
     return Card(heading, body or "The file holds no scores, reviews or marks.", fields)
 

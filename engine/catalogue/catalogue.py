@@ -1,18 +1,17 @@
 """Every item in memory, by id and by name."""
 
-from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.catalogue.addresses import address_key, normalise
-from engine.catalogue.item import Item
+from engine.catalogue.item import Item, StoredItem
 from engine.catalogue.names import fold, spellings, tidy
 from engine.catalogue.search import NameSearch
 from engine.domains import Domains
-from engine.taste import ItemTable as Shelf
+from engine.taste import Bools, Ints, ItemTable
+from engine.taste.arrays import grown
 
 # Where a name is looked up: a domain's name, or an artist for one of their albums.
 Scope = str | Item
@@ -26,25 +25,28 @@ def genre_id(genre: str) -> int:
 
 
 class Catalogue:
+    """Holds the entries that are in use. One that changes is replaced by a new `Item`."""
+
     def __init__(self, domains: Domains) -> None:
+        self._domains = {name: name for name in domains}
         self._addressed = {domain.name for domain in domains.values() if domain.addresses}
         self._by_id: dict[int, Item] = {}
         self._by_mbid: dict[str, Item] = {}
-        self._by_name: dict[Scope, dict[str, tuple[Item, ...]]] = {}
-        self._shelves: dict[str, list[Item]] = defaultdict(list)
-        self._albums: dict[int, list[Item]] = {}
-        self._absorbed: dict[int, list[int]] = {}
+        self._by_name: dict[str | int, dict[str, tuple[Item, ...]]] = {}
+        self._by_domain: dict[str, dict[int, Item]] = {name: {} for name in domains}
+        self._albums: dict[int, dict[int, Item]] = {}
+        self._duplicates: dict[int, list[Item]] = {}
         self._searches: dict[str, NameSearch] = defaultdict(NameSearch)
         self._genre_sizes: dict[str, Counter[str]] = defaultdict(Counter)
-        self._confirmed = bytearray()
-        self._adders: dict[int, tuple[int, ...]] = {}
-        self.additions: dict[int, array[int]] = {}
-        # Rises with every change.
-        self.edits = 0
+        # By id: whether everyone may see it, an album's artist, and the entry that it leads to.
+        self.confirmed: Bools = np.zeros(1, np.bool_)
+        self.artists: Ints = np.zeros(1, np.int32)
+        self.survivors: Ints = np.zeros(1, np.int32)
+        self.last_id = 0
 
-    def get(self, item_id: int) -> Item | None:
+    def get(self, item_id: int | None) -> Item | None:
         """The item, or the one it was merged into; None once it has been removed."""
-        return self._by_id.get(item_id)
+        return self._by_id.get(item_id or 0)
 
     def by_mbid(self, mbid: str) -> Item | None:
         return self._by_mbid.get(mbid)
@@ -52,15 +54,18 @@ class Catalogue:
     def each(self, item_ids: Iterable[int]) -> list[Item]:
         return [item for item_id in item_ids if (item := self._by_id.get(item_id))]
 
+    def merged(self, item: Item) -> list[Item]:
+        """The entry, and the duplicates that have been merged into it."""
+        return [self._by_id.get(item.id, item), *self._duplicates.get(item.id, ())]
+
     def ids_of(self, item: Item) -> list[int]:
-        """Its id, and those of the duplicates merged into it."""
-        return [item.id, *self._absorbed.get(item.id, ())]
+        return [one.id for one in self.merged(item)]
 
     def items(self, domain: str) -> list[Item]:
-        return list(self._shelves[domain])
+        return list(self._by_domain[domain].values())
 
     def albums(self, artist: Item) -> list[Item]:
-        albums = self._albums.get(artist.id, ())
+        albums = self._albums.get(artist.id, {}).values()
         return sorted(albums, key=lambda album: (album.year or 9999, album.name))
 
     def proper(self, scope: Scope, name: str) -> str:
@@ -76,7 +81,7 @@ class Catalogue:
         return [key] if scope in self._addressed else spellings(key)
 
     def under(self, scope: Scope, key: str) -> tuple[Item, ...]:
-        names = self._by_name.get(scope)
+        names = self._by_name.get(scope if isinstance(scope, str) else scope.id)
         return names.get(key, ()) if names else ()
 
     def named(self, scope: Scope, name: str) -> tuple[Item, ...]:
@@ -86,87 +91,115 @@ class Catalogue:
     def search(self, scope: Scope) -> NameSearch:
         if isinstance(scope, str):
             return self._searches[scope]
-        return NameSearch((fold(album.name), album) for album in self.albums(scope))
+        search = NameSearch()
+        for album in self.albums(scope):
+            search.put(album.id, self._keys_of(album))
+        return search
 
     def genres(self, domain: str) -> list[str]:
         """The domain's genres, the largest first."""
-        return [genre for genre, _ in self._genre_sizes[domain].most_common()]
+        return [genre for genre, size in self._genre_sizes[domain].most_common() if size]
 
     def genre_names(self, domain: str) -> dict[int | None, str]:
         return {genre_id(genre): genre for genre in self._genre_sizes[domain]}
 
-    def adders(self, item: Item) -> Sequence[int]:
-        return self._adders.get(item.id, ())
-
-    def confirmed(self) -> NDArray[np.bool_]:
-        """A fresh mask, indexed by item id, of what everyone may see."""
-        return np.frombuffer(bytes(self._confirmed), np.bool_).copy()
-
-    def shelf(self, domain: str) -> Shelf:
+    def table(self, domain: str) -> ItemTable:
         items = self.items(domain)
         tagged = [(item.id, genre_id(genre)) for item in items for genre in item.styles]
-        return Shelf(
+        return ItemTable(
             np.array([item.id for item in items], np.int64),
             np.array([item.artist.id if item.artist else 0 for item in items], np.int64),
             np.array(tagged, np.int64).reshape(-1, 2),
             np.array([item.fame for item in items]),
         )
 
-    def add(self, item: Item) -> None:
-        if item.id in self._by_id:
-            return
-        self._by_id[item.id] = item
-        self._shelves[item.domain].append(item)
-        if item.artist:
-            self._albums.setdefault(item.artist.id, []).append(item)
-        for genre in item.genres:
-            self._genre_sizes[item.domain][genre] += 1
-        if item.id >= len(self._confirmed):
-            self._confirmed += bytes(item.id + 1024 - len(self._confirmed))
-        self._index(item)
+    def update(
+        self, stale: Iterable[int], rows: Sequence[StoredItem]
+    ) -> tuple[list[Item], list[Item]]:
+        """Forget some entries and learn others. Returns those that have gone, and those learnt."""
+        ids = dict.fromkeys([*stale, *(row.id for row in rows)])
+        dropped = [item for number in ids if (item := self.get(number)) and item.id == number]
+        for item in dropped:
+            self._drop(item)
+        learnt = self._learn(rows)
+        gone = [item for item in dropped if item.id not in self._by_domain[item.domain]]
+        for item in gone:
+            self._searches[item.domain].put(item.id, ())
+        return gone, learnt
 
-    def absorb(self, duplicate: Item, survivor: Item) -> None:
-        """Lead the duplicate's id and names to the survivor."""
-        self._by_id[duplicate.id] = survivor
-        self._absorbed.setdefault(survivor.id, []).append(duplicate.id)
-        self._also_known_as(survivor, duplicate)
-
-    def amend(self, item: Item, described: Item) -> None:
-        """Give the item another description. Its earlier names go on finding it."""
-        item.name, item.note, item.year = described.name, described.note, described.year
-        item.aliases, item.mbid, item.confirmed = (
-            described.aliases,
-            described.mbid,
-            described.confirmed,
-        )
-        self._index(item)
-
-    def credit(self, item: Item, member: int) -> None:
-        """Record that a member added the item, which makes it known in their servers."""
-        adders = self._adders.get(item.id, ())
-        if member not in adders:
-            self.edits += 1
-            self._adders[item.id] = (*adders, member)
-            self.additions.setdefault(member, array("q")).append(item.id)
+    def _learn(self, rows: Sequence[StoredItem]) -> list[Item]:
+        self.last_id = max(self.last_id, max((row.id for row in rows), default=0))
+        self.confirmed = grown(self.confirmed, self.last_id + 1)
+        self.artists = grown(self.artists, self.last_id + 1)
+        self.survivors = grown(self.survivors, self.last_id + 1)
+        albums = Counter(row.artist for row in rows)
+        learnt = []
+        # Artists before albums, survivors before duplicates, and the best known first for searches.
+        for row in sorted(
+            rows, key=lambda r: (bool(r.artist), bool(r.merged_into), -r.fame, -albums[r.id])
+        ):
+            artist, domain = self.get(row.artist), self._domains.get(row.domain)
+            if row.removed or not domain or (row.artist and not artist):
+                continue
+            item = row.as_item(domain, artist)
+            if not row.merged_into:
+                learnt.append(item)
+                self._by_id[item.id] = item
+            elif survivor := self.get(row.merged_into):
+                self._duplicates.setdefault(survivor.id, []).append(item)
+                self._by_id[item.id], self.survivors[item.id] = survivor, survivor.id
+        for item in learnt:
+            self._index(item)
+        ids = [item.id for item in learnt]
+        self.survivors[ids] = ids
+        self.confirmed[ids] = [item.confirmed for item in learnt]
+        self.artists[ids] = [item.artist.id if item.artist else 0 for item in learnt]
+        return learnt
 
     def _index(self, item: Item) -> None:
-        self.edits += 1
-        self._confirmed[item.id] = item.confirmed
-        self._also_known_as(item, item)
+        self._by_domain[item.domain][item.id] = item
+        if item.artist:
+            self._albums.setdefault(item.artist.id, {})[item.id] = item
+        for genre in item.genres:
+            self._genre_sizes[item.domain][genre] += 1
+        for one in self.merged(item):
+            if one.mbid:
+                self._by_mbid[one.mbid] = item
+        keys = self._keys_of(item)
+        names = self._by_name.setdefault(item.artist.id if item.artist else item.domain, {})
+        for key in keys:
+            namesakes = names.get(key)
+            names[key] = tuple(sorted((*namesakes, item), key=_seniority)) if namesakes else (item,)
+        # Albums too, since people type a title where the artist is asked for.
+        self._searches[item.domain].put(item.id, keys)
 
-    def _also_known_as(self, item: Item, other: Item) -> None:
-        if other.mbid:
-            self._by_mbid[other.mbid] = item
-        for name in (other.name, *other.aliases):
-            self._call(item, name)
+    def _drop(self, item: Item) -> None:
+        del self._by_domain[item.domain][item.id]
+        if item.artist:
+            del self._albums[item.artist.id][item.id]
+        self._genre_sizes[item.domain].subtract(item.genres)
+        names = self._by_name[item.artist.id if item.artist else item.domain]
+        for key in self._keys_of(item):
+            if others := tuple(other for other in names.pop(key) if other is not item):
+                names[key] = others
+        for one in self.merged(item):
+            self._by_mbid.pop(one.mbid or "", None)
+            del self._by_id[one.id]
+            self.survivors[one.id] = self.confirmed[one.id] = 0
+        self._duplicates.pop(item.id, None)
 
-    def _call(self, item: Item, name: str) -> None:
-        """Let the item be found by this name."""
+    def _keys_of(self, item: Item) -> dict[str, None]:
+        """Of every name that anyone has for it."""
         scope = item.artist or item.domain
-        key = self.key(scope, name)
-        names = self._by_name.setdefault(scope, {})
-        namesakes = names.get(key, ())
-        if item not in namesakes:
-            names[key] = (*namesakes, item)
-            # Albums too, since people type a title where the artist is asked for.
-            self._searches[item.domain].add(key, item)
+        if not (item.aliases or item.wordings or item.id in self._duplicates):
+            return {self.key(scope, item.name): None}
+        return dict.fromkeys(
+            self.key(scope, name)
+            for one in self.merged(item)
+            for wording in (one.wording, *(one.wordings or {}).values())
+            for name in (wording.name, *wording.aliases)
+        )
+
+
+def _seniority(item: Item) -> tuple[float, int]:
+    return -item.fame, item.id

@@ -1,6 +1,57 @@
 """An artist, album, film, book or link."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+
+class Wording(NamedTuple):
+    """What somebody calls an entry."""
+
+    name: str
+    note: str = ""
+    year: int | None = None
+    aliases: tuple[str, ...] = ()
+
+    @classmethod
+    def read(cls, stored: Sequence[Any]) -> Self:
+        name, note, year, aliases = stored
+        return cls(name, note, year, tuple(aliases))
+
+
+class StoredItem(NamedTuple):
+    """An entry's row, with its genres and aliases one to a line."""
+
+    id: int
+    domain: str
+    artist: int | None
+    name: str
+    note: str
+    year: int | None
+    genres: str
+    aliases: str
+    fame: float
+    confirmed: bool
+    mbid: str | None
+    merged_into: int | None
+    removed: bool
+    wordings: Mapping[int, Wording] | None
+
+    def as_item(self, domain: str, artist: "Item | None") -> "Item":
+        return Item(
+            domain,
+            self.name,
+            artist,
+            self.note,
+            self.year,
+            tuple(self.genres.split("\n")) if self.genres else (),
+            tuple(self.aliases.split("\n")) if self.aliases else (),
+            self.fame,
+            bool(self.confirmed),
+            self.mbid,
+            self.id,
+            self.wordings,
+        )
 
 
 @dataclass(slots=True, eq=False)
@@ -18,6 +69,18 @@ class Item:
     mbid: str | None = None
     # 0 until it has been saved.
     id: int = 0
+    # By owner, for those who added it in other words than its own.
+    wordings: Mapping[int, Wording] | None = None
+
+    @property
+    def wording(self) -> Wording:
+        return Wording(self.name, self.note, self.year, self.aliases)
+
+    def worded(self, wording: Wording, artist: "Item | None") -> "Item":
+        """The same entry, as somebody else calls it and its artist."""
+        if artist is self.artist and wording == self.wording:
+            return self
+        return replace(self, artist=artist, **wording._asdict())
 
     @property
     def label(self) -> str:

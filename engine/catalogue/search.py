@@ -2,12 +2,10 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 
 from rapidfuzz import fuzz, process
-
-from engine.catalogue.item import Item
 
 NEAR_ENOUGH = 72
 # Names are kept best known first, so these bounds only ever drop obscure ones.
@@ -19,21 +17,34 @@ _GUESSED_AMONG = 15_000
 class NameSearch:
     """All keys in one run of bytes, which a single `find` scans faster than any Python loop."""
 
-    def __init__(self, named: Iterable[tuple[str, Item]] = ()) -> None:
+    def __init__(self) -> None:
         self._keys: list[str] = []
-        self._items: list[Item] = []
+        self._ids = array("q")
         self._starts = array("q")
         self._text = bytearray()
-        for key, item in named:
-            self.add(key, item)
+        self._places: dict[int, tuple[int, ...]] = {}
 
-    def add(self, key: str, item: Item) -> None:
-        self._items.append(item)
-        self._keys.append(key)
-        self._starts.append(len(self._text))
-        self._text += f"{key.lower()}\n".encode()
+    def put(self, item: int, keys: Collection[str]) -> None:
+        """Give an item these keys and no others. One that it had keeps its place in the order."""
+        kept = {}
+        for place in self._places.pop(item, ()):
+            if (key := self._keys[place]) in keys:
+                kept[key] = place
+            else:
+                start, length = self._starts[place], len(key.lower().encode())
+                self._text[start : start + length] = bytes(length)
+                self._keys[place], self._ids[place] = "", 0
+        for key in keys:
+            if key not in kept:
+                kept[key] = len(self._keys)
+                self._ids.append(item)
+                self._keys.append(key)
+                self._starts.append(len(self._text))
+                self._text += f"{key.lower()}\n".encode()
+        if kept:
+            self._places[item] = tuple(kept.values())
 
-    def complete(self, typed: str, seen: Callable[[Item], bool], count: int) -> list[Item]:
+    def complete(self, typed: str, seen: Callable[[int], bool], count: int) -> list[int]:
         """Names that hold what was typed, those that begin with it first; else likely typos."""
 
         def closeness(place: int) -> tuple[bool, ...]:
@@ -42,11 +53,11 @@ class NameSearch:
             return key != typed, not begins, f" {typed}" not in key and not begins
 
         scanned = islice(self._containing(typed), _HITS_SCANNED)
-        hits = islice((place for place in scanned if seen(self._items[place])), _HITS_WEIGHED)
+        hits = islice((place for place in scanned if seen(self._ids[place])), _HITS_WEIGHED)
         places = sorted(hits, key=closeness) or self._like(typed, self._keys[:_GUESSED_AMONG])
         return list(islice(filter(seen, self._distinct(places)), count))
 
-    def near(self, typed: str) -> list[Item]:
+    def near(self, typed: str) -> list[int]:
         """What a name that matched nothing may have meant."""
         whole_words = (
             place
@@ -75,5 +86,5 @@ class NameSearch:
         ]
         return [place for _, _, place in sorted(found, key=lambda match: -match[1])]
 
-    def _distinct(self, places: list[int]) -> list[Item]:
-        return list(dict.fromkeys(self._items[place] for place in places))
+    def _distinct(self, places: list[int]) -> list[int]:
+        return list(dict.fromkeys(filter(None, (self._ids[place] for place in places))))

@@ -1,5 +1,6 @@
 """Where the ratings to be judged come from: files, or the installation's database."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,9 +12,9 @@ from engine.errors import RingoError
 from engine.evaluation.splits import HELD_OUT_EVERY, Split, cells, hold_out, latest, pick
 from engine.files.panel import read_panel
 from engine.scale import Scale
-from engine.store.database import DATABASE_FILE, Database
-from engine.store.items import read_catalogue
-from engine.store.snapshots import read_hints, read_ratings
+from engine.service.state.state import State
+from engine.store.connection import DATABASE_FILE
+from engine.store.database import Database
 from engine.taste import ItemTable, Ratings
 
 
@@ -88,20 +89,13 @@ async def from_installation(folder: Path, domain_name: str) -> Source:
     domain = domains[domain_name]
     if not (folder / DATABASE_FILE).exists():
         raise RingoError(f"There is no database in {folder} yet: name a file of ratings instead.")
-    database = await Database.open(folder / DATABASE_FILE)
-    try:
-        async with database.snapshot() as moment:
-            catalogue = await read_catalogue(moment, domains)
-            item_table = catalogue.shelf(domain.name)
-            listed = item_table.items.astype(np.int64)
-            ratings = await read_ratings(moment, domain.name, listed)
-            hints = await read_hints(moment, domain.name, listed)
-    finally:
-        await database.close()
-    titles = {item.id: item.title for item in catalogue.items(domain.name)}
-    return Source(
-        Split(domain.scale, item_table, *_hold_out(ratings), hints), str, titles.__getitem__
-    )
+    async with await Database.open(folder / DATABASE_FILE) as database:
+        state = State(database, domains, "ringo", time.time)
+        await state.reload()
+        snapshot = await state.snapshot(domain.name)
+    titles = {item.id: item.title for item in state.memory.catalogue.items(domain.name)}
+    split = Split(domain.scale, snapshot.items, *_hold_out(snapshot.ratings), snapshot.hints)
+    return Source(split, str, titles.__getitem__)
 
 
 def _hold_out(ratings: Ratings) -> tuple[Ratings, Ratings]:

@@ -22,9 +22,10 @@ class Entry:
     score: float | None = None  # on the source's scale
     review: str = ""
     mark: str = ""
-    domain: str | None = None  # this and the rest come only from Ringo's own files
+    domain: str | None = None  # this and the next two come only from Ringo's own files
     signed: bool = False
     shared: bool = False
+    rated_at: float | None = None  # Unix time, in any file that gives a date
 
     @property
     def item(self) -> tuple[str | None, str, str, int | None, str, str]:

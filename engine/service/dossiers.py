@@ -3,29 +3,31 @@
 from dataclasses import dataclass
 from urllib.parse import quote
 
+import numpy as np
+
 from engine.catalogue.item import Item
-from engine.errors import RingoError
-from engine.service.advice import Advice, Wish
-from engine.service.audience import Audience
-from engine.service.core import Core, Part
+from engine.service.access.viewer import Viewer
+from engine.service.access.visibility import Route
+from engine.service.part import Core, Part
+from engine.service.recommend.advice import Wish
 from engine.service.reviews import Review, Reviews
-from engine.service.verdicts import Verdict, fewest_others, verdict_on
-from engine.service.viewer import Viewer
-from engine.store.database import as_json
-from engine.taste.results import Standing
+from engine.service.state.models import Model
+from engine.store import lookups, reports
+from engine.tallies import Chart, Sight, Standing, Tally, chart, tally
 
 _SEARCHES = (
     "https://www.youtube.com/results?search_query={}",
     "https://open.spotify.com/search/{}",
     "https://bandcamp.com/search?q={}",
 )
+NOTES_SHOWN = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Dossier:
     item: Item
-    verdict: Verdict | None
-    albums: list[tuple[Item, Verdict | None]]
+    tally: Tally | None
+    albums: list[tuple[Item, Tally | None]]
     reviews: list[Review]
     related: list[Item]
     notes: list[str]
@@ -33,38 +35,35 @@ class Dossier:
 
 
 class Dossiers(Part):
-    def __init__(self, core: Core, audience: Audience, reviews: Reviews, advice: Advice) -> None:
+    def __init__(self, core: Core, reviews: Reviews) -> None:
         super().__init__(core)
-        self._audience = audience
         self._reviews = reviews
-        self._advice = advice
 
-    async def verdict(self, viewer: Viewer, item: Item, *, here: bool = False) -> Verdict | None:
-        """What everyone, or this server alone, made of the item."""
-        scale = self.domains[item.domain].scale
-        among = self._members_here(viewer) if here else None
-        return await self.tastes.ask(
-            item.domain, lambda taste: verdict_on(taste, item, scale, viewer, among)
+    async def tally(self, viewer: Viewer, item: Item, *, here: bool = False) -> Tally | None:
+        """What everyone, or this server alone, made of the item and of its albums."""
+        sight, family = (
+            self.visibility.sight(viewer, here=here),
+            [item, *self.catalogue.albums(item)],
         )
+        return await self.models.ask(item.domain, lambda model: self._tally(model, sight, family))
 
     async def dossier(self, viewer: Viewer, item: Item) -> Dossier:
-        scale = self.domains[item.domain].scale
-        shown = await self._audience.shown(viewer, (a.id for a in self.catalogue.albums(item)))
-        known = self._audience.catalogue_of(viewer)
-        verdict, albums, related = await self.tastes.ask(
+        visibility = self.visibility
+        shown = await visibility.shown(viewer, (album.id for album in self.catalogue.albums(item)))
+        known, sight = visibility.catalogue_of(viewer), visibility.sight(viewer)
+        albums, related = await self.models.ask(
             item.domain,
-            lambda taste: (
-                verdict_on(taste, item, scale, viewer),
-                [(album, verdict_on(taste, album, scale, viewer)) for album in shown.values()],
-                taste.related(item.id, known),
+            lambda model: (
+                [(album, self._tally(model, sight, [album])) for album in shown.values()],
+                model.community.related(item.id, known),
             ),
         )
         return Dossier(
             item,
-            verdict,
+            await self.tally(viewer, item),
             albums,
             reviews=await self._reviews.of(viewer, item, 2),
-            related=list((await self._audience.shown(viewer, related)).values()),
+            related=list((await visibility.shown(viewer, related)).values()),
             notes=await self._notes(viewer, item),
             links=await self.links(item),
         )
@@ -74,42 +73,48 @@ class Dossiers(Part):
         domain = self.domains[item.domain]
         if not domain.albums:
             return [item.name] if domain.addresses else []
-        known = await self.db.column("SELECT url FROM listening_links WHERE item = ?", item.id)
+        known = await self.db.read(lookups.listening_links, item.id)
         words = f"{item.artist.name} {item.name}" if item.artist else item.name
         # A byte takes three characters when escaped, and a link button holds 512.
         words = words.encode()[:150].decode(errors="ignore")
         return known or [search.format(quote(words, safe="")) for search in _SEARCHES]
 
     async def chart(
-        self, viewer: Viewer, wish: Wish, which: str, *, here: bool
+        self, viewer: Viewer, wish: Wish, which: Chart, *, here: bool
     ) -> list[tuple[Item, Standing]]:
-        wanted = await self._advice.wanted(viewer, wish)
-        members = self._members_here(viewer) if here else None
-        besides = None if viewer.public else viewer.member
-        charts = await self.tastes.ask(
-            wish.domain.name,
-            lambda taste: taste.chart(wanted, members, besides, fewest_others(viewer)),
-        )
-        standings: tuple[Standing, ...] = getattr(charts, which)
-        shown = await self._audience.shown(viewer, (standing.item for standing in standings))
-        return [
-            (shown[standing.item], standing) for standing in standings if standing.item in shown
-        ]
+        wish.domain.check_albums(wish.albums)
+        visibility, catalogue = self.visibility, self.catalogue
+        sight, known = visibility.sight(viewer, here=here), visibility.catalogue_of(viewer)
+        artists = catalogue.artists
 
-    def _members_here(self, viewer: Viewer) -> list[int]:
-        if viewer.server is None:
-            raise RingoError("A server's own chart can only be shown in that server.")
-        return list(self.circles.members_of[viewer.server])
+        def standings(model: Model) -> list[Standing]:
+            allowed = known & ((artists > 0) == wish.albums)
+            if wish.genre:
+                styled = [i.id for i in catalogue.items(wish.domain.name) if wish.genre in i.styles]
+                allowed &= np.isin(np.arange(len(allowed)), styled)
+            toward = np.where(wish.albums | (artists == 0), np.arange(len(artists)), artists)
+            usable, scale = model.tallies.usable(sight), wish.domain.scale
+            return chart(
+                which, usable, toward, allowed, scale, sight.member, visibility.blur_secret
+            )
+
+        found = await self.models.ask(wish.domain.name, standings)
+        shown = await visibility.shown(viewer, (standing.item for standing in found))
+        return [(shown[standing.item], standing) for standing in found if standing.item in shown]
+
+    def _tally(self, model: Model, sight: Sight, items: list[Item]) -> Tally | None:
+        usable = model.tallies.usable(sight, np.array([item.id for item in items]))
+        scale = self.domains[items[0].domain].scale
+        return tally(usable, scale, sight.member, self.visibility.blur_secret)
 
     async def _notes(self, viewer: Viewer, item: Item) -> list[str]:
-        rows = await self.db.rows(
-            """SELECT server, member, text FROM notes
-               WHERE approved AND item IN (SELECT value FROM json_each(?)) ORDER BY id DESC""",
-            as_json(self.catalogue.ids_of(item)),
+        notes = await self.db.read(reports.approved_notes, self.catalogue.ids_of(item))
+        offered = (
+            (note.text, Route(note.author, (note.server,)))
+            for note in notes
+            if (route := self.visibility.route(viewer, note.author))
+            and note.server in route.servers
         )
         return [
-            text
-            for server, author, text in rows
-            if server in self.circles.shared(viewer, author)
-            and await self._audience.name_of(viewer, author, [server])
+            text for text, _ in await self.visibility.first_to_reach(viewer, offered, NOTES_SHOWN)
         ]

@@ -1,65 +1,56 @@
 """Forgetting a member: in the database, in its spare space, and in memory."""
 
-import asyncio
+import time
 
-from engine.periods import DAY, HOUR
-from engine.service.audience import Audience
-from engine.service.core import Core, Part
-from engine.service.viewer import Viewer
-from engine.store.database import StoreTrouble
-from engine.store.erasures import NEEDS_SCRUB, erase, note_erasure
+from engine.periods import DAY, HOUR, is_waiting
+from engine.service.access.viewer import Viewer
+from engine.service.part import Core, Part
+from engine.store import erasures
+from engine.store.connection import StoreTrouble
 
-# Rewriting the file holds up every write, so a large one is rewritten at most once a day.
+# Rewriting the file holds up every write, so a large one waits for a lull, though not past a day.
 SCRUBBED_AT_ONCE = 20_000_000
+LULL = 600
+_ROWS_AT_ONCE = 1_000
 
 
 class Erasure(Part):
-    def __init__(self, core: Core, audience: Audience) -> None:
+    def __init__(self, core: Core) -> None:
         super().__init__(core)
-        self._audience = audience
         self._next_scrub = 0.0
+        self._log_emptied = False
 
     async def forget(self, viewer: Viewer) -> None:
-        member = viewer.member
-        async with self.db.transaction() as tx:
-            if not (ticket := await tx.value("SELECT ticket FROM members WHERE id = ?", member)):
-                return
-            await asyncio.to_thread(note_erasure, self.db.path, ticket)
-            added_items = await erase(tx, member, self.now())
-        if known := self.circles.by_id.get(member):
-            self.circles.drop(known)
-        self._audience.forget(member)
-        self.core.allowances.forget(member)
-        for domain in self.domains:
-            self.tastes.tell(domain, lambda taste: taste.forget(member))
-            self.tastes.outdate(domain)
-        if added_items:
-            await self.core.reload()
-        self._next_scrub = 0
-        await self.scrub()
+        if await self.db.write(erasures.begin, viewer.member, self.now()):
+            self.rate_limits.forget(viewer.member)
+            await self._delete(viewer.member)
+            await self.scrub()
+
+    async def finish(self) -> None:
+        """Complete any erasure that a crash or a full disk cut short."""
+        for member in await self.db.read(erasures.unfinished):
+            await self._delete(member)
 
     async def scrub(self) -> None:
         """Clear erased rows out of the write-ahead log and the file's unused space."""
-        if self.now() < self._next_scrub or not await self.db.fact(NEEDS_SCRUB):
+        now = self.now()
+        if is_waiting(self._next_scrub, now, HOUR):
             return
+        if not (since := await self.db.read(erasures.needs_scrub_since)):
+            return
+        rewrite = (
+            self.db.path.stat().st_size < SCRUBBED_AT_ONCE
+            or time.monotonic() - self.db.written_at > LULL
+            or not is_waiting(since + DAY, now, DAY)
+        )
         try:
-            self._next_scrub = await self._scrub()
+            if rewrite or not self._log_emptied:
+                self._log_emptied = await self.db.between_writes(erasures.scrub, rewrite=rewrite)
         except StoreTrouble:
             # The member is erased all the same; rewriting needs as much room again as the file.
-            self._next_scrub = self.now() + HOUR
+            self._next_scrub = now + HOUR
 
-    async def _scrub(self) -> float:
-        """Returns the time before which there is no point in trying again."""
-        small = self.db.path.stat().st_size < SCRUBBED_AT_ONCE
-        async with self.db.at_rest() as db:
-            # Deleted rows are zeroed, but a page that was once split may hold an older copy.
-            due = 0 if small else (await db.fact("rewritten at") or 0) + DAY
-            if self.now() >= due:
-                await db.run("VACUUM")
-                await db.set_fact("rewritten at", self.now())
-                await db.set_fact(NEEDS_SCRUB, False)
-            if await self.db.empty_log():
-                return float(due)
-            # A refit is reading; rather than wait for it, try again at the next upkeep.
-            await db.set_fact(NEEDS_SCRUB, True)
-            return 0
+    async def _delete(self, member: int) -> None:
+        while await self.db.write(erasures.go_on, member, _ROWS_AT_ONCE, self.now()):
+            await self.models.catch_up()
+        self._next_scrub, self._log_emptied = 0, False

@@ -1,78 +1,76 @@
 """Members' arrivals and their few settings."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
-from engine.domains import DEFAULT_DOMAIN, Domain
 from engine.errors import RingoError
-from engine.service.core import Part
-from engine.service.viewer import Member, Viewer
+from engine.service.access.viewer import Viewer
+from engine.service.part import Part
+from engine.store import members
+from engine.store.members import Member
 
-_OF_A_SERVER = "memberships channels news clubs club_picks posts notes reports"
+__all__ = ["Member", "Members"]
+
+
+class Owed(NamedTuple):
+    """What a member has yet to be told."""
+
+    greeting: bool = False
+    paused_digest: bool = False
 
 
 class Members(Part):
     def known(self, account: int) -> Member | None:
-        return self.circles.by_account.get(account)
+        return self.memberships.by_account.get(account)
 
-    async def arrive(self, account: int, server: int | None) -> Member:
+    async def arrive(self, account: int, server: int | None = None) -> Member:
         """The member with this account, recorded as using Ringo in this server."""
         member = self.known(account)
-        if member and (server is None or server in member.servers):
-            return member
-        async with self.db.transaction() as tx:
-            await tx.run(
-                "INSERT OR IGNORE INTO members (account, joined_at) VALUES (?, ?)",
-                account,
-                self.now(),
-            )
-            number = await tx.value("SELECT id FROM members WHERE account = ?", account)
-            if server:
-                await tx.run("INSERT OR IGNORE INTO memberships VALUES (?, ?)", number, server)
-        member = self.known(account) or Member(number, account)
-        self.circles.admit(member)
-        if server:
-            self.circles.enter(member, server)
-        return member
+        if not member or (server and server not in member.servers):
+            await self.db.write(members.arrive, account, server, self.now())
+        # Another program may have enrolled them a moment ago.
+        if not self.known(account):
+            await self.state.reload()
+        return self.memberships.by_account[account]
 
-    def domain_in(self, *channels: int | None) -> Domain:
-        """The domain set for the first of these channels that has one."""
-        names = (self.circles.channel_domains.get(channel or 0, "") for channel in channels)
-        return self.domains[next((name for name in names if name in self.domains), DEFAULT_DOMAIN)]
+    async def viewer(self, account: int, server: int | None = None) -> Viewer:
+        """For a script: the member with this number of the script's choosing, enrolled if new."""
+        return Viewer((await self.arrive(account, server)).id, server)
 
-    async def catch_up(self, viewer: Viewer) -> tuple[bool, bool]:
-        """Whether the member is owed a greeting, and word of a paused digest. Each is owed once."""
-        member = self.circles.by_id.get(viewer.member)
+    async def catch_up(self, viewer: Viewer) -> Owed:
+        """Each thing is owed once, and counts as told from now."""
+        member = self.memberships.by_id.get(viewer.member)
         if not member or (member.greeted and not member.missed_digest):
-            return False, False
-        owed = not member.greeted, member.missed_digest
-        member.greeted, member.missed_digest = True, False
-        # At worst they are told again after a restart.
+            return Owed()
+        # At worst they are told again.
         with suppress(RingoError):
-            await self.db.write(
-                "UPDATE members SET greeted = 1, missed_digest = 0 WHERE id = ?", member.id
-            )
-        return owed
+            await self.db.write(members.note_told, member.id)
+        return Owed(not member.greeted, member.missed_digest)
 
-    def is_visible(self, viewer: Viewer) -> bool:
-        return self.circles.is_visible(viewer.member)
+    async def take_question(self, viewer: Viewer, *, joining: bool) -> bool:
+        """Whether to ask now if they will be open here. Each is asked once in each server."""
+        member = self.memberships.by_id.get(viewer.member)
+        if not (member and viewer.server):
+            return False
+        if due := viewer.server in (member.unasked_in if joining else member.was_visible_in):
+            with suppress(RingoError):
+                await self.db.write(members.note_asked, member.id, viewer.server)
+        return due
 
-    async def set_visible(self, viewer: Viewer, visible: bool) -> None:
-        await self.db.write("UPDATE members SET visible = ? WHERE id = ?", visible, viewer.member)
-        self.circles.by_id[viewer.member].visible = visible
+    def open_in(self, viewer: Viewer) -> set[int]:
+        """The servers in which the viewer is open."""
+        member = self.memberships.by_id.get(viewer.member)
+        return set(member.open_in) if member else set()
+
+    async def set_open(self, viewer: Viewer, is_open: bool) -> None:
+        """In the viewer's server. From outside any, they can become private in all at once."""
+        if is_open and not viewer.server:
+            raise RingoError("Each server is chosen by itself: use /privacy in the one you mean.")
+        servers = [viewer.server] if viewer.server else self.open_in(viewer)
+        await self.db.write(members.set_open, viewer.member, servers, is_open)
 
     async def dm_channel(self, member: int) -> int | None:
-        channel: int | None = await self.db.value(
-            "SELECT dm_channel FROM members WHERE id = ?", member
-        )
-        return channel
+        return await self.db.read(members.dm_channel, member)
 
     async def keep_dm_channel(self, member: int, channel: int | None) -> None:
-        await self.db.write("UPDATE members SET dm_channel = ? WHERE id = ?", channel, member)
-
-    async def close_server(self, server: int) -> None:
-        """Ringo has been removed from the server; its members keep their ratings."""
-        async with self.db.transaction() as tx:
-            for table in _OF_A_SERVER.split():
-                await tx.run(f"DELETE FROM {table} WHERE server = ?", server)
-        for member in list(self.circles.members_of[server]):
-            self.circles.leave(self.circles.by_id[member], server)
+        await self.db.write(members.keep_dm_channel, member, channel)

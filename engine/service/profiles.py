@@ -2,14 +2,15 @@
 
 import asyncio
 from dataclasses import dataclass
+from itertools import islice
 
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.errors import RingoError
-from engine.service.audience import Audience
-from engine.service.core import Core, Part
-from engine.service.viewer import Viewer
-from engine.taste import Community, Neighbor
+from engine.service.access.viewer import Viewer
+from engine.service.part import Part
+from engine.store import reviews
+from engine.taste import CROWD
 
 NEIGHBORS_SHOWN = 8
 
@@ -27,94 +28,81 @@ class Profile:
 
 
 @dataclass(frozen=True, slots=True)
-class Kindred:
-    """Another member; only one who chose to be visible has a name and favourites."""
+class Likeness:
+    """How the viewer's taste compares with an open member's or, with no name, an outsider's."""
 
     name: str | None
-    outsider: bool
     similarity: float | None
     common: int
     favourites: list[Item]
 
 
-@dataclass(frozen=True, slots=True)
-class Neighbors:
-    consulted: int
-    found: int
-    closest: list[Kindred]
-
-
 class Profiles(Part):
-    def __init__(self, core: Core, audience: Audience) -> None:
-        super().__init__(core)
-        self._audience = audience
-
     async def profile(self, viewer: Viewer, domain: Domain) -> Profile:
-        member = viewer.member
+        member, seen = viewer.member, self.visibility.seen(viewer)
         ratings = await self.ratings(viewer, domain)
-        portrait = await self.tastes.ask(domain.name, lambda taste: taste.portrait(member))
-        reviewed = await self.db.value(
-            "SELECT count(*) FROM reviews JOIN items ON items.id = item "
-            "WHERE member = ? AND domain = ?",
-            member,
-            domain.name,
-        )
+        stats = await self.models.ask(domain.name, lambda m: m.community.stats(member, seen(m)))
         names = self.catalogue.genre_names(domain.name)
         # An average of one or two would give away the scores behind it.
-        fewest = 3 if viewer.public else 1
-        genres = [
-            (names[g], mean, n) for g, mean, n in portrait.genres if n >= fewest and g in names
-        ]
+        fewest = CROWD if viewer.public else 1
+        genres = [(names[g], mean, n) for g, mean, n in stats.genres if n >= fewest and g in names]
+        highest = [pair for pair in ratings[:5] if pair[1] > domain.scale.midpoint]
         return Profile(
-            [] if viewer.public else ratings[:5],
+            [] if viewer.public else highest,
             len(ratings),
-            reviewed,
+            await self.db.read(reviews.count, member, domain.name),
             sorted(genres, key=lambda genre: -genre[2]),
-            portrait.mainstream,
-            portrait.correlation,
+            stats.mainstream,
+            stats.correlation,
         )
 
     async def ratings(self, viewer: Viewer, domain: Domain) -> list[tuple[Item, float]]:
         """Everything that the member has rated, highest first."""
+        scores = await self.models.ask(domain.name, lambda m: m.community.scores(viewer.member))
 
-        def ranked(taste: Community) -> list[tuple[Item, float]]:
-            scores = taste.scores(viewer.member)
-            rated = [
-                (item, scores[item.id]) for item in self.catalogue.each(scores) if item.id in scores
-            ]
+        def ranked() -> list[tuple[Item, float]]:
+            items = self.visibility.own_items(viewer, scores)
+            rated = [(item, scores[item.id]) for item in items if item.id in scores]
             return sorted(rated, key=lambda pair: (-pair[1], (pair[0].artist or pair[0]).name))
 
-        return await self.tastes.ask(domain.name, ranked)
+        return await asyncio.to_thread(ranked)
 
-    async def neighbors(self, viewer: Viewer, domain: Domain) -> Neighbors:
-        member = viewer.member
-        around, found = await self.tastes.ask(
-            domain.name,
-            lambda taste: (taste.neighbors(member, NEIGHBORS_SHOWN), len(taste.circle(member))),
+    async def neighbors(self, viewer: Viewer, domain: Domain) -> list[Likeness]:
+        """The closest of those who may be spoken of. Private members are not even counted."""
+        visibility = self.visibility
+        found = await self.models.ask(
+            domain.name, lambda m: m.community.neighbor_ids(viewer.member)
         )
+        ids: list[int] = found.tolist()
+        # How a private viewer agrees with a named member is a figure about the viewer.
+        named = not viewer.public or visibility.open_route(viewer, viewer.member)
+        offered = (
+            (other, visibility.open_route(viewer, other)) for other in (ids if named else ())
+        )
+        names = dict(await visibility.first_to_reach(viewer, offered, NEIGHBORS_SHOWN))
+        listed = (other for other in ids if other in names or visibility.is_outsider(other))
+        return [
+            await self._likeness(viewer, domain, other, names.get(other))
+            for other in islice(listed, NEIGHBORS_SHOWN)
+        ]
 
-        async def describe(neighbor: Neighbor) -> Kindred:
-            named = await self._compare(viewer, domain, neighbor.member)
-            outsider = neighbor.member not in self.circles.by_id
-            name, favourites = (named.name, named.favourites) if named else (None, [])
-            return Kindred(name, outsider, neighbor.similarity, neighbor.common, favourites)
-
-        closest = await asyncio.gather(*map(describe, around.neighbors))
-        return Neighbors(around.consulted, found, closest)
-
-    async def compare(self, viewer: Viewer, domain: Domain, account: int) -> Kindred:
-        other = self.circles.by_account.get(account)
+    async def compare(self, viewer: Viewer, domain: Domain, account: int) -> Likeness:
+        other = self.memberships.by_account.get(account)
         if other and other.id == viewer.member:
             raise RingoError("That is you; /profile describes your own taste.")
+        route = self.visibility.open_route(viewer, other.id) if other else None
         # One answer for strangers and private members, so that it reveals neither.
-        if not (kindred := other and await self._compare(viewer, domain, other.id)):
-            raise RingoError("They have not chosen to be visible here; /privacy is where they can.")
-        return kindred
+        if not (other and (name := await self.visibility.name_of(viewer, route))):
+            raise RingoError("They have not chosen to be open here; /privacy is where they can.")
+        return await self._likeness(viewer, domain, other.id, name)
 
-    async def _compare(self, viewer: Viewer, domain: Domain, other: int) -> Kindred | None:
-        name = self.circles.is_visible(other) and await self._audience.name_of(viewer, other)
-        if not name:
-            return None
-        shared = await self.tastes.ask(domain.name, lambda t: t.compare(viewer.member, other))
-        favourites = [] if viewer.public else self.catalogue.each(shared.favourites)
-        return Kindred(name, False, shared.similarity, shared.common, favourites)
+    async def _likeness(
+        self, viewer: Viewer, domain: Domain, other: int, name: str | None
+    ) -> Likeness:
+        shared = await self.models.ask(
+            domain.name, lambda m: m.community.compare(viewer.member, other)
+        )
+        favourites = shared.favourites if name and not viewer.public else ()
+        return Likeness(
+            name, shared.similarity, shared.common, self.visibility.own_items(viewer, favourites)
+        )

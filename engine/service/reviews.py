@@ -1,25 +1,20 @@
-"""Members' words about an item, and whose words each viewer is shown."""
+"""Members' words about an item."""
 
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from engine.catalogue.item import Item
 from engine.catalogue.names import printable
 from engine.errors import RingoError
-from engine.service.allowance import Allowance
-from engine.service.audience import Audience
-from engine.service.core import Core, Part
-from engine.service.viewer import Viewer
-from engine.store.database import as_json
-from engine.store.merges import ITEM_NOW
-from engine.taste import CROWD
+from engine.service.access.rate_limits import Limit
+from engine.service.access.viewer import Viewer
+from engine.service.part import Part
+from engine.store import history, reviews
+from engine.store.history import Kind, Said
+from engine.store.reviews import StoredReview
 
 LONGEST_REVIEW = 4_000
-
-# A review before its text is read: its id, its author and what it is about.
-_Lead = tuple[int, int, Item]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +24,7 @@ class Review:
     text: str
     # The author's name, if they signed it.
     signature: str | None
+    # Said only of an open member who signed it.
     by_neighbor: bool
 
 
@@ -48,55 +44,27 @@ def checked_text(text: str, what: str = "review", longest: int = LONGEST_REVIEW)
 
 
 class Reviews(Part):
-    def __init__(self, core: Core, audience: Audience) -> None:
-        super().__init__(core)
-        self._audience = audience
+    """Each change returns its version in the history, by which it is undone."""
 
-    async def write(self, viewer: Viewer, item: Item, text: str, signed: bool = False) -> None:
+    async def write(self, viewer: Viewer, item: Item, text: str, signed: bool = False) -> int:
         """Save and share a review in place of the member's last. An empty one deletes it."""
-        text = checked_text(text)
-        if not text:
-            return await self.delete(viewer, item)
-        self._audience.check_welcome(viewer)
-        self.core.allowances.spend(viewer.member, Allowance.REVIEWS)
-        await self.db.write(
-            f"""INSERT INTO reviews (member, item, text, signed, written_at)
-               VALUES (?1, {ITEM_NOW}, ?3, ?4, ?5)
-               ON CONFLICT (member, item) DO UPDATE SET shared = 1,
-               text = excluded.text, signed = excluded.signed, written_at = excluded.written_at""",
-            viewer.member,
-            item.id,
-            text,
-            signed,
-            self.now(),
-        )
-        return None
+        if text := checked_text(text):
+            self.visibility.check_welcome(viewer)
+            self.rate_limits.spend(viewer.member, Limit.REVIEWS)
+        said = Said(item.id, text or None, signed=signed, shared=bool(text))
+        return await self.db.write(history.record, self._source(viewer), Kind.REVIEW, [said])
 
-    async def delete(self, viewer: Viewer, item: Item) -> None:
-        async with self.db.transaction() as tx:
-            await tx.run(
-                "DELETE FROM reviews WHERE member = ? AND item = ?", viewer.member, item.id
-            )
-            # Undoing a merge must not bring deleted words back.
-            await tx.run(
-                """DELETE FROM merged_rows WHERE member = ? AND source = 'reviews'
-                   AND duplicate IN (SELECT value FROM json_each(?))""",
-                viewer.member,
-                as_json(self.catalogue.ids_of(item)),
-            )
+    async def delete(self, viewer: Viewer, item: Item) -> int:
+        return await self.write(viewer, item, "")
 
     async def own(self, viewer: Viewer, item: Item | None = None) -> list[OwnReview]:
         """The member's reviews, newest first: all of them, or that of one item."""
-        rows = await self.db.rows(
-            f"""SELECT item, text, signed, shared FROM reviews
-                WHERE member = ? {"AND item = ?" if item else ""} ORDER BY written_at DESC""",
-            viewer.member,
-            *([item.id] if item else []),
-        )
         return [
-            OwnReview(reviewed, text, bool(signed), bool(shared))
-            for item_id, text, signed, shared in rows
-            if (reviewed := self.catalogue.get(item_id))
+            OwnReview(reviewed, review.text, bool(review.signed), bool(review.shared))
+            for review in await self.db.read(
+                reviews.by_author, viewer.member, item.id if item else None
+            )
+            for reviewed in self.visibility.own_items(viewer, [review.item])
         ]
 
     async def of(self, viewer: Viewer, item: Item, count: int) -> list[Review]:
@@ -106,79 +74,70 @@ class Reviews(Part):
         self, viewer: Viewer, items: Sequence[Item], count: int
     ) -> list[list[Review]]:
         """For each item, others' reviews of it or its albums, the most similar members' first."""
-        subjects = {
-            one.id: (one, place)
+        visibility = self.visibility
+        places = {
+            one.id: place
             for place, item in enumerate(items)
             for one in (item, *self.catalogue.albums(item))
         }
-        rows = await self.db.rows(
-            """SELECT id, member, item FROM reviews
-               WHERE item IN (SELECT value FROM json_each(?)) AND shared AND member != ?
-               AND EXISTS (SELECT 1 FROM memberships WHERE member = reviews.member
-                           AND server IN (SELECT value FROM json_each(?)))
-               ORDER BY written_at DESC""",
-            as_json(subjects),
-            0 if viewer.public else viewer.member,
-            as_json(self.circles.servers(viewer)),
-        )
-        if not rows:
+        offers = await self.db.read(reviews.on_offer, places, visibility.servers(viewer))
+        offers = [offer for offer in offers if viewer.public or offer.author != viewer.member]
+        if not offers:
             return [[] for _ in items]
-        ranks = await self._neighbor_ranks(viewer, items[0].domain)
-        # With few neighbours in reach, saying that one wrote a review would say who.
-        in_reach = (neighbor for neighbor in ranks if self.circles.shared(viewer, neighbor))
-        disguised = len(list(islice(in_reach, CROWD))) == CROWD
-        queues: list[list[_Lead]] = [[] for _ in items]
-        last = len(ranks)
-        for number, author, item_id in sorted(rows, key=lambda row: ranks.get(row[1], last)):
-            subject, place = subjects[item_id]
-            queues[place].append((number, author, subject))
-        reaching = await asyncio.gather(*(self._reaching(viewer, q, count) for q in queues))
-        rows = await self.db.rows(
-            "SELECT id, text, signed FROM reviews WHERE id IN (SELECT value FROM json_each(?))",
-            as_json(lead[0] for names in reaching for lead in names),
+        # The viewer already has the items themselves, but not always their albums.
+        subjects = await visibility.shown(
+            viewer, {offer.item for offer in offers} - {i.id for i in items}
         )
-        words = {number: (text, signed) for number, text, signed in rows}
+        subjects |= {item.id: item for item in items if visibility.knows(viewer, item)}
+        ranks = await self._neighbor_ranks(viewer, items[0].domain)
+        queues: list[list[reviews.Offer]] = [[] for _ in items]
+        for offer in sorted(offers, key=lambda offer: self._rank(viewer, offer, ranks)):
+            if offer.item in subjects:
+                queues[places[offer.item]].append(offer)
+        reaching = await asyncio.gather(
+            *(
+                visibility.first_to_reach(
+                    viewer,
+                    ((o.id, visibility.route(viewer, o.author, subjects[o.item])) for o in queue),
+                    count,
+                )
+                for queue in queues
+            )
+        )
+        chosen = [number for found in reaching for number, _ in found]
+        stored = {one.id: one for one in await self.db.read(reviews.published, chosen)}
 
-        def review(lead: _Lead, name: str) -> Review:
-            number, author, subject = lead
-            text, signed = words[number]
-            # Calling a named author a neighbour would reveal what they have not chosen to.
-            private = signed and not self.circles.is_visible(author)
-            by_neighbor = disguised and author in ranks and not private
-            return Review(number, subject, text, name if signed else None, by_neighbor)
+        def review(one: StoredReview, name: str) -> Review:
+            close = one.signed and one.author in ranks and visibility.open_route(viewer, one.author)
+            return Review(
+                one.id, subjects[one.item], one.text, name if one.signed else None, bool(close)
+            )
 
         return [
-            [review(lead, name) for lead, name in names.items() if lead[0] in words]
-            for names in reaching
+            [
+                review(stored[n], name)
+                for n, name in found
+                if n in stored and stored[n].item in subjects
+            ]
+            for found in reaching
         ]
 
-    async def author(self, viewer: Viewer, review_id: int) -> tuple[int, Item]:
-        """Who wrote a review that the viewer can read, and about what. Never for display."""
-        row = await self.db.row(
-            "SELECT member, item FROM reviews WHERE id = ? AND shared", review_id
-        )
-        item = row and self.catalogue.get(row[1])
-        if not (row and item and self.circles.shared(viewer, row[0])):
-            raise RingoError("That review is no longer there.")
-        return row[0], item
+    async def readable(self, viewer: Viewer, review_id: int) -> tuple[StoredReview, int]:
+        """A review that the viewer can read, and the server it comes through. Never shown."""
+        for review in await self.db.read(reviews.published, [review_id]):
+            if self.catalogue.get(review.item) and (
+                route := self.visibility.route(viewer, review.author)
+            ):
+                return review, route.servers[0]
+        raise RingoError("That review is no longer there.")
+
+    def _rank(self, viewer: Viewer, offer: reviews.Offer, ranks: dict[int, int]) -> int:
+        """A place in the order would tell how close a private member is, if they have signed."""
+        telling = offer.signed and not self.visibility.open_route(viewer, offer.author)
+        return len(ranks) if telling else ranks.get(offer.author, len(ranks))
 
     async def _neighbor_ranks(self, viewer: Viewer, domain: str) -> dict[int, int]:
         if viewer.public:
             return {}
-        circle = await self.tastes.ask(domain, lambda taste: taste.circle(viewer.member))
-        return dict(zip(circle.tolist(), range(len(circle)), strict=True))
-
-    async def _reaching(self, viewer: Viewer, queue: list[_Lead], count: int) -> dict[_Lead, str]:
-        """The first reviews in the queue that the viewer may read, with their authors' names."""
-        hidden, names = self.circles.hidden_reviews, {}
-        for lead in queue:
-            _, author, item = lead
-            if (viewer.server, author, item.id) in hidden or not self._audience.knows(viewer, item):
-                continue
-            shared = self.circles.shared(viewer, author)
-            routes = [server for server in shared if (server, author, item.id) not in hidden]
-            if name := await self._audience.name_of(viewer, author, routes):
-                names[lead] = name
-                if len(names) == count:
-                    break
-        return names
+        ids = await self.models.ask(domain, lambda m: m.community.neighbor_ids(viewer.member))
+        return dict(zip(ids.tolist(), range(len(ids)), strict=True))

@@ -1,1 +1,1 @@
-"""The SQLite file: the only truth, from which everything in memory is rebuilt."""
+"""The SQLite file, and all the SQL. Each module holds plain functions over a connection."""

@@ -1,124 +1,141 @@
-"""The catalogue's way into and out of the database."""
+"""The catalogue's rows."""
 
-import asyncio
-from collections import Counter
-from collections.abc import Sequence
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
-from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.item import Item
-from engine.catalogue.starters import starter_items
-from engine.collector import collector_paused
-from engine.domains import Domains
+from engine.catalogue.item import Item, StoredItem, Wording
+from engine.domains import Domain
 from engine.errors import RingoError
-from engine.store.database import Database, Reader, Row, Transaction, as_json
+from engine.store import sanctions
+from engine.store.connection import Connection, as_json
 
-# Every table in which a row shows that somebody has a use for an item.
-_USES = ("additions", "ratings", "marks", "reviews", "seeds", "listens", "notes")
+Columns = Mapping[str, Any]
 
-
-async def stock(db: Database, domains: Domains) -> None:
-    """Give each new domain its starter list, and hold it to the scale it was first used with."""
-    for domain in domains.values():
-        fact = f"scale of {domain.name}"
-        top = await db.fact(fact)
-        if top is None:
-            async with db.transaction() as tx:
-                if await tx.fact(fact) is None:
-                    await insert_items(tx, starter_items(domain.name))
-                    await tx.set_fact(fact, domain.scale.high)
-        elif top != domain.scale.high:
-            raise RingoError(
-                f"The {domain.name} domain was created with scores from 1 to {top:g}; "
-                "keep that many descriptions, or give the new scale a new domain."
-            )
+_COLUMNS = """id, domain, artist, name, note, year, genres, aliases, fame, confirmed, mbid,
+              merged_into, removed"""
+_CHOSEN = "(SELECT value FROM json_each(?1))"
+_INSERTED = "id, domain, artist, name, note, year, genres, aliases, fame, confirmed, mbid"
+# Every table in which a row shows that somebody has a use for an entry.
+_USES = ("additions", "history", "ratings", "seeds", "listens", "notes")
+_UNUSED = " AND ".join(f"NOT EXISTS (SELECT 1 FROM {t} WHERE item = items.id)" for t in _USES)
+_READ_AT_ONCE = 20_000
 
 
-async def insert_items(tx: Transaction, drafts: Sequence[Item], panel: str | None = None) -> None:
-    """Save new items, artists before their albums, and give each its id."""
-    last = await tx.value("SELECT seq FROM sqlite_sequence WHERE name = 'items'") or 0
-    for number, item in enumerate(drafts, start=last + 1):
-        item.id = number
-    await tx.run_many(
-        """INSERT INTO items
-           (id, domain, artist, name, note, year, genres, aliases, fame, confirmed, mbid, panel)
-           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-        (
-            (
-                *(item.id, item.domain, item.artist and item.artist.id, item.name, item.note),
-                *(item.year, "\n".join(item.genres), "\n".join(item.aliases), item.fame),
-                *(item.confirmed, item.mbid, panel),
-            )
-            for item in drafts
-        ),
+def read_all(db: Connection) -> list[StoredItem]:
+    # In slices, since nothing else in the process runs while one is being decoded.
+    return [
+        row
+        for start in range(0, db.last_id("items") + 1, _READ_AT_ONCE)
+        for row in _read(db, "BETWEEN ?1 AND ?2", start, start + _READ_AT_ONCE - 1)
+    ]
+
+
+def read(db: Connection, ids: Iterable[int]) -> list[StoredItem]:
+    return _read(db, f"IN {_CHOSEN}", as_json(ids))
+
+
+def out_of_use(db: Connection, ids: Iterable[int], member: int) -> dict[int, Item]:
+    """Entries that have been removed or merged away, in the member's own words if they have any."""
+    rows = read(db, ids)
+    artists = {row.id: row for row in read(db, {row.artist for row in rows if row.artist})}
+
+    def worded(row: StoredItem) -> Item:
+        item = row.as_item(row.domain, worded(artists[row.artist]) if row.artist else None)
+        return item.worded((row.wordings or {}).get(member, item.wording), item.artist)
+
+    return {row.id: worded(row) for row in rows}
+
+
+def related(db: Connection, ids: Iterable[int]) -> list[int]:
+    """These entries with all that depend on them: albums, duplicates, and whatever those join."""
+    return db.numbers(
+        "id",
+        f"""(WITH RECURSIVE related(id) AS (
+                 SELECT id FROM items WHERE id IN {_CHOSEN}
+                 UNION SELECT items.id FROM related JOIN items ON artist = related.id
+                 UNION SELECT items.id FROM related JOIN items ON merged_into = related.id
+                 UNION SELECT merged_into FROM related JOIN items USING (id) WHERE merged_into)
+             SELECT id FROM related)""",
+        as_json(ids),
     )
 
 
-async def delete_unused(tx: Transaction, item_ids: Sequence[int]) -> int:
-    """Delete those of these items that nobody has a use for; returns how many went."""
-    unused = " AND ".join(f"NOT EXISTS (SELECT 1 FROM {t} WHERE item = items.id)" for t in _USES)
-    gone = 0
-    # Albums and merged duplicates go first, which may free the items that they lean on.
-    while deleted := await tx.column(
-        f"""DELETE FROM items WHERE id IN (SELECT value FROM json_each(?)) AND {unused}
+def stock(db: Connection, domain: Domain, starters: Callable[[], Sequence[Item]]) -> None:
+    """Give a new domain its first entries, and hold it to the scale that it was first used with."""
+    fact = f"scale of {domain.name}"
+    if (top := db.fact(fact)) is None:
+        insert(db, starters())
+        db.set_fact(fact, domain.scale.high)
+    elif top != domain.scale.high:
+        raise RingoError(
+            f"The {domain.name} domain was created with scores from 1 to {top:g}; "
+            "keep that many descriptions, or give the new scale a new domain."
+        )
+
+
+def is_stocked(db: Connection, domain: Domain) -> bool:
+    return bool(db.fact(f"scale of {domain.name}") == domain.scale.high)
+
+
+def insert(db: Connection, drafts: Sequence[Item], panel: str | None = None) -> None:
+    """Save new entries, artists before their albums, and give each its id."""
+    if not drafts:
+        return
+    for number, item in enumerate(drafts, start=db.last_id("items") + 1):
+        item.id = number
+    rows = (
+        (
+            *(item.id, item.domain, item.artist and item.artist.id, item.name, item.note),
+            *(item.year, "\n".join(item.genres), "\n".join(item.aliases), item.fame),
+            *(item.confirmed, item.mbid),
+        )
+        for item in drafts
+    )
+    values = ", ".join(f"json_extract(value, '$[{n}]')" for n in range(_INSERTED.count(",") + 1))
+    db.run(
+        f"INSERT INTO items ({_INSERTED}, panel) SELECT {values}, ? FROM json_each(?)",
+        panel,
+        as_json(rows),
+    )
+    sanctions.recognise_entries(db, drafts)
+
+
+def update(db: Connection, item: int, columns: Columns) -> dict[str, Any]:
+    """Returns what those columns held before."""
+    [before] = db.rows(f"SELECT {', '.join(columns)} FROM items WHERE id = ?", item)
+    assignments = ", ".join(f"{column} = ?" for column in columns)
+    db.run(f"UPDATE items SET {assignments} WHERE id = ?", *columns.values(), item)
+    return dict(zip(columns, before, strict=True))
+
+
+def columns_of(wording: Wording) -> Columns:
+    return wording._asdict() | {"aliases": "\n".join(wording.aliases)}
+
+
+def confirm(db: Connection, ids: Iterable[int]) -> None:
+    db.run(f"UPDATE items SET confirmed = 1 WHERE id IN {_CHOSEN} AND NOT confirmed", as_json(ids))
+
+
+def delete_unused(db: Connection, ids: Sequence[int]) -> None:
+    # Albums and merged duplicates go first, which may free the entries that they lean on.
+    while unused := db.numbers(
+        "id",
+        f"""items WHERE id IN {_CHOSEN} AND {_UNUSED}
             AND NOT EXISTS (SELECT 1 FROM items AS other WHERE other.artist = items.id)
             AND NOT EXISTS (SELECT 1 FROM items AS other WHERE other.merged_into = items.id)
-            RETURNING id""",
-        as_json(item_ids),
+            AND NOT EXISTS (SELECT 1 FROM history WHERE item = items.merged_into)""",
+        as_json(ids),
     ):
-        gone += len(deleted)
-    return gone
+        sanctions.outlive_entries(db, unused)
+        db.run(f"DELETE FROM items WHERE id IN {_CHOSEN}", as_json(unused))
 
 
-async def read_catalogue(db: Reader, domains: Domains) -> Catalogue:
-    rows = await db.rows(
-        """SELECT id, domain, artist, name, note, year, genres, aliases, fame, confirmed, mbid,
-                  merged_into
-           FROM items WHERE NOT removed"""
-    )
-    additions = await db.rows(
-        "SELECT item, member FROM additions JOIN items ON id = item WHERE NOT confirmed"
-    )
-    return await asyncio.to_thread(_assemble, domains, rows, additions)
-
-
-@collector_paused()
-def _assemble(domains: Domains, rows: list[Row], additions: list[Row]) -> Catalogue:
-    catalogue = Catalogue(domains)
-    albums = Counter(row[2] for row in rows)
-    merged = {row[0]: row[11] for row in rows if row[11]}
-    # Artists before albums, survivors before duplicates, and the best known first for searches.
-    rows.sort(key=lambda row: (bool(row[2]), bool(row[11]), -row[8], -albums[row[0]]))
-    names = {name: name for name in domains}
-    for row in rows:
-        number, domain, by, name, note, year, genres, aliases, fame, confirmed, mbid, into = row
-        artist = catalogue.get(by) if by else None
-        if domain not in names or (by and not artist):
-            continue
-        item = Item(
-            names[domain],
-            name,
-            artist,
-            note,
-            year,
-            _lines(genres),
-            _lines(aliases),
-            fame,
-            bool(confirmed),
-            mbid,
-            number,
-        )
-        if not into:
-            catalogue.add(item)
-            continue
-        while into in merged:
-            into = merged[into]
-        if survivor := catalogue.get(into):
-            catalogue.absorb(item, survivor)
-    for number, member in additions:
-        if added := catalogue.get(number):
-            catalogue.credit(added, member)
-    return catalogue
-
-
-def _lines(text: str) -> tuple[str, ...]:
-    return tuple(text.split("\n")) if text else ()
+def _read(db: Connection, condition: str, *values: Any) -> list[StoredItem]:
+    wordings: dict[int, dict[int, Wording]] = {}
+    for item, owner, wording in db.bulk(
+        "item, owner, wording", f"owners WHERE wording NOT NULL AND item {condition}", *values
+    ):
+        wordings.setdefault(item, {})[owner] = Wording.read(json.loads(wording))
+    rows = db.bulk(_COLUMNS, f"items WHERE id {condition}", *values)
+    return [StoredItem._make([*row, wordings.get(row[0])]) for row in rows]

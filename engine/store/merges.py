@@ -1,74 +1,43 @@
-"""Moves members' rows from a duplicate item to its survivor, and back."""
+"""Joining a duplicate to its survivor, and parting them again. No version is moved or lost."""
 
-import json
-from itertools import groupby
+from collections.abc import Sequence
 
-from engine.store.database import Transaction
-
-# The item in parameter 2, or its survivor if it was merged while the write waited its turn.
-ITEM_NOW = "coalesce((SELECT merged_into FROM items WHERE id = ?2), ?2)"
-# Each table that holds one row for a member and an item, and its other columns, the time first.
-OPINIONS = {
-    "ratings": "rated_at, tenths, reaction, upload",
-    "marks": "marked_at, mark",
-    "reviews": "written_at, text, signed, shared",
-}
+from engine.errors import RingoError
+from engine.store import history, releases
+from engine.store.connection import Connection, as_json
 
 
-async def merge(tx: Transaction, action: int, duplicate: int, survivor: int) -> None:
-    """Where a member has a row for both items, their more recent one survives."""
-    await tx.run("INSERT INTO merges VALUES (?, ?, ?)", action, duplicate, survivor)
-    await tx.run("UPDATE items SET merged_into = ? WHERE id = ?", survivor, duplicate)
-    for table, columns in OPINIONS.items():
-        rows = await tx.rows(
-            f"""SELECT member, item, {columns} FROM {table} WHERE item IN (?1, ?2)
-                AND member IN (SELECT member FROM {table} WHERE item = ?1)
-                ORDER BY 1, 3, item = ?2""",
+def merge(db: Connection, action: int, pairs: Sequence[tuple[int, int]]) -> None:
+    """Each pair is a duplicate and its survivor."""
+    entries = [item for pair in pairs for item in pair]
+    if db.row(
+        "SELECT 1 FROM merges WHERE duplicate IN (SELECT value FROM json_each(?))", as_json(entries)
+    ):
+        raise RingoError("One of those has just been merged.")
+    history.adopt_outsiders(db, entries)
+    for duplicate, survivor in pairs:
+        db.run("INSERT INTO merges VALUES (?, ?, ?)", action, duplicate, survivor)
+        db.run(
+            "UPDATE items SET merged_into = ?2 WHERE id = ?1 OR merged_into = ?1",
             duplicate,
             survivor,
         )
-        before = {member: list(own) for member, own in groupby(rows, key=lambda row: row[0])}
-        await tx.run_many(
-            "INSERT INTO merged_rows VALUES (?, ?, ?, ?)",
-            [(duplicate, member, table, json.dumps(own)) for member, own in before.items()],
-        )
-        await tx.run(f"DELETE FROM {table} WHERE item = ?", duplicate)
-        await tx.run_many(
-            _replace(table), [(member, survivor, *own[-1][2:]) for member, own in before.items()]
-        )
+        releases.carry_over(db, duplicate, survivor)
+    history.regroup(db, entries)
 
 
-async def unmerge(tx: Transaction, duplicate: int, survivor: int) -> None:
-    """Put each row back. What a member has changed or deleted since stays as they left it."""
-    for table, columns in OPINIONS.items():
-        rows = await tx.rows(
-            f"SELECT member, item, {columns} FROM {table} WHERE item = ?", survivor
-        )
-        now = {row[0]: list(row[2:]) for row in rows}
-        kept = await tx.rows(
-            "SELECT member, rows FROM merged_rows WHERE duplicate = ? AND source = ?",
+def unmerge(db: Connection, action: int) -> None:
+    for duplicate, survivor in db.rows(
+        "SELECT duplicate, merged_into FROM merges JOIN items ON id = duplicate WHERE action = ?",
+        action,
+    ):
+        history.adopt_outsiders(db, [survivor])
+        db.run("DELETE FROM merges WHERE duplicate = ?", duplicate)
+        # `merges` holds each step, and `merged_into` where the steps end.
+        db.run(
+            """WITH RECURSIVE parted(id) AS (
+                   SELECT ?1 UNION SELECT duplicate FROM merges JOIN parted ON survivor = id)
+               UPDATE items SET merged_into = nullif(?1, id) WHERE id IN parted""",
             duplicate,
-            table,
         )
-        before = {member: json.loads(own) for member, own in kept if member in now}
-        untouched = {member for member, own in before.items() if own[-1][2:] == now[member]}
-        await tx.run_many(
-            f"DELETE FROM {table} WHERE member = ? AND item = ?",
-            [(member, survivor) for member in untouched],
-        )
-        await tx.run_many(
-            _replace(table),
-            [
-                row
-                for member, own in before.items()
-                for row in own
-                if member in untouched or row[1] == duplicate
-            ],
-        )
-    await tx.run("UPDATE items SET merged_into = NULL WHERE id = ?", duplicate)
-    await tx.run("DELETE FROM merges WHERE duplicate = ?", duplicate)
-
-
-def _replace(table: str) -> str:
-    columns = f"member, item, {OPINIONS[table]}"
-    return f"REPLACE INTO {table} ({columns}) VALUES (?{', ?' * columns.count(',')})"
+        history.regroup(db, [survivor, duplicate])

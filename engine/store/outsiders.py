@@ -1,67 +1,85 @@
 """Outside panels' way into and out of the database."""
 
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.store.database import Transaction, as_json
-from engine.store.items import delete_unused
+from engine.store import items
+from engine.store.connection import Connection, as_json
 
 # SQLite unpacks a list of numbers, each a whole row, several times faster than it takes rows.
-_PERSON_AND_ITEM = "? + (value >> 39), (value >> 7) & 0xFFFFFFFF"
+_ITEM_AND_PERSON = "value >> 34, ? + ((value >> 7) & 0x7FFFFFF)"
+# An outsider's score is nobody's secret, so tallies count it at once.
 _RATINGS = f"""
-    INSERT INTO ratings (member, item, tenths)
-    SELECT {_PERSON_AND_ITEM}, value & 127 FROM json_each(?)
+    INSERT INTO ratings (item, member, tenths, counted, public)
+    SELECT {_ITEM_AND_PERSON}, value & 127, value & 127, 1 FROM json_each(?)
 """
-_LISTENS = f"INSERT INTO listens SELECT {_PERSON_AND_ITEM} FROM json_each(?)"
+_LISTENS = f"INSERT INTO listens (item, member) SELECT {_ITEM_AND_PERSON} FROM json_each(?)"
 _AT_ONCE = 250_000
-_CACHE_KIB = 128_000
+# The index by member is written all over, and thrashes the usual small cache.
+_LARGE_CACHE = "PRAGMA cache_size = -128000"
 
 
-async def insert_outsiders(
-    tx: Transaction,
+class StoredPanel(NamedTuple):
+    name: str
+    domain: str
+    # Of the ratings, so that it outlives a change of file name.
+    fingerprint: str
+    scale: str
+
+
+def panels(db: Connection) -> list[StoredPanel]:
+    return list(map(StoredPanel._make, db.rows("SELECT * FROM panels ORDER BY name")))
+
+
+def begin(db: Connection, panel: StoredPanel) -> str:
+    """Make room for a panel, in place of one with the same ratings. Returns its name."""
+    name = panel.name
+    for earlier in panels(db):
+        if earlier[1:3] == panel[1:3]:
+            _delete(db, name := earlier.name)
+    taken = {other.name for other in panels(db)}
+    names = (name if n == 1 else f"{name}-{n}" for n in count(1))
+    name = next(free for free in names if free not in taken)
+    db.run("INSERT INTO panels VALUES (?, ?, ?, ?)", name, *panel[1:])
+    return name
+
+
+def insert(
+    db: Connection,
     panel: str,
     labels: Sequence[str],
     people: NDArray[np.int64],
-    items: NDArray[np.int64],
+    entries: NDArray[np.int64],
     tenths: NDArray[np.int64] | None,
 ) -> None:
-    """Save rows that are sorted by person, an index into `labels`. Without scores, as listens."""
+    """`people` index the labels. Without scores, the rows are saved as listens."""
     present, ranks = np.unique(people, return_inverse=True)
-    packed = ranks << 39 | items << 7 | (0 if tenths is None else tenths)
-    first = 1 + (await tx.value("SELECT seq FROM sqlite_sequence WHERE name = 'members'") or 0)
-    await tx.run(
+    packed = np.sort(entries << 34 | ranks << 7 | (0 if tenths is None else tenths))
+    first = db.last_id("members") + 1
+    db.run(
         "INSERT INTO members (id, panel, label) SELECT ? + key, ?, value FROM json_each(?)",
         first,
         panel,
         as_json(labels[person] for person in present.tolist()),
     )
-    async with _large_cache(tx):
-        for start in range(0, len(packed), _AT_ONCE):
-            rows = as_json(packed[start : start + _AT_ONCE].tolist())
-            await tx.run(_LISTENS if tenths is None else _RATINGS, first, rows)
+    db.run(_LARGE_CACHE)
+    for start in range(0, len(packed), _AT_ONCE):
+        rows = as_json(packed[start : start + _AT_ONCE].tolist())
+        db.run(_LISTENS if tenths is None else _RATINGS, first, rows)
 
 
-async def delete_outsiders(tx: Transaction, panel: str) -> int:
-    """Delete the panel's people with their ratings; returns how many people there were."""
-    await tx.run("DELETE FROM panels WHERE name = ?", panel)
-    async with _large_cache(tx):
-        return len(await tx.column("DELETE FROM members WHERE panel = ? RETURNING id", panel))
+def remove(db: Connection, panel: str) -> int:
+    """Delete a panel, and the entries that only panels used. Returns how many people it had."""
+    people = _delete(db, panel)
+    items.delete_unused(db, db.numbers("id", "items WHERE panel NOT NULL"))
+    return people
 
 
-async def delete_leftovers(tx: Transaction) -> None:
-    """Delete the items that came with a panel, now that nobody has a use for them."""
-    await delete_unused(tx, await tx.column("SELECT id FROM items WHERE panel IS NOT NULL"))
-
-
-@asynccontextmanager
-async def _large_cache(tx: Transaction) -> AsyncIterator[None]:
-    """The index by item is written all over, and thrashes the usual small cache."""
-    usual = await tx.value("PRAGMA cache_size")
-    await tx.run(f"PRAGMA cache_size = -{_CACHE_KIB}")
-    try:
-        yield
-    finally:
-        await tx.run(f"PRAGMA cache_size = {usual}")
+def _delete(db: Connection, panel: str) -> int:
+    db.run("DELETE FROM panels WHERE name = ?", panel)
+    db.run(_LARGE_CACHE)
+    return db.run("DELETE FROM members WHERE panel = ?", panel)

@@ -1,59 +1,76 @@
-"""One domain's data as the arrays that the maths is fitted to."""
+"""Ratings and hints as the arrays that the maths and the tallies work on."""
 
-import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.store.database import Reader, Row
-from engine.taste import Hints, Ints, Ratings
+from engine.store.connection import Connection, as_json
+from engine.tallies import Scores
+from engine.taste import Hints
 
-# Ten million ratings as Python rows take gigabytes; as one text per item they take seconds.
-_RATINGS = """
-    SELECT id, (SELECT group_concat(member * 128 + tenths) FROM ratings WHERE item = id)
-    FROM items WHERE domain = ?
-"""
-_LISTENS = """
-    SELECT id, (SELECT group_concat(member) FROM listens WHERE item = id)
-    FROM items WHERE domain = ? AND id IN (SELECT item FROM listens)
-"""
-_LINKS = """
-    SELECT id, (SELECT group_concat(other) FROM similar WHERE item = id)
-    FROM items WHERE domain = ? AND id IN (SELECT item FROM similar)
-"""
+Ids = NDArray[np.int64]
+
+# Ten million ratings as Python rows take gigabytes; as one number each, in text, they take seconds.
+_PACKED = """(member << 35) | (server << 16) | (tenths << 9) | (coalesce(counted, 0) << 2)
+             | (secret << 1) | public"""
+_ITEMS_AT_ONCE = 5_000
 
 
-async def read_ratings(db: Reader, domain: str, shelved: Ints) -> Ratings:
-    """The domain's ratings of the `shelved` items."""
-    rows = await db.rows(_RATINGS, domain)
-
-    def unpack() -> Ratings:
-        items, packed = _unpack(rows, shelved)
-        return Ratings(packed >> 7, items, (packed & 127).astype(np.float32) / 10)
-
-    return await asyncio.to_thread(unpack)
+def read_domain(db: Connection, items: Ids) -> Scores:
+    """Every rating of these items."""
+    return _unpack(*_by_item(db, "ratings", _PACKED, items))
 
 
-async def read_hints(db: Reader, domain: str, shelved: Ints) -> Hints:
-    listens, similar = await db.rows(_LISTENS, domain), await db.rows(_LINKS, domain)
+def read_scores(db: Connection, keys: Iterable[int]) -> Scores:
+    """For keys of `item << 32 | member`. Where there is no rating, its tenths are 0."""
+    rows = db.bulk(
+        f"value >> 32, coalesce({_PACKED}, (value & 0xFFFFFFFF) << 35)",
+        "json_each(?) LEFT JOIN ratings ON item = value >> 32 AND member = value & 0xFFFFFFFF",
+        as_json(keys),
+    )
+    items, packed = np.array(rows, np.int64).T
+    return _unpack(items, packed)
 
-    def unpack() -> Hints:
-        items, listeners = _unpack(listens, shelved)
-        links = np.column_stack(_unpack(similar, shelved))
-        return Hints(listeners, items, links[np.isin(links[:, 1], shelved)])
 
-    return await asyncio.to_thread(unpack)
+def rating_keys(db: Connection, items: Iterable[int]) -> list[int]:
+    source = "ratings WHERE item IN (SELECT value FROM json_each(?))"
+    return db.numbers("item << 32 | member", source, as_json(items))
 
 
-def _unpack(rows: Sequence[Row], shelved: Ints) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Rows of (item, "1,2,3") as two parallel arrays."""
-    wanted = set(shelved.tolist())
-    lists = {
-        item: np.fromstring(text, np.int64, sep=",")
-        for item, text in rows
-        if text and item in wanted
-    }
-    lengths = np.array([len(numbers) for numbers in lists.values()], np.int64)
-    items = np.repeat(np.array(list(lists), np.int64), lengths)
-    return items, np.concatenate([np.empty(0, np.int64), *lists.values()])
+def read_hints(db: Connection, items: Ids) -> Hints:
+    def among(table: str) -> Ids:
+        return np.intersect1d(
+            items, db.numbers("item", f"(SELECT DISTINCT item FROM {table})")
+        ).astype(np.int64)
+
+    heard, listeners = _by_item(db, "listens", "member", among("listens"))
+    links = np.column_stack(_by_item(db, "similar", "other", among("similar")))
+    return Hints(listeners, heard, links[np.isin(links[:, 1], items)])
+
+
+def _by_item(db: Connection, table: str, number: str, items: Ids) -> tuple[Ids, Ids]:
+    """A number from each row about these items, in two parallel arrays."""
+    items = np.sort(items)
+    numbers, owners = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+    for start in range(0, len(items), _ITEMS_AT_ONCE):
+        source = f"json_each(?) CROSS JOIN {table} ON item = value"
+        [texts] = db.rows(
+            f"SELECT group_concat(item), group_concat({number}) FROM {source}",
+            as_json(items[start : start + _ITEMS_AT_ONCE].tolist()),
+        )
+        for arrays, text in zip((owners, numbers), texts, strict=True):
+            arrays.append(np.fromstring(text or "", np.int64, sep=","))
+    return np.concatenate(owners), np.concatenate(numbers)
+
+
+def _unpack(items: Ids, packed: Ids) -> Scores:
+    return Scores(
+        items.astype(np.int32),
+        members=(packed >> 35).astype(np.int32),
+        servers=(packed >> 16 & 0x7FFFF).astype(np.int32),
+        tenths=(packed >> 9 & 127).astype(np.int8),
+        counted=(packed >> 2 & 127).astype(np.int8),
+        secret=(packed & 2).astype(np.bool_),
+        public=(packed & 1).astype(np.bool_),
+    )

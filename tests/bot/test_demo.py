@@ -7,7 +7,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from bot.demo.page import scene
-from engine.service import Ringo
+from engine.service.ringo import Ringo
 from tests.cogs.stage import Shown, answer
 
 RINGO = [sys.executable, "-c", "from bot.cli import main; main()"]

@@ -7,8 +7,9 @@ import discord
 import simcord
 
 from bot.client import RingoBot
-from engine.service import Ringo
-from engine.service.viewer import Viewer
+from engine.service.access.viewer import Viewer
+from engine.service.ringo import Ringo
+from engine.store.connection import connect
 
 
 class Shown:
@@ -46,7 +47,14 @@ def answer(result):
     if result.modal:
         return result
     messages = [result.response, *result.followups]
-    return Shown(next((m for m in reversed(messages) if m and m.embeds), None) or messages[0])
+    cards = [Shown(message) for message in messages if message and message.embeds]
+    # The question whether to be open follows the answer, as a message of its own.
+    asked = [card for card in cards if card.title == "Show your scores in this server?"]
+    shown = next((card for card in reversed(cards) if card not in asked), None) or Shown(
+        messages[0]
+    )
+    shown.question = next(iter(asked), None)
+    return shown
 
 
 class Person:
@@ -108,7 +116,7 @@ class Person:
 
     async def score(self, name, domain="music"):
         """The score that is on disk."""
-        tenths = await self.stage.ringo.core.db.value(
+        tenths = self.stage.db.value(
             "SELECT tenths FROM ratings JOIN members ON id = member WHERE account = ? AND item = ?",
             self.id,
             (await self.item(name, domain)).id,
@@ -124,7 +132,10 @@ class Person:
     async def viewer(self):
         server = self.actor.guild.id if self.channel else None
         member = await self.stage.ringo.members.arrive(self.id, server)
-        return Viewer(member.id, server, self.stage.bot.desk.roll_call)
+        return Viewer(member.id, server, self.stage.bot.dispatcher.roll_calls.start())
+
+    async def opens(self):
+        await self.stage.ringo.members.set_open(await self.viewer(), True)
 
     def close_dms(self, code=50007):
         path = f"/channels/{self.user.dm_channel.id}/messages"
@@ -169,7 +180,7 @@ class Stage:
         await self.env.advance_time(70)
 
     async def refit(self, domain="music"):
-        await self.ringo.core.tastes.refit(domain)
+        await self.ringo.refit(domain)
 
     async def restart(self):
         await self.stop()
@@ -180,6 +191,7 @@ class Stage:
         self.ringo = await Ringo.open(
             self.folder, now=lambda: time.time() + self.skipped, **self._options
         )
+        self.db = connect(self.ringo.state.db.path)
         self.bot = RingoBot(self.ringo, self.operators, shard_count=1)
         return self.bot
 
@@ -188,6 +200,7 @@ class Stage:
         if self.bot.cogs:
             for name in list(self.bot.cogs):
                 await self.bot.remove_cog(name)
+            self.db.close()
             await self.ringo.close()
 
 

@@ -55,7 +55,7 @@ async def test_downtime_costs_the_club_its_missed_weeks_and_no_more(stage, serve
 
 async def test_the_club_can_meet_on_a_chosen_day(stage, mod):
     await mod.run("mod club", day="Friday", hour=19)
-    due = datetime.fromtimestamp(await stage.ringo.core.db.value("SELECT due_at FROM clubs"), UTC)
+    due = datetime.fromtimestamp(stage.db.value("SELECT due_at FROM clubs"), UTC)
     assert f"{due:%A %H:%M}" == "Friday 19:00"
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.errors import RingoError
-from engine.service import Ringo
+from engine.service.ringo import Ringo
 from tests.cogs.stage import staged
 
 RESTAURANTS = """
@@ -99,7 +99,7 @@ async def test_a_right_click_puts_stars_beside_each_link_and_stores_none(stage, 
     good, bad, new = (field.value for field in card.embed.fields)
     assert good.count("★") > bad.count("★")
     assert "nobody here has rated it" in new
-    assert len(stage.ringo.core.catalogue.items("links")) == 2
+    assert len(stage.ringo.state.memory.catalogue.items("links")) == 2
     await me.press(await me.choose(card, "https://example.org/new"), "4")
     assert await me.score("example.org/new", "links") == 4
     plain = await me.actor.send(server.channel, "no links")

@@ -9,7 +9,7 @@ import pytest
 from engine.errors import RingoError
 from engine.files.limits import Limits
 from engine.service import imports
-from engine.service.batches import Terms
+from engine.service.transfer.batches import Terms
 
 RYM = "RYM Album, First Name,Last Name,Title,Release_Date,Rating,Ownership,Review\n"
 OWN = "domain,name,album,score\n"
@@ -136,7 +136,7 @@ async def test_two_imports_at_once_add_an_artist_once(stage, server, me):
     )
     viewers = [await me.viewer(), await server.member("friend").viewer()]
     await asyncio.gather(*(ringo.imports.apply(viewer, batch) for viewer in viewers))
-    assert await ringo.core.db.value("SELECT count(*) FROM items WHERE NOT confirmed") == 2
+    assert stage.db.value("SELECT count(*) FROM items WHERE NOT confirmed") == 2
 
 
 async def test_a_failure_part_way_leaves_nothing(stage, me, monkeypatch):
@@ -146,7 +146,7 @@ async def test_a_failure_part_way_leaves_nothing(stage, me, monkeypatch):
     monkeypatch.setattr(imports, "save_upload", full_disk)
     failed = await bring(me, rym((*UNHEARD, 9)))
     assert "disk is full" in failed
-    assert not await stage.ringo.core.db.value("SELECT count(*) FROM items WHERE NOT confirmed")
+    assert not stage.db.value("SELECT count(*) FROM items WHERE NOT confirmed")
     monkeypatch.undo()
     await me.press(await me.press(failed, "Try again"), "Import")
     assert await me.score(UNHEARD) == 6.3
@@ -163,7 +163,7 @@ async def test_undo_outlives_a_restart_and_spares_later_changes(stage, me):
     assert "2 ratings, 2 reviews and 1 mark" in await me.press(done, "Undo")
     left = {(row["album"], row["score"], row["review"]) for row in rows(await sheet(me))}
     assert left == {("Low Tide", "5", ""), ("OK Computer", "", "One, reworded.")}
-    names = await stage.ringo.core.db.column("SELECT name FROM items WHERE NOT confirmed")
+    names = stage.db.column("SELECT name FROM items WHERE NOT confirmed")
     assert sorted(names) == sorted(UNHEARD)
     assert "does not know" in await me.run("predict", name="Glass Eels")
 
@@ -333,7 +333,7 @@ async def test_the_json_has_every_table_and_nobody_else(stage, server, me):
     data = json.loads((await files(await me.run("export")))["ringo.json"])
     assert [row["account"] for row in data["members"]] == [me.id]
     assert [(row["name"], row["album"], row["score"]) for row in data["ratings"]] == [(*UNHEARD, 7)]
-    tables = await stage.ringo.core.db.column(
+    tables = stage.db.column(
         """SELECT t.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c
            WHERE t.type = 'table' AND c.name = 'member'"""
     )
@@ -357,5 +357,5 @@ async def test_nothing_of_an_import_outlives_forget(stage, me):
     stored = b"".join(path.read_bytes() for path in stage.folder.glob("ringo.db*"))
     for trace in ("Harbour Lights", "Glass Eels", " thoughts.", "RateYourMusic"):
         assert trace.encode() not in stored
-    assert not await stage.ringo.core.db.value("SELECT count(*) FROM replaced_ratings")
+    assert not stage.db.value("SELECT count(*) FROM replaced_ratings")
     assert "expired" in await me.press(held, "Import")

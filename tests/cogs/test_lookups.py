@@ -7,7 +7,7 @@ import pytest
 from discord import InteractionResponseType
 
 from engine.lookups.web import Web
-from engine.service.lookups import Online
+from engine.service.catalogue.lookups import Online
 from tests.cogs.stage import staged
 from tests.engine.lookups.services import QUICK, Fault, Services, album, link
 

@@ -26,7 +26,7 @@ async def test_buttons_outlive_a_restart_and_count_for_whoever_pressed(stage, se
         assert (await me.press(card, "6")).ephemeral
     await other.press(card, "2")
     assert (await me.score("Queen"), await other.score("Queen")) == (6, 2)
-    assert await stage.ringo.core.db.value("SELECT count(*) FROM ratings") == 2
+    assert stage.db.value("SELECT count(*) FROM ratings") == 2
     assert server.posts[-1].text == card.text
 
 

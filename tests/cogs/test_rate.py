@@ -137,5 +137,5 @@ async def test_albums_are_listed_ready_to_rate(me):
 
 async def test_a_button_from_no_known_action_is_still_answered(stage, server, me):
     card = Card("Old", rows=[[Button("Go", "retired|1")]])
-    await stage.bot.desk.post(server.channel.id, card)
+    await stage.bot.dispatcher.outbox.post(server.channel.id, card)
     assert "no longer does anything" in await me.press(Shown(server.channel.last_message), "Go")

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from cogs.ui import render
 from cogs.ui.card import Card
 from cogs.ui.text import clip, escape, plain, size
-from engine.service.names import reference
+from engine.service.catalogue.names import reference
 
 MARKUP = st.text("\\*_~`|[]<>#:/@-+.1 \n()!aé😀", max_size=40)
 HOSTILE = "# big\n[x](https://example.org) [y](https://example.org) @everyone <@&1>\n> quote\n1. a"
@@ -71,7 +71,7 @@ async def test_any_card_fits_discords_limits():
 
 
 async def test_the_longest_names_and_reviews_fit_every_card(stage, server, me):
-    """SimCord rejects an oversized message, which the desk logs as an error."""
+    """SimCord rejects an oversized message, which the dispatcher logs as an error."""
     ringo, music = stage.ringo, stage.ringo.domains["music"]
     crowd = [await server.member("_" * 31 + str(n)).viewer() for n in range(5)]
     for number in range(24):

@@ -23,9 +23,9 @@ Community.fit = fit
 """
 CARELESS_LOGGING = """
 import logging, os
-from cogs.desk import Desk
+from cogs.framework.dispatcher import Dispatcher
 
-serve = Desk.serve
+serve = Dispatcher.serve
 
 async def careless(self, interaction, *arguments, **options):
     address = f"https://discord.com/api/interactions/{interaction.id}/{interaction.token}/callback"
@@ -34,7 +34,7 @@ async def careless(self, interaction, *arguments, **options):
     await serve(self, interaction, *arguments, **options)
     raise ValueError(f"bad header {secret}")
 
-Desk.serve = careless
+Dispatcher.serve = careless
 """
 
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.intake import Intake, Naming
 from engine.catalogue.item import Item
+from engine.catalogue.matching import Matcher, Naming
 from engine.domains import load_domains
 from engine.errors import RingoError
 
@@ -24,7 +24,7 @@ class Shop:
         return item
 
     def place(self, *rows, domain="music", **options):
-        self.intake = Intake(self.catalogue, self.domains[domain], **options)
+        self.intake = Matcher(self.catalogue, self.domains[domain], **options)
         return self.intake.place(Naming(row) if isinstance(row, str) else row for row in rows)
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from engine.catalogue.names import fold, tidy
-from engine.catalogue.starters import starter_items
+from engine.catalogue.starter_lists import starter_items
 
 
 @pytest.mark.parametrize(("domain", "fewest"), [("music", 800), ("films", 500), ("books", 200)])

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from engine.scale import Scale
-from engine.service.tastes import RETRY_AFTER, Tastes
+from engine.service.state.models import RETRY_AFTER, Tastes
 from engine.taste import Community, Hints, Ratings
 from engine.taste import ItemTable as Shelf
 

@@ -1,7 +1,7 @@
 import pytest
 
-from engine.service import Ringo
-from engine.service.viewer import Viewer
+from engine.service.access.viewer import Viewer
+from engine.service.ringo import Ringo
 from engine.store import inspection, migrate
 
 
@@ -28,7 +28,10 @@ class Installation:
         """As the model has them, once it has heard of changes made elsewhere."""
         await self.ringo.upkeep()
         scores = await self.ringo.ratings.scores(await self.viewer(account), self.music)
-        return {self.ringo.core.catalogue.get(item).name: score for item, score in scores.items()}
+        return {
+            self.ringo.state.memory.catalogue.get(item).name: score
+            for item, score in scores.items()
+        }
 
 
 @pytest.fixture

@@ -5,9 +5,15 @@ import pytest
 
 from engine.errors import RingoError
 from engine.periods import DAY
-from engine.store.backups import DAILY_KEPT, back_up, backup_folder, keep_copy, tend_backups
 from engine.store.database import Database
-from engine.store.inspection import Damaged, census
+from engine.store.maintenance.backups import (
+    DAILY_KEPT,
+    back_up,
+    backup_folder,
+    keep_copy,
+    tend_backups,
+)
+from engine.store.maintenance.inspection import Damaged, census
 from tests.engine.store import damage
 
 

@@ -5,13 +5,13 @@ from contextlib import closing
 import pytest
 
 from engine.errors import RingoError
-from engine.service import Ringo
+from engine.service.ringo import Ringo
 from engine.store import inspection
 from engine.store import restore as restoring
-from engine.store.backups import back_up
-from engine.store.folder import occupy
-from engine.store.inspection import census
-from engine.store.restore import restore
+from engine.store.maintenance.backups import back_up
+from engine.store.maintenance.folder import occupy
+from engine.store.maintenance.inspection import census
+from engine.store.maintenance.restore import restore
 from tests.engine.store import damage
 from tests.engine.store.conftest import Installation
 

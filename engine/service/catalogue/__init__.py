@@ -1,0 +1,1 @@
+"""Finding entries, making them and correcting them."""

@@ -1,0 +1,162 @@
+"""Predictions, suggestions and warnings."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from engine.catalogue.catalogue import genre_id
+from engine.catalogue.item import Item
+from engine.domains import Domain
+from engine.errors import RingoError
+from engine.service.access.viewer import Viewer
+from engine.service.part import Core, Part
+from engine.service.reviews import Review, Reviews
+from engine.service.state.models import Model
+from engine.store import opinions
+from engine.store.opinions import Mark
+from engine.taste import Evidence, Forecast, Pick, Reason, Wanted
+
+PICKS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Wish:
+    """What sort of picks are wanted."""
+
+    domain: Domain
+    albums: bool = False
+    genre: str = ""
+    like: Item | None = None
+    adventurous: bool = False
+    avoid: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    item: Item
+    forecast: Forecast
+    own_score: float | None
+    rated: int
+    evidence: Evidence
+    because: list[tuple[Item, float]]
+    reviews: list[Review]
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    item: Item
+    forecast: Forecast
+    reason: Reason
+    because: Item | None
+    genre: str
+    reviews: list[Review]
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestions:
+    picks: list[Suggestion]
+    rated: int
+    more: bool
+
+    @property
+    def personal(self) -> bool:
+        return any(pick.forecast.personal for pick in self.picks)
+
+
+class Advice(Part):
+    def __init__(self, core: Core, reviews: Reviews) -> None:
+        super().__init__(core)
+        self._reviews = reviews
+
+    async def predict(self, viewer: Viewer, item: Item) -> Prediction:
+        member, seen = viewer.member, self.visibility.seen(viewer)
+        forecast, evidence, scores = await self.models.ask(
+            item.domain,
+            lambda model: (
+                model.community.forecast(member, [item.id], seen(model))[0],
+                model.community.evidence(member, item.id, seen(model)),
+                model.community.scores(member),
+            ),
+        )
+        if viewer.public and item.id in scores:
+            raise RingoError(
+                "You have rated that, so sharing a prediction would hint at your score."
+            )
+        # A channel is never told what a member scored, or even rated.
+        because = {} if viewer.public else dict(evidence.because)
+        weighed = self.visibility.own_items(viewer, because)
+        return Prediction(
+            item,
+            forecast,
+            own_score=scores.get(item.id),
+            rated=len(scores),
+            evidence=evidence,
+            because=[(one, because[one.id]) for one in weighed if one.id in because],
+            reviews=await self._reviews.of(viewer, item, 3),
+        )
+
+    async def forecast(self, viewer: Viewer, domain: str, items: Sequence[int]) -> list[Forecast]:
+        seen = self.visibility.seen(viewer)
+        return await self.models.ask(
+            domain, lambda model: model.community.forecast(viewer.member, items, seen(model))
+        )
+
+    async def suggest(
+        self, viewer: Viewer, wish: Wish, page: int = 0, skip: Iterable[int] = ()
+    ) -> Suggestions:
+        """One page of picks, without what the member has rated or ruled out."""
+        member, seen = viewer.member, self.visibility.seen(viewer)
+        refused = await self.db.read(opinions.marked, member, [Mark.NEVER])
+        wanted = await self.wanted(viewer, wish, [*refused, *skip])
+        start, end = page * PICKS, (page + 1) * PICKS
+
+        def choose(model: Model) -> tuple[list[Pick], int]:
+            community = model.community
+            pick = community.avoid if wish.avoid else community.suggest
+            picks = pick(member, replace(wanted, seen=seen(model)), end + 1)
+            return picks, len(community.scores(member))
+
+        picks, rated = await self.models.ask(wish.domain.name, choose)
+        shown = await self.visibility.shown(viewer, (pick.item for pick in picks[start:end]))
+        reviews = await self._reviews.of_each(viewer, list(shown.values()), 1)
+        genres = self.catalogue.genre_names(wish.domain.name)
+        by_item = {pick.item: pick for pick in picks}
+
+        def because(pick: Pick) -> Item | None:
+            reasons = [] if viewer.public else [pick.because or 0]
+            return next(iter(self.visibility.own_items(viewer, reasons)), None)
+
+        suggestions = [
+            Suggestion(
+                item, pick.forecast, pick.reason, because(pick), genres.get(pick.genre, ""), written
+            )
+            for item, written in zip(shown.values(), reviews, strict=True)
+            if (pick := by_item.get(item.id))
+        ]
+        return Suggestions(suggestions, rated, more=len(picks) > end)
+
+    async def queue(self, viewer: Viewer, domain: Domain) -> list[tuple[Item, Forecast]]:
+        """The member's must-hear list, the most promising first."""
+        marked = await self.db.read(opinions.marked, viewer.member, [Mark.MUST])
+        items = [
+            item
+            for item in self.visibility.own_items(viewer, marked)
+            if item.domain == domain.name
+            and (not viewer.public or self.visibility.knows(viewer, item))
+        ]
+        forecasts = await self.forecast(viewer, domain.name, [item.id for item in items])
+        return sorted(zip(items, forecasts, strict=True), key=lambda pair: -(pair[1].score or 0))
+
+    async def wanted(self, viewer: Viewer, wish: Wish, skip: Iterable[int] = ()) -> Wanted:
+        """A wish in the terms that the maths takes."""
+        wish.domain.check_albums(wish.albums)
+        liked = await self.db.read(opinions.liked_genres, viewer.member, wish.domain.name)
+        allowed = self.visibility.catalogue_of(viewer).copy()
+        allowed[[item.id for item in self.catalogue.each(skip)]] = False
+        return Wanted(
+            allowed,
+            albums=wish.albums,
+            genre=genre_id(wish.genre) if wish.genre else None,
+            like=wish.like.id if wish.like else None,
+            adventurous=wish.adventurous,
+            liked_genres=tuple(map(genre_id, liked)),
+        )

@@ -1,0 +1,118 @@
+"""The service: everything that Ringo can be asked, as a few parts with one subject each."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Self
+
+from engine.domains import DEFAULT_DOMAIN, load_domains
+from engine.service.catalogue.curation import Curation
+from engine.service.catalogue.gate import Gate
+from engine.service.catalogue.lookups import Lookups, Online
+from engine.service.catalogue.names import Names
+from engine.service.clubs import Clubs
+from engine.service.dossiers import Dossiers
+from engine.service.erasure import Erasure
+from engine.service.history import History
+from engine.service.members import Members
+from engine.service.moderation.reports import Reports
+from engine.service.moderation.sanctions import Moderation
+from engine.service.part import Core
+from engine.service.posts import Posts
+from engine.service.profiles import Profiles
+from engine.service.ratings import Ratings
+from engine.service.recommend.advice import Advice
+from engine.service.recommend.digests import Digests
+from engine.service.recommend.groups import Groups
+from engine.service.recommend.interview import Interview
+from engine.service.recommend.pages import Pages
+from engine.service.reviews import Reviews
+from engine.service.servers import Servers
+from engine.service.state.state import State
+from engine.service.transfer.exports import Exports
+from engine.service.transfer.imports import Imports
+from engine.service.transfer.panels import Panels
+from engine.store.connection import DATABASE_FILE
+from engine.store.database import Database
+
+
+class Ringo:
+    def __init__(self, state: State, online: Online | None) -> None:
+        core = Core(state)
+        self.state, self.domains, self._rate_limits = state, state.domains, core.rate_limits
+        self.gate = gate = Gate(core)
+        self.members = Members(core)
+        self.servers = Servers(core)
+        self.names = Names(core, gate)
+        self.ratings = Ratings(core)
+        self.reviews = Reviews(core)
+        self.history = History(core)
+        self.advice = Advice(core, self.reviews)
+        self.interview = Interview(core, self.advice)
+        self.dossiers = Dossiers(core, self.reviews)
+        self.profiles = Profiles(core)
+        self.pages = Pages(core, self.advice)
+        self.posts = Posts(core, self.members)
+        self.groups = Groups(core, self.advice)
+        self.digests = Digests(core, self.advice, self.interview)
+        self.clubs = Clubs(core, self.groups, self.dossiers, self.reviews, self.interview)
+        self.reports = Reports(core, self.reviews)
+        self.curation = Curation(core)
+        self.moderation = Moderation(core, self.members, self.reviews)
+        self.erasure = Erasure(core)
+        self.imports = Imports(core, gate)
+        self.exports = Exports(core)
+        self.panels = Panels(core, gate)
+        self.lookups = Lookups(core, gate, self.imports, online)
+
+    @classmethod
+    async def open(
+        cls,
+        folder: Path,
+        *,
+        algorithm: str = "ringo",
+        online: Online | None = None,
+        now: Callable[[], float] = time.time,
+    ) -> Self:
+        """Open the installation in this folder, creating it if it is new. Offline by default."""
+        db = await Database.open(folder / DATABASE_FILE)
+        try:
+            ringo = cls(State(db, load_domains(folder), algorithm, now), online)
+            await ringo.gate.stock()
+            await ringo.state.reload()
+            await ringo.imports.take_back_unfinished()
+            await ringo.erasure.finish()
+        except BaseException:
+            await db.close()
+            raise
+        return ringo
+
+    async def warm(self) -> None:
+        """Fit the default domain now, rather than at the first question."""
+        await self.state.models.ask(DEFAULT_DOMAIN, lambda _: None)
+
+    async def refit(self, domain: str = DEFAULT_DOMAIN) -> None:
+        """Learn from all the ratings now, rather than when `upkeep` finds it due."""
+        await self.state.models.refit(domain)
+
+    async def upkeep(self) -> None:
+        """Housekeeping that a long-running process calls every few seconds."""
+        if await self.state.changed_elsewhere():
+            await self.state.reload()
+        self._rate_limits.expire()
+        await self.imports.take_back_unfinished()
+        await self.erasure.finish()
+        await self.history.expire()
+        await self.erasure.scrub()
+        await self.state.models.upkeep()
+
+    async def close(self) -> None:
+        await self.lookups.close()
+        await self.state.db.close()
+        self.state.models.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()

@@ -1,0 +1,1 @@
+"""What is kept in memory, as a mirror of the database."""

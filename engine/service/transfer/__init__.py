@@ -1,0 +1,1 @@
+"""Ratings in and out by file."""

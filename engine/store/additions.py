@@ -1,0 +1,119 @@
+"""Who has added each unconfirmed entry, and in what words.
+
+An entry's owners are the members who added it, and any server that it was left to. A server
+stands as minus its number. An owner with no wording of their own uses the entry's.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from engine.catalogue.item import Wording
+from engine.store import items
+from engine.store.connection import Connection, as_json
+
+Owned = dict[int, list[int]]
+
+_CHOSEN = "(SELECT value FROM json_each(?2))"
+# Of a row of `additions`, the entries that lean on it: itself, its survivor and its albums.
+_LEANING = """(SELECT additions.item UNION ALL SELECT id FROM items WHERE artist = additions.item
+               UNION ALL SELECT merged_into FROM items WHERE id = additions.item)"""
+_LEAVE_TO_SERVERS = f"""
+    INSERT OR IGNORE INTO kept_names
+    SELECT item, number, wording FROM additions CROSS JOIN items ON items.id = item
+    CROSS JOIN memberships AS shared ON shared.member = ?1 JOIN servers ON servers.id = server
+    WHERE additions.member = ?1 AND item IN {_CHOSEN} AND NOT confirmed
+    AND EXISTS (SELECT 1 FROM history INDEXED BY history_by_item CROSS JOIN memberships AS heir
+                ON (heir.member, heir.server) = (history.member, shared.server)
+                WHERE history.item IN {_LEANING} AND history.member != ?1 AND NOT EXISTS (
+                    SELECT 1 FROM additions AS own
+                    WHERE (own.item, own.member) = (additions.item, heir.member)))
+    AND NOT EXISTS (SELECT 1 FROM actions WHERE kind = 'block' AND NOT undone
+                    AND (actions.server, actions.member) = (shared.server, ?1))
+"""
+
+
+def read_all(db: Connection) -> Owned:
+    rows = db.rows(
+        """SELECT member, json_group_array(item) FROM additions GROUP BY member
+           UNION ALL SELECT -server, json_group_array(item) FROM kept_names GROUP BY server"""
+    )
+    return {owner: json.loads(owned) for owner, owned in rows}
+
+
+def read(db: Connection, pairs: Iterable[int]) -> tuple[Owned, Owned]:
+    """Of pairs of `owner << 32 | item`, those that hold and those that do not, by owner."""
+    holding: Owned = defaultdict(list)
+    gone: Owned = defaultdict(list)
+    for owner, item, holds in db.bulk(
+        """value >> 32, value & 0xFFFFFFFF,
+           EXISTS (SELECT 1 FROM owners WHERE owner = value >> 32 AND item = value & 0xFFFFFFFF)""",
+        "json_each(?)",
+        as_json(pairs),
+    ):
+        (holding if holds else gone)[owner].append(item)
+    return holding, gone
+
+
+def add(db: Connection, member: int, added: Mapping[int, Wording | None], imported: bool) -> None:
+    db.run(
+        """INSERT INTO additions (item, member, wording, imported)
+           SELECT key, ?, value, ? FROM json_each(?) WHERE true
+           ON CONFLICT DO UPDATE SET imported = imported AND excluded.imported""",
+        member,
+        imported,
+        json.dumps(added, ensure_ascii=False),
+    )
+
+
+def some_of(db: Connection, member: int, count: int) -> list[int]:
+    source = "(SELECT item FROM additions WHERE member = ? LIMIT ?)"
+    return db.numbers("item", source, member, count)
+
+
+def unneeded(db: Connection, member: int, entries: Sequence[int]) -> list[int]:
+    """Of these entries and their artists, those that the member imported and no longer uses."""
+    return db.numbers(
+        "item",
+        f"""additions WHERE member = ?1 AND imported
+            AND item IN (SELECT value FROM json_each(?2)
+                         UNION SELECT artist FROM items WHERE id IN {_CHOSEN})
+            AND item NOT IN (SELECT item FROM seeds WHERE member = ?1)
+            AND item NOT IN (SELECT duplicate FROM merges)
+            AND NOT EXISTS (SELECT 1 FROM history INDEXED BY history_by_item
+                            WHERE member = ?1 AND history.item IN {_LEANING})
+            AND NOT EXISTS (SELECT 1 FROM items CROSS JOIN additions AS album
+                            ON (album.item, album.member) = (id, ?1)
+                            WHERE artist = additions.item AND NOT album.imported)""",
+        member,
+        as_json(entries),
+    )
+
+
+def withdraw(db: Connection, member: int, entries: Sequence[int]) -> None:
+    """The member's name for these goes, unless others in a server of theirs have come to use it."""
+    chosen = as_json(entries)
+    db.run(_LEAVE_TO_SERVERS, member, chosen)
+    db.run(f"DELETE FROM additions WHERE member = ?1 AND item IN {_CHOSEN}", member, chosen)
+    # Where the entry's own words were theirs alone, another owner's take their place.
+    for item, wording in db.bulk(
+        "item, wording",
+        """(SELECT item, min(wording) AS wording FROM json_each(?)
+            CROSS JOIN items ON items.id = value CROSS JOIN owners ON item = value
+            WHERE NOT confirmed GROUP BY item HAVING count(wording) = count(*))""",
+        chosen,
+    ):
+        items.update(db, item, items.columns_of(Wording.read(json.loads(wording))))
+    delete_abandoned(db, entries)
+
+
+def delete_abandoned(db: Connection, entries: Sequence[int]) -> None:
+    """Delete those of these unconfirmed entries, and their artists, that nobody has a use for."""
+    unconfirmed = db.numbers(
+        "id",
+        """items WHERE NOT confirmed AND id IN (
+               SELECT value FROM json_each(?1) UNION
+               SELECT artist FROM items WHERE id IN (SELECT value FROM json_each(?1)))""",
+        as_json(entries),
+    )
+    items.delete_unused(db, unconfirmed)

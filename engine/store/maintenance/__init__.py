@@ -1,0 +1,1 @@
+"""Looking after the file itself: its folder, its format, its backups."""
