@@ -1,5 +1,6 @@
 """Where the ratings to be judged come from: files, or the installation's database."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,10 +12,10 @@ from engine.errors import RingoError
 from engine.evaluation.splits import HELD_OUT_EVERY, Split, cells, hold_out, latest, pick
 from engine.files.panel import read_panel
 from engine.scale import Scale
-from engine.store.database import DATABASE_FILE, Database
-from engine.store.items import read_catalogue
-from engine.store.snapshots import read_hints, read_ratings
-from engine.taste.inputs import Ratings, Shelf
+from engine.service.state.state import State
+from engine.store.connection import DATABASE_FILE
+from engine.store.database import Database
+from engine.taste import ItemTable, Ratings
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +48,10 @@ class _Numbering:
             np.array(members)[panel.user_index], np.array(items)[panel.item_index], panel.scores
         )
 
-    def shelf(self) -> Shelf:
-        shelf = Shelf.flat(range(1, len(self.items) + 1))
-        shelf.parents[:] = [self.items[name, ""] if album else 0 for name, album in self.items]
-        return shelf
+    def item_table(self) -> ItemTable:
+        item_table = ItemTable.flat(range(1, len(self.items) + 1))
+        item_table.parents[:] = [self.items[name, ""] if album else 0 for name, album in self.items]
+        return item_table
 
     def _item(self, name: str, album: str) -> int:
         self.items.setdefault((name, ""), len(self.items) + 1)
@@ -78,7 +79,7 @@ def from_files(path: Path, test_path: Path | None, scale: Scale | None) -> Sourc
         notes.append("The scale is the range of the scores; give --scale LO HI if it is wider.")
     members = ["", *numbering.members]
     items = ["", *(f"{name} – {album}" if album else name for name, album in numbering.items)]
-    split = Split(scale, numbering.shelf(), train, test).closed()
+    split = Split(scale, numbering.item_table(), train, test).closed()
     return Source(split, members.__getitem__, items.__getitem__, tuple(notes))
 
 
@@ -88,18 +89,13 @@ async def from_installation(folder: Path, domain_name: str) -> Source:
     domain = domains[domain_name]
     if not (folder / DATABASE_FILE).exists():
         raise RingoError(f"There is no database in {folder} yet: name a file of ratings instead.")
-    database = await Database.open(folder / DATABASE_FILE)
-    try:
-        async with database.snapshot() as moment:
-            catalogue = await read_catalogue(moment, domains)
-            shelf = catalogue.shelf(domain.name)
-            shelved = shelf.items.astype(np.int64)
-            ratings = await read_ratings(moment, domain.name, shelved)
-            hints = await read_hints(moment, domain.name, shelved)
-    finally:
-        await database.close()
-    titles = {item.id: item.title for item in catalogue.items(domain.name)}
-    return Source(Split(domain.scale, shelf, *_hold_out(ratings), hints), str, titles.__getitem__)
+    async with await Database.open(folder / DATABASE_FILE) as database:
+        state = State(database, domains, "ringo", time.time)
+        await state.reload()
+        snapshot = await state.snapshot(domain.name)
+    titles = {item.id: item.title for item in state.memory.catalogue.items(domain.name)}
+    split = Split(domain.scale, snapshot.items, *_hold_out(snapshot.ratings), snapshot.hints)
+    return Source(split, str, titles.__getitem__)
 
 
 def _hold_out(ratings: Ratings) -> tuple[Ratings, Ratings]:

@@ -1,0 +1,123 @@
+"""What is known of items apart from their ratings."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.taste.arrays import Bools, Floats, Ints, grown
+from engine.taste.inputs import ItemTable, Wanted
+
+
+class Items:
+    """The item table as arrays indexed by item id. Id 0 stands for any item that is not in it."""
+
+    def __init__(self, item_table: ItemTable, rated: Ints) -> None:
+        pairs = np.asarray(item_table.genres, np.int64).reshape(-1, 2)
+        named = (item_table.items, item_table.parents, rated, pairs[:, 0])
+        size = 1 + max(int(ids.max(initial=0)) for ids in named)
+        self.listed: Bools = np.zeros(size, bool)
+        self.parents: Ints = np.zeros(size, np.int32)
+        self.fame: Floats = np.zeros(size, np.float32)
+        if len(item_table.items):
+            self.listed[item_table.items] = True
+            self.parents[item_table.items] = item_table.parents
+            self.fame[item_table.items] = item_table.fame
+        if len(rated):
+            self.listed[rated] = True
+        self.has_albums = bool(self.parents.any())
+        # Each item's genres fill a row from the left, and 0 pads it.
+        owners, genres = pairs[pairs[:, 0].argsort(kind="stable")].T
+        places = np.arange(len(owners)) - owners.searchsorted(owners)
+        self.genres: Ints = np.zeros((size, places.max(initial=-1) + 1), np.int32)
+        self.genres[owners, places] = genres
+        self.genre_count = int(genres.max(initial=0)) + 1
+
+    def __len__(self) -> int:
+        return len(self.listed)
+
+    def __contains__(self, item: int) -> bool:
+        return 0 < item < len(self) and bool(self.listed[item])
+
+    @property
+    def has_relations(self) -> bool:
+        """Whether any two items can be related by artist or genre."""
+        return self.has_albums or self.genre_count > 1
+
+    def add(self, item: int, parent: int, genres: Sequence[int]) -> None:
+        """List an item with this artist and these genres, whatever it had before."""
+        self._make_room(max(item, parent))
+        self.listed[item], self.parents[item] = True, parent
+        self.has_albums |= parent > 0
+        self.genres[item] = 0
+        if len(genres):
+            if (lacking := len(genres) - self.genres.shape[1]) > 0:
+                self.genres = np.pad(self.genres, ((0, 0), (0, lacking)))
+            self.genres[item, : len(genres)] = genres
+            self.genre_count = max(self.genre_count, max(genres) + 1)
+
+    def include(self, ids: Ints) -> None:
+        """List these items, keeping whatever is known of them."""
+        self._make_room(int(ids.max(initial=0)))
+        self.listed[ids] = True
+
+    def _make_room(self, item: int) -> None:
+        if item >= len(self):
+            self.listed, self.parents = grown(self.listed, item + 1), grown(self.parents, item + 1)
+            self.fame, self.genres = grown(self.fame, item + 1), grown(self.genres, item + 1)
+
+    def known(self, ids: Ints | Sequence[int]) -> Ints:
+        """The ids as an array that is safe to index with."""
+        asked = np.asarray(ids, np.int64)
+        return np.where((asked > 0) & (asked < len(self)), asked, 0)
+
+    def families(self, ids: Ints) -> Ints:
+        """An album's artist, or else the item itself."""
+        if not self.has_albums:
+            return ids
+        parents = self.parents[ids]
+        return np.where(parents > 0, parents, ids)
+
+    def matching(self, wanted: Wanted) -> Bools:
+        """By item id, whether it is of the wanted kind and genre, and allowed."""
+        matches: Bools = self.listed & ((self.parents > 0) if wanted.albums else self.parents == 0)
+        if wanted.allowed is not None:
+            matches[: len(wanted.allowed)] &= wanted.allowed[: len(matches)]
+            matches[len(wanted.allowed) :] = False
+        if wanted.genre is not None:
+            matches &= (self.genres == wanted.genre).any(axis=1)
+        return matches
+
+    def genre_totals(self, ids: Ints, values: Floats) -> Floats:
+        """By genre, the sum of the values of the items that have it."""
+        genres = self.genres[ids]
+        totals = np.bincount(genres.ravel(), values.repeat(genres.shape[1]), self.genre_count)
+        totals[0] = 0
+        return totals.astype(np.float64, copy=False)
+
+    def genre_overlap(self, left: Ints, right: Ints) -> Floats:
+        """The cosine between the genres of each left item and each right one."""
+        if self.genre_count == 1:
+            return np.zeros((len(left), len(right)), np.float32)
+        present = np.unique(self.genres[left])
+        genres = present[present > 0]
+        overlap: Floats = self.genre_shares(left, genres) @ self.genre_shares(right, genres).T
+        return overlap
+
+    def genre_shares(self, ids: Ints, genres: Ints) -> Floats:
+        """Items by the given genres; over all genres each item's row would have length 1."""
+        own = self.genres[ids]
+        places = np.full(self.genre_count, len(genres))
+        places[genres] = np.arange(len(genres))
+        shares = np.zeros((len(ids), len(genres) + 1), np.float32)
+        sizes = np.maximum(np.count_nonzero(own, axis=1), 1)
+        shares[np.arange(len(ids))[:, None], places[own]] = sizes[:, None] ** -0.5
+        return shares[:, :-1]
+
+    def genre_sums(self, by_genre: Floats) -> Floats:
+        """By item id, the sum of its genres' values over the root of their number."""
+        sums, sizes = np.zeros(len(self), np.float32), np.zeros(len(self), np.float32)
+        values = by_genre.astype(np.float32)
+        for genres in self.genres.T:
+            sums += values.take(genres)
+            sizes += genres > 0
+        return sums / np.sqrt(np.maximum(sizes, 1))

@@ -1,0 +1,189 @@
+"""Which items are a member's kind of thing, whatever score they would give them.
+
+The highest predictions alone make a poor list: they are obscure items that a few people loved.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from engine.taste.arrays import Floats, Ints, filtered
+from engine.taste.data.influence import Influence
+from engine.taste.data.matrix import RatingMatrix
+from engine.taste.data.member_scores import MemberScores
+from engine.taste.inputs import Hints
+from engine.taste.ranking.familiarity import Familiarity
+from engine.taste.ranking.relevance import Relevance
+from engine.taste.tuning import Interests
+
+_LEAST_AUDIENCE = 1e-6
+
+
+@dataclass(frozen=True, slots=True)
+class Leads:
+    """Where to start from: items and genres, each with a weight."""
+
+    ids: Ints
+    weights: Floats  # how strongly each leads to the items that go with it
+    warmth: Floats  # -1 to 1: whether each speaks for or against its genres and its albums
+    genres: Sequence[int] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Interest:
+    """By item id, the share of attention that each consideration earns an item."""
+
+    company: Floats  # it goes with the leads
+    genre: Floats
+    artist: Floats  # it is an album of one of the leads
+    renown: Floats
+    fondness: Floats  # by genre
+
+    @property
+    def total(self) -> Floats:
+        return self.company + self.genre + self.artist + self.renown
+
+
+class Candidates:
+    def __init__(
+        self, matrix: RatingMatrix, influence: Influence, rows: Ints, hints: Hints, *, quick: bool
+    ) -> None:
+        self._matrix, items = matrix, matrix.items
+        self._influence = influence
+        table = influence.trimmed(matrix.table(stand_ins=True), rows)
+        ids = matrix.item_ids.astype(np.int32)[table.indices]
+        layout = (influence.reach[rows].repeat(np.diff(table.indptr)), ids, table.indptr)
+        chosen = sparse.csr_array(layout, shape=(len(rows), len(items)))
+        hinted = items.known(hints.items)
+        listeners, places = np.unique(hints.listeners[hinted > 0], return_inverse=True)
+        cells = (np.ones(len(places), bool), (places, hinted[hinted > 0]))
+        favourites = sparse.csr_array(cells, shape=(len(listeners), len(items))).astype(np.float32)
+        if len(listeners):
+            chosen = sparse.vstack([chosen, favourites], format="csr")
+        # However many outsiders there are, they weigh no more than a small server does.
+        self._outsiders = min(len(listeners), 3 * Interests.FAME_PEOPLE)
+        self._outside_renown = favourites.sum(axis=0) * (self._outsiders / max(len(listeners), 1))
+        # Artists and albums are modelled apart, or an artist would be explained by their albums.
+        is_album = items.parents[chosen.indices] > 0
+        artists = filtered(chosen, ~is_album)
+        self._artists = Relevance.learn(artists, quick=quick)
+        self._albums = Relevance.learn(filtered(chosen, is_album), quick=quick)
+        self.familiarity = Familiarity(items, artists)
+        pairs = items.known(hints.links.ravel()).reshape(-1, 2)
+        self._similar = Relevance.given(pairs[pairs.all(axis=1)]) if len(pairs) else None
+
+    def leads(self, own: MemberScores, genres: Sequence[int] = (), side: int = 1) -> Leads:
+        """From a member's ratings, toward what they like if `side` is 1 and dislike if it is -1."""
+        scale, own = self._matrix.scale, self._influence.best_known(own)
+        warmth = (own.scores - scale.midpoint) * (2 * side / scale.span)
+        weights = 1 + Interests.TILT * np.minimum(warmth, 0)
+        return Leads(self._matrix.item_ids[own.columns], weights, warmth, genres)
+
+    def audience(self) -> Floats:
+        """By item id, roughly the share of people who know it."""
+        matrix, items = self._matrix, self._matrix.items
+        known = Interests.FAME_PEOPLE * items.fame
+        known[: len(self._outside_renown)] += self._outside_renown
+        known[matrix.item_ids[: matrix.width]] += self._influence.audiences()
+        if items.has_albums:
+            known += 0.05 * known[items.parents]
+        return known / (matrix.height + self._outsiders + Interests.FAME_PEOPLE)
+
+    def of(self, leads: Leads, *, albums: bool) -> Interest:
+        items = self._matrix.items
+        audience = self.audience()
+        company = self._company(self._artists, leads)
+        if (news := self._influence.news) > Interests.NOTABLE_NEWS:
+            lately = self._recent_company(leads)
+            company += min(news, 1) * (lately - company * lately.sum())
+        if self._similar:
+            linked = self._similar.shares(leads.ids, np.maximum(leads.warmth, 0), len(items))
+            company += Interests.LINK_SHARE * (1 - 0.8 * company.sum()) * linked
+        artist, genre = np.zeros((2, len(items)), np.float32)
+        if items.has_albums:
+            audience *= (items.parents > 0) == albums
+        if albums:
+            company, artist = self._of_albums(leads, company, audience)
+        rest = max(1 - float(company.sum()), 0.01)
+        fondness: Floats = np.zeros(items.genre_count)
+        if items.genre_count > 1:
+            fondness = self._fondness(leads)
+            fit = np.maximum(items.genre_sums(fondness), 0)
+            genre = (
+                rest
+                * Interests.GENRE_SHARE
+                * _shares(np.square(fit * (audience + _LEAST_AUDIENCE)))
+            )
+            rest -= float(genre.sum())
+        return Interest(company, genre, artist, rest * _shares(audience * audience), fondness)
+
+    def leaders(self, leads: Leads, targets: Ints, *, albums: bool) -> Ints:
+        """For each target, the liked lead that does most to bring it into company, or 0."""
+        if not len(leads.ids):
+            return np.zeros_like(targets)
+        artists = self._matrix.items.families(targets)
+        pulls = self._artists.between(leads.ids, artists)
+        if self._similar:
+            pulls = pulls + 0.02 * self._similar.between(leads.ids, artists)
+        if albums:
+            pulls = 0.1 * pulls + self._albums.between(leads.ids, targets)
+        pulls = pulls.T * leads.weights
+        liked = pulls * (leads.warmth > 0)
+        best, every = liked.argmax(axis=1), np.arange(len(targets))
+        # A liked item is no reason if it pulls far less than one that the member did not like.
+        telling = 3 * liked[every, best] > np.maximum(pulls[every, pulls.argmax(axis=1)], 0)
+        leaders: Ints = leads.ids.take(best) * telling
+        return leaders
+
+    def _of_albums(
+        self, leads: Leads, of_artists: Floats, audience: Floats
+    ) -> tuple[Floats, Floats]:
+        """Interest in albums by company and by artist. An artist's is shared among their albums."""
+        parents = self._matrix.items.parents
+        portions = (audience + _LEAST_AUDIENCE) * (parents > 0)
+        portions /= np.maximum(
+            np.bincount(parents, portions).astype(np.float32)[parents], _LEAST_AUDIENCE
+        )
+        direct = self._company(self._albums, leads)
+        lacking = 1 - float(direct.sum())
+        liked = np.zeros_like(direct)
+        liked[leads.ids] = np.maximum(leads.warmth, 0)
+        by_artist = (Interests.ARTIST_SHARE + lacking) * _shares(liked[parents] * portions)
+        return direct + lacking * of_artists[parents] * portions, by_artist
+
+    def _company(self, relevance: Relevance, leads: Leads) -> Floats:
+        others = max(relevance.people - 1, 0)
+        trust = others / (others + Interests.TRUSTED_PEOPLE)
+        return trust * relevance.shares(leads.ids, leads.weights, len(self._matrix.items))
+
+    def _recent_company(self, leads: Leads) -> Floats:
+        """What those who share the leads have rated since the fit."""
+        matrix = self._matrix
+        columns = matrix.columns(leads.ids)
+        rows, places, _ = matrix.raters(columns[columns >= 0])
+        shared = np.bincount(rows, leads.weights[columns >= 0][places], matrix.height)
+        closeness = shared**2 * self._influence.reach[: matrix.height]
+        rows, columns = matrix.by_item.recent()
+        ids = matrix.item_ids[columns]
+        telling = (
+            (closeness[rows] > 0) & (matrix.items.parents[ids] == 0) & ~np.isin(ids, leads.ids)
+        )
+        totals = np.bincount(ids[telling], closeness[rows[telling]], len(matrix.items))
+        people = np.count_nonzero(np.bincount(rows[telling]))
+        return people / (people + Interests.TRUSTED_PEOPLE) * _shares(totals.astype(np.float32))
+
+    def _fondness(self, leads: Leads) -> Floats:
+        items = self._matrix.items
+        picked = np.zeros(items.genre_count)
+        picked[[genre for genre in leads.genres if 0 < genre < len(picked)]] = 1
+        totals = items.genre_totals(leads.ids, leads.warmth) + picked
+        counts = items.genre_totals(leads.ids, np.ones(len(leads.ids))) + picked
+        fondness: Floats = totals / np.sqrt(counts + 1)
+        return fondness
+
+
+def _shares(values: Floats) -> Floats:
+    total = values.sum()
+    return values / total if total > 0 else values
