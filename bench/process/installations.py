@@ -9,8 +9,9 @@ from pathlib import Path
 from bench.datasets import synthetic
 from engine.catalogue.item import Item
 from engine.service.ringo import Ringo
-from engine.store.database import DATABASE_FILE, Transaction
-from engine.store.items import insert_items
+from engine.store import additions, imports, items, members
+from engine.store.connection import DATABASE_FILE, Connection, as_json
+from engine.store.history import Kind, Said, Source
 from tests.bot.loopback.payloads import SERVER
 
 SYLLABLES = [a + b for a in "bdfghklmnprstvz" for b in ("a", "e", "i", "o", "u", "ar", "en", "ol")]
@@ -25,6 +26,8 @@ class Installation:
     members: int
     artists: int
     albums_each: int = 2
+    # Every name was added by each member who rated it, and none is confirmed.
+    imported: bool = False
 
     @property
     def accounts(self) -> range:
@@ -40,50 +43,61 @@ class Installation:
 
     async def database(self, scratch: Path) -> Path:
         """Built once in the scratch folder, and found there afterwards."""
-        folder = scratch / f"{self.ratings}-{self.members}-{self.artists}"
+        folder = scratch / f"{self.ratings}-{self.members}-{self.artists}-{self.imported:d}"
         if not folder.exists():
             building = folder.with_suffix(".building")
-            async with await Ringo.open(building) as ringo, ringo.core.db.transaction() as tx:
-                await self._fill(tx, ringo.state.memory.catalogue.genres("music"))
+            async with await Ringo.open(building) as ringo:
+                genres = ringo.state.memory.catalogue.genres("music")
+                await ringo.state.db.write_unwatched(self._fill, genres)
             building.rename(folder)
         return folder / DATABASE_FILE
 
-    async def _fill(self, tx: Transaction, genres: list[str]) -> None:
+    def _fill(self, db: Connection, genres: list[str]) -> None:
+        confirmed = not self.imported
         artists = [
-            Item("music", name, genres=(genre,), confirmed=True)
+            Item("music", name, genres=(genre,), confirmed=confirmed)
             for name, genre in zip(self.names, itertools.cycle(genres))
         ]
         albums = [
-            Item("music", f"Volume {number + 1}", artist, confirmed=True)
+            Item("music", f"Volume {number + 1}", artist, confirmed=confirmed)
             for artist in artists
             for number in range(self.albums_each)
         ]
-        await insert_items(tx, [*artists, *albums])
-        await tx.run_many(
-            "INSERT INTO members (id, account, visible, greeted) VALUES (?, ?, ?, 1)",
-            [(n, account, n % 4 == 0) for n, account in enumerate(self.accounts, start=1)],
-        )
-        await tx.run("INSERT INTO memberships SELECT id, ? FROM members", SERVER)
+        db.run("PRAGMA cache_size = -500000")
+        items.insert(db, [*artists, *albums])
+        for number, account in enumerate(self.accounts, start=1):
+            members.arrive(db, account, SERVER, 0)
+            members.note_told(db, number)
+            members.set_open(db, number, [SERVER], number % 4 == 0)
         train = synthetic(self.ratings, self.members, len(artists) + len(albums)).train
-        order = (train.members * 10**7 + train.items).argsort()
+        order = train.members.argsort(kind="stable")
         columns = (train.members, train.items + artists[0].id - 1, (train.scores * 10).astype(int))
-        await tx.run("PRAGMA cache_size = -500000")
-        await tx.run_many(
-            "INSERT INTO ratings (member, item, tenths) VALUES (?, ?, ?)",
-            zip(*(column[order].tolist() for column in columns), strict=True),
-        )
-        await tx.run(
-            """INSERT INTO reviews (member, item, signed, written_at, text)
-               SELECT member, item, item % 2, 0, ? FROM ratings WHERE (member + item) % 50 = 0""",
-            REVIEW,
-        )
-        await tx.run(
-            """INSERT INTO marks SELECT member, item - 1, 'must', 1 FROM ratings
-               WHERE (member + item) % 20 = 1"""
-        )
+        rows = zip(*(column[order].tolist() for column in columns), strict=True)
+        for member, own in itertools.groupby(rows, key=lambda row: row[0]):
+            self._rate(db, member, [Said(item, tenths) for _, item, tenths in own])
+
+    def _rate(self, db: Connection, member: int, scores: list[Said]) -> None:
+        source = Source(member, 0, SERVER)
+        if self.imported:
+            source = source._replace(upload=imports.begin(db, member, "RateYourMusic", 0))
+            imports.set_finished(db, member, source.upload, True)
+            rated = as_json(said.item for said in scores)
+            artists = db.column(
+                "SELECT artist FROM items WHERE artist AND id IN (SELECT value FROM json_each(?))",
+                rated,
+            )
+            additions.add(db, member, dict.fromkeys([*artists, *(s.item for s in scores)]), True)
+        reviews = [
+            Said(item, REVIEW, signed=item % 2 == 1, shared=True)
+            for item, *_ in scores
+            if (member + item) % 50 == 0
+        ]
+        marks = [Said(item - 1, "must") for item, *_ in scores if (member + item) % 20 == 1]
+        imports.save(db, source, {Kind.SCORE: scores, Kind.REVIEW: reviews, Kind.MARK: marks}, [])
 
 
 SMALL = Installation("small server", 2_000, 40, 300)
 MILLION = Installation("a million ratings", 1_000_000, 10_000, 5_000)
+IMPORTED = Installation("a million imported ratings", 1_000_000, 2_000, 15_000, imported=True)
 TEN_MILLION = Installation("ten million ratings", 10_000_000, 100_000, 10_000)
 MANY_NAMES = Installation("200,000 names", 2_000, 40, 200_000, albums_each=0)

@@ -132,6 +132,14 @@ def set_undone(db: Connection, member: int, version: Version, when: float | None
     return get(db, member, version.id) or version
 
 
+def share(db: Connection, versions: Sequence[int]) -> None:
+    """Publish imported reviews, unsigned."""
+    db.run(
+        "UPDATE history SET shared = 1, signed = 0 WHERE id IN (SELECT value FROM json_each(?))",
+        as_json(versions),
+    )
+
+
 def delete(db: Connection, versions: Sequence[int], *, erasing: bool = False) -> list[int]:
     """Take versions away for good. Returns the ids that they were stored under."""
     chosen = "history.id IN (SELECT value FROM json_each(?))"

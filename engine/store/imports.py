@@ -149,10 +149,3 @@ def past(db: Connection, member: int, count: int) -> list[PastImport]:
 def private_reviews(db: Connection, member: int, upload: int) -> list[int]:
     """Their versions."""
     return db.numbers("history.id", f"{_PRIVATE_REVIEWS} ?2", member, upload)
-
-
-def share(db: Connection, versions: Sequence[int]) -> None:
-    db.run(
-        "UPDATE history SET shared = 1, signed = 0 WHERE id IN (SELECT value FROM json_each(?))",
-        as_json(versions),
-    )

@@ -20,7 +20,7 @@ from engine.service.catalogue.gate import Gate
 from engine.service.part import Core, Part
 from engine.service.transfer.batches import Batch, Terms, prepare
 from engine.service.transfer.plans import Plan, plan_import
-from engine.store import imports
+from engine.store import history, imports
 from engine.store.connection import Connection
 from engine.store.history import Kind, Said, Source
 from engine.store.imports import PastImport
@@ -137,7 +137,7 @@ class Imports(Part):
         private = await self.db.read_long(imports.private_reviews, viewer.member, upload)
         chosen = private[: self.rate_limits.left(viewer.member, Limit.REVIEWS) or 1]
         self.rate_limits.spend(viewer.member, Limit.REVIEWS, len(chosen))
-        await self.db.write(imports.share, chosen)
+        await self.db.write(history.share, chosen)
         return len(chosen), len(private) - len(chosen)
 
     async def undo(self, viewer: Viewer, upload: int) -> Counter[str]:

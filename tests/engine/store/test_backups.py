@@ -1,10 +1,12 @@
 import os
 import time
+from contextlib import closing
 
 import pytest
 
 from engine.errors import RingoError
 from engine.periods import DAY
+from engine.store.connection import connect
 from engine.store.database import Database
 from engine.store.maintenance.backups import (
     DAILY_KEPT,
@@ -26,8 +28,8 @@ async def test_a_backup_holds_what_is_committed_and_replaces_an_earlier_one(home
     target = tmp_path / "it's a copy?.db"
     back_up(home.database, target)
     await home.rate(1, "Prince", 6)
-    async with home.db.transaction() as tx:
-        await tx.run("DELETE FROM ratings")
+    with closing(connect(home.database)) as db, db.transaction():
+        db.run("DELETE FROM ratings")
         back_up(home.database, target)
     assert census(target)[2] == 1
     assert target.stat().st_mode & 0o777 == 0o600
@@ -93,9 +95,7 @@ async def test_a_copy_that_fails_its_check_is_not_kept(home):
 
 
 async def test_a_long_backup_can_be_given_up(home):
-    await home.db.write(
-        "INSERT INTO facts SELECT a.id || ' ' || b.id, 0 FROM items a, items b LIMIT 200000"
-    )
+    home.rows("INSERT INTO facts SELECT a.id || ' ' || b.id, 0 FROM items a, items b LIMIT 200000")
     with pytest.raises(RingoError, match="interrupted"):
         tend_backups(home.database, time.time(), lambda: True)
     assert not list(backup_folder(home.database).iterdir())

@@ -1,36 +1,38 @@
 import asyncio
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
 
 from engine.errors import RingoError
-from engine.store import database
-from engine.store.database import Database, StoreTrouble
+from engine.store import connection
+from engine.store.connection import Connection, StoreTrouble
+from engine.store.database import Database
 
 
 @pytest.fixture
 async def db(tmp_path, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_PATIENCE", 0.05)
+    monkeypatch.setattr(connection, "LOCK_PATIENCE", 0.05)
     async with await Database.open(tmp_path / "ringo.db") as db:
         yield db
 
 
-async def queued(db, *writes):
-    """Start the writes while the writer is busy, so that they share a commit."""
-    async with db.at_rest():
-        tasks = [asyncio.create_task(write) for write in writes]
-        await asyncio.sleep(0)
-    return tasks
+def put(db, name, value=1):
+    """Those that are started before the next `await` share a commit."""
+    return asyncio.create_task(db.write(Connection.set_fact, name, value))
 
 
 async def facts(db):
-    return dict(await db.rows("SELECT * FROM facts"))
+    return dict(await db.read(Connection.rows, "SELECT * FROM facts WHERE name != 'secret'"))
 
 
-async def test_one_bad_write_fails_alone(db):
-    orphan = db.write("INSERT INTO memberships VALUES (404, 1)")
-    tasks = await queued(db, db.set_fact("a", 1), orphan, db.set_fact("b", 2), db.set_fact("a", 3))
+async def test_one_bad_write_fails_alone_and_wholly(db):
+    def orphan(db):
+        db.set_fact("half done", 1)
+        db.run("INSERT INTO memberships (member, server) VALUES (404, 1)")
+
+    tasks = [put(db, "a"), asyncio.create_task(db.write(orphan)), put(db, "b", 2), put(db, "a", 3)]
     first, bad, *rest = await asyncio.gather(*tasks, return_exceptions=True)
     assert isinstance(bad, RingoError)
     assert [first, *rest] == [None] * 3
@@ -39,7 +41,7 @@ async def test_one_bad_write_fails_alone(db):
 
 @pytest.mark.parametrize("turns", range(6))
 async def test_a_cancelled_write_does_not_take_the_others_with_it(db, turns):
-    first, *others = await queued(db, *(db.set_fact(name, 1) for name in "abc"))
+    first, *others = (put(db, name) for name in "abc")
     for _ in range(turns):
         await asyncio.sleep(0)
     first.cancel()
@@ -47,29 +49,68 @@ async def test_a_cancelled_write_does_not_take_the_others_with_it(db, turns):
     assert {"b", "c"} <= (await facts(db)).keys()
 
 
+async def test_memory_hears_of_a_commit_whose_writer_was_cancelled(db):
+    heard = []
+    db.on_commit = heard.append
+    write = asyncio.create_task(
+        db.write(Connection.run, "INSERT INTO members (account) VALUES (5)")
+    )
+    await asyncio.sleep(0)
+    write.cancel()
+    await put(db, "later")
+    assert [member.account for changes in heard for member in changes.members.values()] == [5]
+
+
+async def test_memory_hears_nothing_of_a_write_that_failed(db):
+    def fail(db):
+        db.run("INSERT INTO members (account) VALUES (5)")
+        raise RingoError("No.")
+
+    heard = []
+    db.on_commit = heard.append
+    with pytest.raises(RingoError):
+        await db.write(fail)
+    assert [changes.members for changes in heard] == [{}]
+
+
 async def test_every_write_that_meets_a_lock_is_told(db):
     with closing(sqlite3.connect(db.path)) as other:
         other.execute("BEGIN IMMEDIATE")
-        for task in await queued(db, db.set_fact("a", 1), db.set_fact("b", 1)):
+        for task in (put(db, "a"), put(db, "b")):
             with pytest.raises(StoreTrouble, match="locked"):
                 await task
-    await db.set_fact("c", 1)
+    await put(db, "c")
     assert await facts(db) == {"c": 1}
 
 
-async def test_a_transaction_that_outgrows_the_disk_is_undone(db):
-    async with db.at_rest() as writer:
-        await writer.run("PRAGMA max_page_count = 1")
-    with pytest.raises(StoreTrouble, match="disk is full"):
-        async with db.transaction() as tx:
-            await tx.set_fact("small", 1)
-            await tx.set_fact("large", bytes(1_000_000))
+async def test_a_commit_that_outgrows_the_disk_is_undone(db):
+    await db.between_writes(Connection.run, "PRAGMA max_page_count = 1")
+    for task in (put(db, "small"), put(db, "large", bytes(1_000_000))):
+        with pytest.raises(StoreTrouble, match="disk is full"):
+            await task
     assert await facts(db) == {}
 
 
-async def test_a_snapshot_keeps_to_its_moment(db):
-    await db.set_fact("a", 1)
-    async with db.snapshot() as snapshot:
-        assert await snapshot.fact("a") == 1
-        await db.set_fact("a", 2)
-        assert (await snapshot.fact("a"), await db.fact("a")) == (1, 2)
+async def test_a_long_read_keeps_to_its_moment(db):
+    begun, written = threading.Event(), threading.Event()
+
+    def read_twice(db):
+        first = db.fact("a")
+        begun.set()
+        written.wait()
+        return first, db.fact("a")
+
+    await put(db, "a", 1)
+    reading = asyncio.create_task(db.read_long(read_twice))
+    await asyncio.to_thread(begun.wait)
+    await put(db, "a", 2)
+    written.set()
+    assert (await reading, await facts(db)) == ((1, 1), {"a": 2})
+
+
+async def test_writes_wait_for_the_drive_itself(db):
+    asked = [
+        await db.between_writes(Connection.value, f"PRAGMA {p}")
+        for p in ("synchronous", "fullfsync")
+    ]
+    assert asked == [2, 1]

@@ -1,0 +1,100 @@
+"""python -m bench.stalls [SCRATCH]: the slowest things that one person can make Ringo do."""
+
+import asyncio
+import random
+import shutil
+import sys
+from collections.abc import Awaitable
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from bench.imports import PAUSE, export
+from bench.measure import table
+from bench.process.installations import IMPORTED, Installation
+from engine import Ringo, Viewer, Wish
+from engine.service.transfer.batches import Terms
+from engine.tallies import Chart
+from tests.bot.loopback.payloads import SERVER
+from tests.engine.installation import present
+
+Result = TypeVar("Result")
+
+LARGEST_IMPORT = 250_000
+
+
+class Stopwatch:
+    """Times a job, and the longest that another member waits for an answer meanwhile."""
+
+    def __init__(self, ringo: Ringo, other: Viewer, installation: Installation) -> None:
+        self._ringo, self._other, self._names = ringo, other, installation.names[100:2000]
+        self.rows: list[list[str]] = []
+
+    async def time(self, title: str, job: Awaitable[Result]) -> Result:
+        started, waits = perf_counter(), [0.0]
+        running, ended = asyncio.ensure_future(job), list[float]()
+        running.add_done_callback(lambda _: ended.append(perf_counter()))
+        while not running.done():
+            # Timed from when the request is due, so that a stalled event loop counts.
+            due = perf_counter() + PAUSE
+            await asyncio.sleep(PAUSE)
+            await self._visit()
+            waits.append(perf_counter() - due)
+        await asyncio.sleep(0)
+        self.rows.append([title, f"{ended[0] - started:.2f}", f"{max(waits):.2f}"])
+        return running.result()
+
+    async def _visit(self) -> None:
+        ringo, other, music = self._ringo, self._other, self._ringo.domains["music"]
+        item, *_ = await ringo.names.complete(other, music, random.choice(self._names)[:4])
+        await ringo.advice.predict(other, item)
+        await ringo.ratings.rate(other, item, random.randint(1, 7))
+
+
+async def measure(folder: Path, installation: Installation) -> list[list[str]]:
+    started = perf_counter()
+    async with await Ringo.open(folder) as ringo:
+        opened = perf_counter() - started
+        await ringo.warm()
+        warmed, music = perf_counter() - started, ringo.domains["music"]
+        operator, importer, leaver, other = [
+            Viewer((await ringo.members.arrive(account, SERVER)).id, SERVER, present)
+            for account in installation.accounts[:4]
+        ]
+        operator = replace(operator, operator=True, curating=True)
+        watch = Stopwatch(ringo, other, installation)
+        watch.rows += [["Open", f"{opened:.2f}", ""], ["Open and fit", f"{warmed:.2f}", ""]]
+        chart = await ringo.dossiers.chart(operator, Wish(music), Chart.MOST_RATED, here=False)
+        duplicate, survivor, unwanted = (item for item, _ in chart[:3])
+        merge = await watch.time(
+            "Merge the two most rated artists", ringo.curation.merge(operator, duplicate, survivor)
+        )
+        await watch.time("Undo that", ringo.moderation.undo(operator, merge))
+        await watch.time("Remove the third", ringo.curation.remove(operator, unwanted))
+        rated = len(await ringo.ratings.scores(leaver, music))
+        await watch.time(f"Forget a member with {rated:,} ratings", ringo.erasure.forget(leaver))
+
+        async def bring(data: bytes) -> None:
+            batch = await ringo.imports.read(data, "export.csv", Terms(music))
+            await ringo.imports.apply(importer, batch)
+
+        await watch.time(f"Import {LARGEST_IMPORT:,} new albums", bring(export(LARGEST_IMPORT)))
+        await watch.time("Refit", ringo.refit())
+        await watch.time("Forget that member", ringo.erasure.forget(importer))
+        return watch.rows
+
+
+def main() -> None:
+    with TemporaryDirectory() as temporary, threadpool_limits(1):
+        scratch = Path(sys.argv[1]) if sys.argv[1:] else Path(temporary)
+        database = asyncio.run(IMPORTED.database(scratch))
+        rows = asyncio.run(measure(Path(shutil.copy(database, temporary)).parent, IMPORTED))
+    print(table(f"With {IMPORTED.title}, in seconds", ["", "Takes", "Others wait at most"], rows))
+
+
+if __name__ == "__main__":
+    main()
