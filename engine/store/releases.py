@@ -25,7 +25,7 @@ _LEAVING = """
     LEFT JOIN history ON history.id = standing.version
     WHERE batch AND (history.id IS NULL OR (reacted AND ratings.secret))
 """
-# A member's reaction gives their other scores of that entry away too, more often than not.
+# A member who has reacted to an entry has no secret score for it: a later one is likely the same.
 _UPSERT = """
     INSERT INTO ratings (item, member, version, tenths, counted, server, secret, public, fresh)
     SELECT standing.item, standing.member, version, value, iif(account IS NULL, value, NULL),
@@ -51,21 +51,21 @@ _FRESH = f"""(
     CROSS JOIN ratings INDEXED BY ratings_waiting ON ratings.item = changed.item
     WHERE {_WAITING} AND fresh AND {_IS_SECRET} GROUP BY 1, 2)
     WHERE true"""
-# A large release is split into batches, so that one withdrawal does not take it all back.
+# A changed score brings its old batch along, or withdrawing the new one would leave the old one
+# short of just that score.
 _RELEASE = f"""
-    UPDATE ratings SET counted = tenths, fresh = 0, secret = due.secret,
-                       batch = (latest << 20) + min(place, secrets - {BATCH}) / {BATCH}
-    FROM (SELECT item, member, secret, latest, sum(secret) OVER pool AS secrets,
-                 row_number() OVER (pool ORDER BY secret DESC, fresh DESC) - 1 AS place
-          FROM (SELECT item, member, server, fresh, {_IS_SECRET} AS secret,
-                       json_extract(value, '$[2]') AS latest
-                FROM json_each(?) CROSS JOIN ratings INDEXED BY ratings_waiting
-                ON item = json_extract(value, '$[0]') AND server = json_extract(value, '$[1]')
-                WHERE {_WAITING})
-          WINDOW pool AS (PARTITION BY item, server)) AS due
-    WHERE (ratings.item, ratings.member) = (due.item, due.member)
+    WITH due AS (SELECT json_extract(value, '$[0]') AS item, json_extract(value, '$[1]') AS server,
+                        json_extract(value, '$[2]') << 20 AS number FROM json_each(?)),
+         waiting AS (SELECT item, member, batch, number
+                     FROM due CROSS JOIN ratings INDEXED BY ratings_waiting USING (item, server)
+                     WHERE {_WAITING})
+    UPDATE ratings SET counted = tenths, fresh = 0, secret = {_IS_SECRET}, batch = number
+    FROM (SELECT item, member, number FROM waiting
+          UNION SELECT item, ratings.member, number
+          FROM waiting CROSS JOIN ratings USING (item, batch) WHERE waiting.batch) AS released
+    WHERE (ratings.item, ratings.member) = (released.item, released.member)
 """
-# Changed scores move to newer batches. One that they have left short goes with the newest.
+# A batch whose members have become open has too little cover left, and takes the newest with it.
 _WITHDRAW = f"""
     WITH leaving AS (SELECT json_extract(value, '$[0]') AS item,
                             json_extract(value, '$[1]') AS server,

@@ -82,7 +82,7 @@ class Server:
         return item, quality
 
     async def scene(self):
-        """An entry that some have rated, a friend who has not, and the score that they will give."""
+        """An entry that some have rated, a friend who has not, and the score they will give."""
         friend, *others = (self.dice.permutation(self.size - 1) + 1).tolist()
         raters = others[: self.dice.integers(min(len(others), MOST_RATERS) + 1)]
         # Whoever is in a batch themself has one score fewer to guess.
@@ -130,7 +130,7 @@ class Server:
         return trials
 
     async def copying(self, count):
-        """Copy three of the friend's scores, try both ends of the scale, and read the neighbours."""
+        """Copy three of their scores, try each end of the scale, and read the neighbours."""
         trials, ratings = Trials(), self.ringo.ratings
         newcomer = await self.home.viewer(self.size + 1)
         for _ in range(count):

@@ -110,7 +110,7 @@ async def test_nobody_can_be_compared_with_or_counted_as_a_neighbour_until_they_
     assert await profiles.neighbors(await home.viewer(1, 901), home.music) == []
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(4))
 async def test_no_two_views_differ_by_fewer_than_three_private_scores(home, seed):
     """In any scope, whatever is rated, changed or cleared between them."""
     dice, item = np.random.default_rng(seed), await home.find(1, "Prince")
@@ -130,6 +130,7 @@ async def test_no_two_views_differ_by_fewer_than_three_private_scores(home, seed
     assert min(len({m for m, _ in a ^ b}) for a, b in itertools.combinations(views, 2)) >= 3
 
 
+@pytest.mark.slow
 async def test_the_probes_do_find_open_members_scores(home):
     server = await Server(home, 5).settle(is_open=True)
     for probe, gain in zip(PROBES, (0.5, 0.5, 0.1), strict=True):

@@ -1,4 +1,4 @@
-"""python -m bench.privacy: how well one member can work out another's private score."""
+"""python -m bench.probes: how well one member can work out another's private score."""
 
 import asyncio
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""python -m bench.stalls [SCRATCH]: the slowest things that one person can make Ringo do."""
+"""python -m bench.waits [SCRATCH]: the slowest things that one person can make Ringo do."""
 
 import asyncio
 import random
