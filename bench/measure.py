@@ -1,6 +1,7 @@
 """Timing, and tables to put the results in."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from time import process_time
 from typing import TypeVar
 
@@ -8,7 +9,9 @@ import numpy as np
 
 from engine.evaluation.splits import Split
 from engine.evaluation.trials import top_eight
-from engine.taste import Community, Wanted
+from engine.taste import Community, Ratings, Wanted
+
+SLICE = 2000
 
 Result = TypeVar("Result")
 
@@ -36,6 +39,16 @@ def new_ratings(split: Split, count: int) -> list[tuple[int, int, float]]:
 def rate_and_suggest(community: Community, member: int, item: int, score: float) -> list[int]:
     community.rate(member, item, score)
     return top_eight(community, member, Wanted())
+
+
+def import_live(community: Community, library: Ratings) -> Iterator[float]:
+    """Feeds one member's ratings in slices, as the bot does, and gives the time that each took."""
+    member, rows = (
+        int(library.members[0]),
+        list(zip(library.items.tolist(), library.scores.tolist(), strict=True)),
+    )
+    for start in range(0, len(rows), SLICE):
+        yield timed(partial(community.rate_many, member, dict(rows[start : start + SLICE])))[1]
 
 
 def verdict(met: object) -> str:

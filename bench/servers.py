@@ -1,20 +1,18 @@
 """Small servers, sampled from each set."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from bench.datasets import Data
 from bench.measure import table, verdict
 from bench.peers import PREDICTORS
+from bench.shapes import servers
 from engine.evaluation.metrics import mean, rmse
-from engine.evaluation.splits import Split, pick, shuffled_places
+from engine.evaluation.splits import Split
 from engine.evaluation.trials import fit, forecast
 
 SIZES = (10, 30, 100)
-MEMBERS_IN_ALL = 300
-FEWEST, MOST = 20, 40
 
 
 def run(data: Data) -> Iterator[str]:
@@ -22,21 +20,6 @@ def run(data: Data) -> Iterator[str]:
     yield table(
         "Small servers", ["Set", "Members", *PREDICTORS, "Ringo", "Answered", "Target"], rows
     )
-
-
-def servers(split: Split, size: int) -> Iterator[Split]:
-    """Each member keeps 20 to 40 training ratings, and is judged on at most 40 test ratings."""
-    random = np.random.default_rng(size)
-    counts = np.bincount(split.train.members)
-    for seed in range(MEMBERS_IN_ALL // size):
-        members = random.choice(np.flatnonzero(counts >= FEWEST), size, replace=False)
-        server, kept = split.among(members, members), random.integers(FEWEST, MOST + 1, len(counts))
-        train, test = server.train, server.test
-        yield replace(
-            server,
-            train=pick(train, shuffled_places(train, seed) < kept[train.members]),
-            test=pick(test, shuffled_places(test, seed) < MOST),
-        )
 
 
 def _row(name: str, split: Split, size: int) -> list[object]:

@@ -1,4 +1,4 @@
-"""Servers of awkward shapes: light raters beside collectors or junk, and planted tastes."""
+"""Communities to test on: small servers, light raters beside importers, and planted tastes."""
 
 import csv
 import zipfile
@@ -17,6 +17,7 @@ from engine.taste import Floats, ItemTable, Ratings
 
 LIGHT_RATERS, RATINGS_EACH, MOST_JUDGED = 9, 25, 200
 BEST_KNOWN = 150
+MEMBERS_IN_ALL, FEWEST, MOST = 300, 20, 40
 STRANGER = 1_000_000
 
 Name = tuple[str, str]  # an artist and an album, or else an artist or a film and ""
@@ -76,6 +77,21 @@ def films(folder: Path) -> Pool:
     for row in _rows(folder / "collectors" / "films.csv"):
         collectors[row["user"]][_film(f"{row['title']} ({row['year']})")] = float(row["rating"])
     return _pool(Scale(0.5, 5), people.values(), collectors)
+
+
+def servers(split: Split, size: int) -> Iterator[Split]:
+    """Each member keeps 20 to 40 training ratings, and is judged on at most 40 test ratings."""
+    random = np.random.default_rng(size)
+    counts = np.bincount(split.train.members)
+    for seed in range(MEMBERS_IN_ALL // size):
+        members = random.choice(np.flatnonzero(counts >= FEWEST), size, replace=False)
+        server, kept = split.among(members, members), random.integers(FEWEST, MOST + 1, len(counts))
+        train, test = server.train, server.test
+        yield replace(
+            server,
+            train=pick(train, shuffled_places(train, seed) < kept[train.members]),
+            test=pick(test, shuffled_places(test, seed) < MOST),
+        )
 
 
 def with_imports(server: Split, *libraries: Ratings) -> Split:

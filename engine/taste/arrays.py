@@ -11,6 +11,8 @@ Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 
+_CHEAP_TO_COPY, _LARGEST_IMPORT = 10_000, 300_000  # rows
+
 
 def grown(array: NDArray[Any], length: int, fill: float = 0) -> NDArray[Any]:
     """The array with at least `length` rows. It grows by a share, so that appending stays cheap."""
@@ -22,6 +24,13 @@ def grown(array: NDArray[Any], length: int, fill: float = 0) -> NDArray[Any]:
         longer[len(array) :] = fill
     longer[: len(array)] = array
     return longer
+
+
+def with_room(table: NDArray[Any], length: int) -> NDArray[Any]:
+    """As `grown`, for a wide table of zeros that would stall everyone if it were copied often."""
+    if length > max(len(table), _CHEAP_TO_COPY):
+        length += _LARGEST_IMPORT
+    return grown(table, length)
 
 
 def spans(starts: Ints, lengths: Ints) -> Ints:
@@ -51,12 +60,21 @@ def inserted(old: Sequence[NDArray[Any]], new: Sequence[NDArray[Any]]) -> list[N
     return [np.insert(a, places, b) for a, b in zip(old, new, strict=True)]
 
 
+def removed(arrays: Sequence[NDArray[Any]], places: Ints) -> list[NDArray[Any]]:
+    """Parallel arrays without the entries in these places."""
+    if len(places) == 1:
+        at = int(places[0])
+        return [np.concatenate((array[:at], array[at + 1 :])) for array in arrays]
+    return [np.delete(array, places) for array in arrays]
+
+
 def places_in(rising: Ints, values: Ints) -> Ints:
     """Where each value is in a sorted array, or −1."""
     if not len(rising):
         return np.full(len(values), -1)
-    places = rising.searchsorted(values)
-    return np.where(rising.take(places, mode="clip") == values, places, -1)
+    places: Ints = rising.searchsorted(values)
+    places[rising.take(places, mode="clip") != values] = -1
+    return places
 
 
 def ranks_within(groups: Ints) -> Ints:

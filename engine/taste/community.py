@@ -114,14 +114,14 @@ class Community:
         values = np.array(list(scores.values()), np.float32)  # None becomes NaN
         kept = ~np.isnan(values)
         self._items.include(ids[kept])
-        if not kept.all() and self._matrix.row(member) >= 0:
+        if np.count_nonzero(kept) < len(kept) and self._matrix.row(member) >= 0:
             kept |= self._matrix.columns(self._items.known(ids)) >= 0
-        if kept.any():
-            self._note([self._matrix.rate(member, ids[kept], values[kept])])
+        if np.count_nonzero(kept):
+            self._note(self._matrix.rate(member, ids[kept], values[kept]))
 
     def forget(self, member: int) -> None:
         if self._matrix.row(member) >= 0:
-            self._note([self._matrix.forget(member)])
+            self._note(self._matrix.forget(member))
 
     def scores(self, member: int) -> dict[int, float]:
         """The member's stated ratings."""

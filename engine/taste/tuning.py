@@ -22,8 +22,8 @@ class Fitting:
     # random, it would shrink real tastes away.
     WARM_UP = 0.3
     # Of scores, as shares of the scale.
-    USUAL_MEAN, USUAL_DEVIATION = 0.62, 0.25
-    SCALE_DOUBT, NOISE_DOUBT = 10, 60
+    USUAL_MEAN, USUAL_DEVIATION = 0.66, 0.2
+    SCALE_DOUBT, NOISE_DOUBT = 5, 30
     USUAL_NOISE, LEAST_NOISE = 0.7, 0.05
     MEMBER_NOISE_DOUBT, ITEM_NOISE_DOUBT = 60, 100
     # An item with this many raters is half known, as far as its relatives lean on it.
@@ -48,11 +48,16 @@ class Outsized:
     # Their say in the scale, the noise and the priors, as a share of the limit.
     SHARE = 0.33
     # Before any evidence: they agree with others, take sides, score by lot, or score in reverse.
-    CHANCES = (0.6, 0.1, 0.25, 0.05)
-    USUAL_CORRELATION, SIDES_CORRELATION = 0.15, 0.3
+    CHANCES = (0.45, 0.05, 0.45, 0.05)
+    # Between two members: what is usual, with its doubt and its bounds, and when they take sides.
+    USUAL_CORRELATION, PAIRS_DOUBT, CORRELATIONS = 0.2, 200, (0.15, 0.4)
+    SIDES_CORRELATION = 0.3
     MOST_COMPARED, MOST_PAIRS = 2000, 100_000
     # Scores whose deviation is under this share of the scale say little about any one item.
     LEAST_SPREAD = 0.1
+    # People seldom spread their scores as widely as dice do. Between these deviations, the log
+    # odds of scoring by lot rise by this much.
+    WIDE_SPREADS, WIDE_ODDS = (0.23, 0.28), 3
     # In popularity a library counts as this many ratings at most, and a doubted one for less.
     FULL_REACH, LEAST_REACH = 2000, 0.05
     # Of the items that one member alone has rated, a fit takes this many. They weigh on the
@@ -109,6 +114,8 @@ class Forecasting:
     ENOUGH_RATINGS = 5  # for a forecast to be personal
     # Predictive variance, as a multiple of the community's noise, that bounds each confidence.
     HIGH_BELOW, LOW_ABOVE = 0.92, 1.35
+    # Variance between unknown tastes is counted this many times too often (see `Model`).
+    OVERCOUNT = 2
     # How much of a member's unusually wide or narrow use of the scale carries over.
     STRETCH = 0.17
     # Of a member's ratings, about one in this many is held out at a time.

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from engine.taste.arrays import Bools, Floats, Ints, grown, inserted, spans
+from engine.taste.arrays import Bools, Floats, Ints, grown, inserted, places_in, removed, spans
 
 _ROW_BITS = 32
+_FEW_COLUMNS = 20  # quicker to search one at a time
 
 
 class Raters(NamedTuple):
@@ -26,21 +27,14 @@ class Raters(NamedTuple):
 
 
 class Change(NamedTuple):
-    """One member's scores in some rising columns, before and after. NaN is no score."""
+    """One member's scores in some rising columns, after an edit."""
 
     row: int
     columns: Ints
-    old: Floats
-    new: Floats
-
-    @property
-    def rated(self) -> Bools:
-        return ~np.isnan(self.new)
-
-    @property
-    def gained(self) -> Ints:
-        """1 for a new score, −1 for a cleared one, and otherwise 0."""
-        return np.subtract(np.isnan(self.old), np.isnan(self.new), dtype=np.int64)
+    scores: Floats  # NaN where there is none
+    had: Bools  # whether there was a score before
+    has: Bools
+    stated: bool  # False for stand-ins
 
 
 class Columns:
@@ -58,20 +52,18 @@ class Columns:
         self.recent_counts: Counter[int] = Counter()  # by row, in the tail
         self._has_gaps = False
         self.counts: Ints = np.diff(self._starts).astype(np.int64)
-        self.sums: Floats = np.zeros(len(self.counts))
-        rated = self.counts > 0
-        self.sums[rated] = np.add.reduceat(self._scores, self._starts[:-1][rated], dtype=np.float64)
 
     @property
     def recent_count(self) -> int:
         return len(self._tail_cells)
 
-    def recent(self) -> tuple[Ints, Ints]:
-        """The rows and columns of the scores given since the packing."""
-        return _rows_of(self._tail_cells), self._tail_cells >> _ROW_BITS
+    def recent(self, wanted: Bools) -> tuple[Ints, Ints]:
+        """The rows and columns of the scores that the wanted rows gave since the packing."""
+        cells = self._tail_cells[wanted.take(_rows_of(self._tail_cells))]
+        return _rows_of(cells), cells >> _ROW_BITS
 
     def widen(self, width: int) -> None:
-        self.counts, self.sums = grown(self.counts, width), grown(self.sums, width)
+        self.counts = grown(self.counts, width)
 
     def raters(self, columns: Ints) -> Raters:
         """A column of −1 has none."""
@@ -88,36 +80,40 @@ class Columns:
         starts = self._tail_cells.searchsorted(firsts)
         lengths = self._tail_cells.searchsorted(firsts + (1 << _ROW_BITS)) - starts
         where = spans(starts, lengths)
-        rows = _rows_of(self._tail_cells[where])
-        return found.plus(Raters(rows, places.repeat(lengths), self._tail_scores[where]))
+        added = _rows_of(self._tail_cells[where])
+        return found.plus(Raters(added, places.repeat(lengths), self._tail_scores[where]))
 
     def write(self, change: Change) -> None:
-        row, columns, old, new = change
-        cells: Ints = columns.astype(np.int64) << _ROW_BITS | row
-        had, has = ~np.isnan(old), change.rated
-        self.counts[columns] += change.gained
-        self.sums[columns] += np.where(has, new, 0).astype(np.float64) - np.where(had, old, 0)
-        if had.any():
+        row, columns, scores, had, has, _ = change
+        cells = columns.astype(np.int64) << _ROW_BITS | row
+        if np.count_nonzero(had):
+            self.counts[columns] -= had
             self._erase(row, cells[had])
-        cells = cells[has]
-        self.recent_counts[row] += len(cells)
-        self._tail_cells, self._tail_scores = inserted(
-            (self._tail_cells, self._tail_scores), (cells, new[has])
-        )
+        if added := int(np.count_nonzero(has)):
+            self.counts[columns] += has
+            self.recent_counts[row] += added
+            self._tail_cells, self._tail_scores = inserted(
+                (self._tail_cells, self._tail_scores), (cells[has], scores[has])
+            )
 
     def _erase(self, row: int, cells: Ints) -> None:
-        places = self._tail_cells.searchsorted(cells)
-        in_tail = self._tail_cells.searchsorted(cells, side="right") > places
-        if in_tail.any():
-            self.recent_counts[row] -= int(in_tail.sum())
-            self._tail_cells = np.delete(self._tail_cells, places[in_tail])
-            self._tail_scores = np.delete(self._tail_scores, places[in_tail])
+        places = places_in(self._tail_cells, cells)
+        if count := int(np.count_nonzero(in_tail := places >= 0)):
+            self.recent_counts[row] -= count
+            self._tail_cells, self._tail_scores = removed(
+                (self._tail_cells, self._tail_scores), places[in_tail]
+            )
         if len(columns := cells[~in_tail] >> _ROW_BITS):
             self._scores[self._packed_places(row, columns)] = np.nan
             self._has_gaps = True
 
     def _packed_places(self, row: int, columns: Ints) -> Ints:
         """Where a row's packed scores are, by bisecting all their columns at once."""
+        if len(columns) <= _FEW_COLUMNS:
+            ends = zip(
+                self._starts[columns].tolist(), self._starts[columns + 1].tolist(), strict=True
+            )
+            return np.array([a + self._rows[a:b].searchsorted(np.int32(row)) for a, b in ends])
         lows, highs = self._starts[columns], self._starts[columns + 1] - 1
         while len(open_ := np.flatnonzero(lows < highs)):
             middles = lows[open_] + (highs[open_] - lows[open_]) // 2

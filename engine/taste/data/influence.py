@@ -15,6 +15,8 @@ from engine.taste.data.matrix import RatingMatrix
 from engine.taste.data.member_scores import MemberScores
 from engine.taste.tuning import Outsized
 
+_BY_LOT = 2  # its place in Outsized.CHANCES
+
 
 class Influence:
     """Each array is by row, and runs from 0 to 1."""
@@ -36,7 +38,7 @@ class Influence:
         """By column, the number of raters, each counted by their reach."""
         width = self._matrix.width
         counts = self._matrix.counts[:width].astype(np.float32)
-        return np.maximum(counts - self._shortfall[:width], 0)
+        return np.maximum(counts - self._shortfall[:width], 0) if self._lessened else counts
 
     @property
     def news(self) -> float:
@@ -44,10 +46,15 @@ class Influence:
         by_item = self._matrix.by_item
         recent, size = float(by_item.recent_count), self._matrix.size + 1.0
         for row in self._lessened:
-            lost = 1 - float(self.reach[row])
+            lost = 1 - float(self.timely_reach()[row])
             recent -= lost * by_item.recent_counts[row]
             size -= lost * int(self._matrix.sizes[row])
         return recent / size
+
+    def timely_reach(self) -> Floats:
+        """The reach of ratings that no fit has taken in. A faint one is not worth the time."""
+        reach = self.reach[: self._matrix.height]
+        return reach * (reach > 2 * Outsized.LEAST_REACH)
 
     def best_known(self, own: MemberScores) -> MemberScores:
         """As many of a member's scores as one answer can afford, of the items with most raters."""
@@ -63,8 +70,9 @@ class Influence:
         )
 
     def note(self, change: Change) -> None:
-        if (lost := 1 - self.reach[change.row]) > 0:
-            self._shortfall[change.columns] += lost * change.gained
+        if change.row in self._lessened:
+            gained = np.subtract(change.has, change.had, dtype=np.float32)
+            self._shortfall[change.columns] += (1 - self.reach[change.row]) * gained
 
     def judge(self, row: int) -> None:
         """Weigh a member afresh."""
@@ -121,7 +129,11 @@ def _credence(matrix: RatingMatrix, row: int) -> float:
     rows, places, theirs = raters.at(raters.rows != row)
     odds = np.log(Outsized.CHANCES)
     spread = float(own.scores.std())
+    odds[_BY_LOT] += np.interp(
+        spread / matrix.scale.span, Outsized.WIDE_SPREADS, (0, Outsized.WIDE_ODDS)
+    )
     if len(rows) > 1:
+        # A few shared scores may be alike by chance.
         spread = min(spread, float(own_shared.scores.std()) + 1 / len(shared))
         odds += _evidence(own_shared.scores, rows, places, theirs)
     agrees, takes_sides, _, _ = softmax(odds)
@@ -138,10 +150,12 @@ def _evidence(mine: Floats, rows: Ints, places: Ints, theirs: Floats) -> Floats:
     common = np.bincount(rows)
     theirs = theirs - theirs.mean()
     theirs = _standardised(theirs - (np.bincount(rows, theirs) / (common + 3))[rows])
-    # What each item's other raters lead one to expect, if any two people correlate as is usual.
-    usual = Outsized.USUAL_CORRELATION
-    others = np.bincount(places, minlength=len(mine))
-    expected = np.bincount(places, theirs, len(mine)) * usual / (1 + usual * (others - 1))
+    others, totals = np.bincount(places, minlength=len(mine)), np.bincount(places, theirs, len(mine))
+    # How well any two of the others correlate, and so what they lead one to expect of each item.
+    products = totals @ totals - theirs @ theirs + Outsized.PAIRS_DOUBT * Outsized.USUAL_CORRELATION
+    usual = products / (others @ (others - 1) + Outsized.PAIRS_DOUBT)
+    usual = np.clip(usual, *Outsized.CORRELATIONS)
+    expected = totals * usual / (1 + usual * (others - 1))
     along, energy = mine @ expected, expected @ expected
     # Taking sides is correlating with each other member on their own, either way.
     precisions = common + Outsized.SIDES_CORRELATION**-2

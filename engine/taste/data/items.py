@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.taste.arrays import Bools, Floats, Ints, grown
+from engine.taste.arrays import Bools, Floats, Ints, grown, places_in
 from engine.taste.inputs import ItemTable, Wanted
 
 
@@ -57,7 +57,7 @@ class Items:
 
     def include(self, ids: Ints) -> None:
         """List these items, keeping whatever is known of them."""
-        self._make_room(int(ids.max(initial=0)))
+        self._make_room(max(ids.tolist(), default=0))
         self.listed[ids] = True
 
     def _make_room(self, item: int) -> None:
@@ -76,6 +76,11 @@ class Items:
             return ids
         parents = self.parents[ids]
         return np.where(parents > 0, parents, ids)
+
+    def artists_among(self, ids: Ints) -> Ints:
+        """For rising ids, the position among them of each album's artist, or else −1."""
+        parents = self.parents[ids]
+        return np.where(parents > 0, places_in(ids, parents), -1)
 
     def matching(self, wanted: Wanted) -> Bools:
         """By item id, whether it is of the wanted kind and genre, and allowed."""

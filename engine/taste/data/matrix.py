@@ -53,12 +53,8 @@ class RatingMatrix:
 
     @property
     def counts(self) -> Ints:
-        """By column, over trusted members and with stand-ins, like the next."""
+        """By column, over trusted members and with stand-ins."""
         return self.by_item.counts
-
-    @property
-    def sums(self) -> Floats:
-        return self.by_item.sums
 
     def row(self, member: int) -> int:
         """The member's row, or -1 for a stranger."""
@@ -126,24 +122,28 @@ class RatingMatrix:
             self.trusted[: len(suspects)] &= ~suspects
             self.by_item = Columns(self.table(stand_ins=True).tocsc())
 
-    def rate(self, member: int, ids: Ints, scores: Floats) -> Change:
+    def rate(self, member: int, ids: Ints, scores: Floats) -> list[Change]:
         """Set the scores of distinct items, where NaN clears one."""
         row, columns = self._ensure_row(member), self._ensure_columns(ids)
         order = columns.argsort()
-        columns = columns[order]
-        own = self.member_scores(row).rewritten(columns, scores[order], stated=True)
+        columns, scores = columns[order], scores[order]
+        own, change = self.member_scores(row).edited(row, columns, scores, stated=True)
+        changes = [self._apply(own, change)]
         if self.items.has_albums:
             artists = self.artist_columns[columns]
-            artists = np.unique(np.where(artists >= 0, artists, columns))
-            own = own.with_stand_ins(artists, self.artist_columns)
-            columns = np.union1d(columns, artists)
-        return self._replace(row, own, columns)
+            # An artist whose rating is cleared may get a stand-in instead.
+            artists = np.where(artists >= 0, artists, columns)[(artists >= 0) | ~change.has]
+            if len(artists):
+                changes.append(self._renew_stand_ins(row, np.unique(artists)))
+        return changes
 
-    def forget(self, member: int) -> Change:
+    def forget(self, member: int) -> list[Change]:
         """Clear all of a member's scores, and unlink them from their row."""
         row = self._rows.pop(member)
         self.member_ids[row], self._rows_by_id = 0, None
-        return self._replace(row, self.member_scores(-1), self.member_scores(row).columns)
+        own = self.member_scores(row)
+        nothing = np.full(len(own.columns), np.nan, np.float32)
+        return [self._apply(*own.edited(row, own.columns, nothing, stated=True))]
 
     def refile(self, item: int) -> list[Change]:
         """Follow an item to the artist that it now has, moving its raters' stand-ins."""
@@ -154,18 +154,16 @@ class RatingMatrix:
         self.artist_columns[column] = new
         artists = np.setdiff1d([old, new], [-1]).astype(np.int32)
         distrusted = np.flatnonzero(~self.trusted[: self.height])
-        changes = []
-        for row in np.append(self.raters(np.array([column])).rows, distrusted).tolist():
-            own = self.member_scores(row).with_stand_ins(artists, self.artist_columns)
-            changes.append(self._replace(row, own, artists))
-        return changes
+        rows = np.append(self.raters(np.array([column])).rows, distrusted)
+        return [self._renew_stand_ins(row, artists) for row in rows.tolist()]
 
-    def _replace(self, row: int, own: MemberScores, columns: Ints) -> Change:
-        """Give a member new scores, which differ from their old ones only in these columns."""
-        old = self.member_scores(row).scores_in(columns)
-        change = Change(row, columns, old, own.scores_in(columns))
+    def _renew_stand_ins(self, row: int, artists: Ints) -> Change:
+        own = self.member_scores(row)
+        return self._apply(*own.with_stand_ins(row, artists, self.artist_columns))
+
+    def _apply(self, own: MemberScores, change: Change) -> Change:
+        row, size = change.row, int(np.count_nonzero(own.stated))
         self._edited[row] = own
-        size = int(np.count_nonzero(own.stated))
         self.size += size - int(self.sizes[row])
         self.sizes[row] = size
         if self.trusted[row]:

@@ -4,11 +4,14 @@ Beside the stated ratings there are stand-ins: the mean of the member's album sc
 of an artist whom they have not rated.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.taste.arrays import Bools, Floats, Ints, inserted, places_in
+from engine.taste.arrays import Bools, Floats, Ints, inserted, places_in, removed
+from engine.taste.data.columns import Change
 
 
 class MemberScores(NamedTuple):
@@ -19,30 +22,25 @@ class MemberScores(NamedTuple):
     def at(self, where: slice | Bools | Ints) -> "MemberScores":
         return MemberScores(self.columns[where], self.scores[where], self.stated[where])
 
-    def scores_in(self, columns: Ints) -> Floats:
-        """With NaN where there is none."""
+    def edited(
+        self, row: int, columns: Ints, scores: Floats, *, stated: bool
+    ) -> tuple["MemberScores", Change]:
+        """Put these scores in these rising columns, where NaN clears one."""
         places = places_in(self.columns, columns)
-        scores = np.full(len(columns), np.nan, np.float32)
-        scores[places >= 0] = self.scores[places[places >= 0]]
-        return scores
+        had, has = places >= 0, ~np.isnan(scores)
+        own: Sequence[NDArray[Any]] = removed(self, places[had]) if np.count_nonzero(had) else self
+        if count := np.count_nonzero(has):
+            own = inserted(own, (columns[has], scores[has], np.full(count, stated)))
+        return MemberScores(*own), Change(row, columns, scores, had, has, stated)
 
-    def rewritten(self, columns: Ints, scores: Floats, *, stated: bool) -> "MemberScores":
-        """With these scores in these rising columns, where NaN clears one."""
-        rest, places = self, places_in(self.columns, columns)
-        if len(places := places[places >= 0]):
-            rest = MemberScores._make(np.delete(array, places) for array in self)
-        given = ~np.isnan(scores)
-        new = MemberScores(columns, scores, np.full(len(columns), stated)).at(given)
-        return MemberScores(*inserted(rest, new))
-
-    def with_stand_ins(self, artists: Ints, artist_columns: Ints) -> "MemberScores":
-        """With the stand-ins of these rising columns worked out afresh."""
+    def with_stand_ins(
+        self, row: int, artists: Ints, artist_columns: Ints
+    ) -> tuple["MemberScores", Change]:
+        """Work out afresh the stand-ins of these rising columns."""
         artists = artists[places_in(self.columns[self.stated], artists) < 0]
-        # One spare place at the end takes the −1 of everything that is not an album.
-        place_of = np.full(len(artist_columns) + 1, len(artists))
-        place_of[artists] = np.arange(len(artists))
-        places = place_of[artist_columns[self.columns]]
-        counts = np.bincount(places, minlength=len(artists))[: len(artists)]
-        totals = np.bincount(places, self.scores, len(artists))[: len(artists)]
-        means = np.where(counts > 0, totals / np.maximum(counts, 1), np.nan)
-        return self.rewritten(artists, means.astype(np.float32), stated=False)
+        # Place 0 takes everything that is not an album of theirs.
+        places = places_in(artists, artist_columns.take(self.columns)) + 1
+        counts = np.bincount(places, minlength=len(artists) + 1)[1:]
+        totals = np.bincount(places, self.scores, len(artists) + 1)[1:]
+        means = totals / np.where(counts, counts, np.nan)
+        return self.edited(row, artists, means.astype(np.float32), stated=False)

@@ -87,7 +87,7 @@ class SeenTable:
     def _with_stand_ins(self, height: int) -> Opinions:
         """A stand-in is private if any album behind it is."""
         (rows, places, scores), private = self._all
-        artists = places_in(self.ids, self._items.parents[self.ids])[places]
+        artists = self._items.artists_among(self.ids)[places]
         albums = artists >= 0
         cells, groups = np.unique(artists[albums] * height + rows[albums], return_inverse=True)
         means = np.bincount(groups, scores[albums]) / np.bincount(groups)

@@ -1,5 +1,7 @@
 """The fitted virtual users: beliefs about members and items, and the scores that follow."""
 
+import math
+
 from engine.taste.arrays import Floats, Ints
 from engine.taste.data.columns import Change
 from engine.taste.data.influence import Influence
@@ -9,12 +11,17 @@ from engine.taste.model.gaussians import Beliefs, expected_scores, expected_squa
 from engine.taste.model.item_beliefs import ItemBeliefs
 from engine.taste.model.members import MemberBeliefs, Taste
 from engine.taste.model.training import Fit
+from engine.taste.tuning import Forecasting
 
 
 class Model:
     def __init__(self, matrix: RatingMatrix, influence: Influence, fit: Fit) -> None:
         self._matrix, self.influence = matrix, influence
         self.standard, self.noise = fit.standard, fit.noise
+        # Where neither side's tastes are known, the fit adds their variance to a noise that already
+        # holds it, and a forecast adds it again. A sparse community's ranges would be too wide.
+        unknown = float((fit.members.usual_doubt * fit.items.usual_doubt)[1:, 1:].sum())
+        self.narrowing = math.sqrt(fit.noise / (fit.noise + Forecasting.OVERCOUNT * unknown))
         self.members = MemberBeliefs(matrix, influence, fit)
         self.items = ItemBeliefs(matrix, influence, self.members, fit)
 

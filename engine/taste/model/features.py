@@ -54,24 +54,23 @@ class Choices:
         return cls(loadings, centre, float(np.quantile(counts, 0.01)), float(counts.max()), trust)
 
     def of_all(self, chosen: sparse.csr_array) -> Floats:
-        counts = np.diff(chosen.indptr).astype(np.float32)[:, None]
-        return self._features(counts, chosen @ self.loadings)
+        counts = np.diff(chosen.indptr).astype(np.float32)
+        features = np.zeros((len(self.centre), len(counts)), np.float32)
+        return self._filled(features, counts, (chosen @ self.loadings).T).T.copy()
 
     def of(self, columns: Ints) -> Floats:
         """For one row. Columns that the fit did not see are −1."""
         totals = np.einsum("ij->j", self.loadings.take(columns[columns >= 0], axis=0))
-        features: Floats = self._features(np.array([[len(columns)]], np.float32), totals[None])[0]
-        return features
+        return self._filled(np.zeros_like(self.centre), len(columns), totals)
 
-    def _features(self, counts: Floats, totals: Floats) -> Floats:
-        logs = np.log1p(np.minimum(counts, self.most))
-        features: Floats = np.concatenate(
-            [logs, logs, totals / np.sqrt(np.maximum(counts, 1))], axis=1
-        )
-        features -= self.centre
+    def _filled(self, features: Floats, counts: Floats | int, totals: Floats) -> Floats:
+        """Any batch is on the last axis."""
+        features[1] = np.log1p(np.minimum(counts, self.most))
+        features[2:] = totals / np.sqrt(counts + 1e-9)
+        features.T[...] -= self.centre
         # The regression knows nothing of a row with fewer ticks than nearly all those it saw.
         features *= self.trust * np.minimum(counts / self.fewest, 1) ** 2
-        features[:, 0] = 1
+        features[0] = 1
         return features
 
     def bands(self, genres: int = 0) -> Ints:

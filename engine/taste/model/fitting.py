@@ -71,6 +71,7 @@ class Side:
         self.errors: Floats = np.zeros(
             count, np.float32
         )  # summed squares, as the other side weighs
+        self.usual_doubt: Floats = np.zeros((SIZE, SIZE))  # the covariance behind a typical rating
         self.steadiness: Floats = np.ones(count, np.float32)  # divides the common noise
 
     @property
@@ -104,6 +105,8 @@ class Side:
         self.moments = moments_of(self.means, covariances)
         squares = with_data(scores, np.square(scores.data)) @ loudness
         self.errors = squared_errors(self.moments, totals, scored, squares)
+        say = (self.weights.counts * self.weights.shares).astype(np.float32)
+        self.usual_doubt = covariances @ say / max(float(say.sum()), 1)
         return covariances
 
     def common_noise(self) -> float:

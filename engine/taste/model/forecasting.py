@@ -39,6 +39,7 @@ class Forecaster:
         """A published method's scores replace the model's, which still sets the range."""
         self._matrix, self._model = matrix, model
         self.method = None if algorithm == "ringo" else METHODS[algorithm](matrix)
+        self._shape = matrix.height, matrix.width
         self._can_be_personal = algorithm != "average"
         self._quotes_others = algorithm not in ("average", "artist-artist")
         self._similarity = ItemSimilarity(matrix, model.influence)
@@ -47,10 +48,14 @@ class Forecaster:
 
     def note(self, changes: list[Change]) -> None:
         """Take in changed scores, and any members and items that came with them."""
-        for part in (self._model, self._similarity, self._correction):
-            part.widen()
-            for change in changes:
-                if self._matrix.trusted[change.row]:
+        matrix, parts = self._matrix, (self._model, self._similarity, self._correction)
+        if self._shape != (matrix.height, matrix.width):
+            self._shape = matrix.height, matrix.width
+            for part in parts:
+                part.widen()
+        for change in changes:
+            if matrix.trusted[change.row]:
+                for part in parts:
                     part.note(change)
 
     def forecasts(
@@ -138,7 +143,7 @@ class Forecaster:
     ) -> Forecasts:
         low, high = self._matrix.scale.low, self._matrix.scale.high
         scores = np.minimum(np.maximum(scores, low), high)
-        reach = _EIGHTY_PERCENT * deviations
+        reach = _EIGHTY_PERCENT * self._model.narrowing * deviations
         fair = personal & (doubts < Forecasting.LOW_ABOVE)
         sure = fair & (doubts < Forecasting.HIGH_BELOW) & (raters >= CROWD)
         lows, highs = np.maximum(scores - reach, low), np.minimum(scores + reach, high)

@@ -27,7 +27,7 @@ _SWAP = np.array([1, 0, *range(2, SIZE + 1)])
 _SWAPPED = _PLACE[_SWAP[_ROWS], _SWAP[_COLUMNS]]
 _COPIES = np.where(_ROWS == _COLUMNS, 1, 2).astype(np.float32)
 _OWN_ROWS, _OWN_COLUMNS = np.triu_indices(SIZE)
-_CACHED_BATCH = 1024
+_SMALL_BATCH, _CACHED_BATCH = 24, 1024
 
 
 class Beliefs(NamedTuple):
@@ -89,6 +89,8 @@ def transform(matrices: Floats, vectors: Floats) -> Floats:
 
 def invert(matrices: Floats) -> Floats:
     """Invert positive-definite matrices by sweeping a whole batch, several times LAPACK's speed."""
+    if matrices.shape[2] < _SMALL_BATCH:
+        return np.linalg.inv(matrices.T).T
     inverses = np.empty_like(matrices)
     for start in range(0, matrices.shape[2], _CACHED_BATCH):
         batch = matrices[:, :, start : start + _CACHED_BATCH].copy()

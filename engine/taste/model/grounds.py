@@ -39,7 +39,11 @@ class Grounding:
         if seen and len(ids):
             return self._as_seen(taste, ids, columns, seen)
         raters = self._matrix.rater_counts(columns)
-        heard = np.where(_are_ignored(taste, raters), -1, columns)
+        heard = (
+            columns
+            if _is_established(taste)
+            else np.where(_are_ignored(taste, raters), -1, columns)
+        )
         return Grounds(
             taste, ids, columns, self._model.items.current(taste.row, ids, heard), raters
         )
@@ -107,6 +111,10 @@ class Grounding:
         return taste.ids[movable]
 
 
+def _is_established(taste: Taste) -> bool:
+    return len(taste.ids) >= Forecasting.ENOUGH_RATINGS
+
+
 def _are_ignored(taste: Taste, raters: Ints) -> Bools:
     """A newcomer's forecast is nearly the item's mean, so it ignores one or two raters."""
-    return (raters < CROWD) & (len(taste.ids) < Forecasting.ENOUGH_RATINGS)
+    return (raters < CROWD) & (not _is_established(taste))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from engine.taste.arrays import Bools, Floats, Ints, grown, places_in
+from engine.taste.arrays import Bools, Floats, Ints, grown, places_in, with_room
 from engine.taste.data.columns import Change, Raters
 from engine.taste.data.influence import Influence
 from engine.taste.data.matrix import RatingMatrix
@@ -44,7 +44,7 @@ class ItemBeliefs:
     ) -> None:
         self._matrix, self._influence, self._members = matrix, influence, members
         self._standard, self._noise, self._prior = fit.standard, fit.noise, fit.items.prior
-        self._genres, self._fitted_columns = fit.genres, fit.columns
+        self._genres, self._places = fit.genres, fit.places
         self._fitted_plain: Floats = fit.items.plain.T.copy()
         # By column. The first moment is 0 until the item is first needed.
         self._moments: Floats = np.zeros((matrix.width, MOMENTS), np.float32)
@@ -58,16 +58,19 @@ class ItemBeliefs:
 
     def widen(self) -> None:
         width = self._matrix.width
-        self._moments, self._expected = grown(self._moments, width), grown(self._expected, width)
+        self._moments, self._expected = (
+            with_room(self._moments, width),
+            with_room(self._expected, width),
+        )
         self._steadiness, self._news = grown(self._steadiness, width, 1), grown(self._news, width)
 
     def note(self, change: Change) -> None:
         few = self._matrix.counts[change.columns] < Fitting.FEW_RATERS
         few |= self._moments[change.columns, 0] == 0
-        if few.any():
+        if np.count_nonzero(few):
             columns, mark = change.columns[few], change.row + _FIRST_ROW
             news = self._news[columns]
-            alone = change.rated[few] & ((news == _NOBODY) | (news == mark))
+            alone = change.has[few] & ((news == _NOBODY) | (news == mark))
             self._news[columns] = np.where(alone, mark, _SEVERAL)
 
     def vectors(self) -> Floats:
@@ -77,7 +80,7 @@ class ItemBeliefs:
     def stored(self, columns: Ints) -> Beliefs:
         """As they were last solved, which may be before the newest scores."""
         moments = self._moments.take(columns, axis=0)
-        if not moments[:, 0].all():
+        if np.count_nonzero(moments[:, 0]) < len(columns):
             new = columns[moments[:, 0] == 0]
             self._expected[new] = self._expect(self._matrix.item_ids[new])
             self._moments[new] = self._prior_moments(self._expected[new])
@@ -87,13 +90,15 @@ class ItemBeliefs:
     def current(self, asker: int, ids: Ints, columns: Ints) -> Beliefs:
         """Of any items; one with column −1 gets its prior. The asker's own scores can wait."""
         rated = columns >= 0
-        if not rated.all():
+        if np.count_nonzero(rated) < len(rated):
             beliefs = Beliefs(np.empty((len(ids), MOMENTS), np.float32), np.ones(len(ids)))
             beliefs.put(rated, self.current(asker, ids[rated], columns[rated]))
             beliefs.moments[~rated] = self._prior_moments(self._expect(ids[~rated]))
             return beliefs
         news = self._news.take(columns)
-        if news.any() and len(due := columns[(news != _NOBODY) & (news != asker + _FIRST_ROW)]):
+        if np.count_nonzero(news) and len(
+            due := columns[(news != _NOBODY) & (news != asker + _FIRST_ROW)]
+        ):
             self._moments[due], self._news[due] = self.without(-1, due), _NOBODY
         return self.stored(columns)
 
@@ -118,7 +123,7 @@ class ItemBeliefs:
         plain = self._plain(ids, columns)
         plain[~whole] = self._leaning(columns[~whole])
         means = self._means(covariances, pull, plain.T)
-        artists = np.where(whole, places_in(ids, matrix.items.parents[ids]), -1)
+        artists = np.where(whole, matrix.items.artists_among(ids), -1)
         if (artists >= 0).any():
             families = Families(artists, counts)
             for _ in range(Privacy.FAMILY_ROUNDS):
@@ -135,11 +140,13 @@ class ItemBeliefs:
         rows, places, scores = raters
         members, scores = self._members.moments, self._standard.apply(scores)
         weights = self._members.loudness[rows] / np.float32(self._noise)
-        heard = sparse.coo_array((weights, (places, rows)), (count, len(members)))
-        totals = (heard @ members).reshape(count, MOMENTS)
-        heard.data = weights * scores
-        scored = (heard @ members[:, : SIZE + 1]).reshape(count, SIZE + 1)
-        squares = np.bincount(places, heard.data * scores, count).astype(np.float32)
+        order = places.argsort(kind="stable")
+        starts = places[order].searchsorted(np.arange(count + 1))
+        heard = sparse.csr_array((weights[order], rows[order], starts), (count, len(members)))
+        totals = heard @ members
+        heard.data = heard.data * scores[order]
+        scored = (heard @ members)[:, : SIZE + 1]
+        squares = np.bincount(places, weights * scores * scores, count).astype(np.float32)
         return _Sums(totals.T, scored.T, squares)
 
     def _solved(self, sums: _Sums, steadiness: Floats) -> tuple[Floats, Floats]:
@@ -157,7 +164,7 @@ class ItemBeliefs:
 
     def _plain(self, ids: Ints, columns: Ints) -> Floats:
         """The prior means from features alone."""
-        places = places_in(self._fitted_columns, columns)
+        places = np.where(columns >= 0, self._places.take(columns, mode="clip"), -1)
         plain = np.empty((len(ids), SIZE), np.float32)
         plain[places >= 0] = self._fitted_plain[places[places >= 0]]
         if len(unseen := ids[places < 0]):

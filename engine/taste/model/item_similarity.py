@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from engine.taste.arrays import Bools, Floats, Ints, grown
+from engine.taste.arrays import Bools, Floats, Ints, with_room
 from engine.taste.data.columns import Change, Raters
 from engine.taste.data.influence import Influence
 from engine.taste.data.matrix import RatingMatrix
 from engine.taste.tuning import RelatedItems
 
 _CACHED_WORDS = 1 << 16
-_ONE = np.uint64(1)
 
 # For each of some items, one bit for each member who rated it.
 Audiences = Ints
@@ -27,11 +26,11 @@ class ItemSimilarity:
             self._audiences[matrix.member_scores(row).columns + 1, row >> 6] |= _bit(row)
 
     def widen(self) -> None:
-        self._audiences = grown(self._audiences, self._matrix.width + 1)
+        self._audiences = with_room(self._audiences, self._matrix.width + 1)
 
     def note(self, change: Change) -> None:
         if (word := change.row >> 6) < self._words:
-            self._audiences[change.columns[change.gained != 0] + 1, word] ^= _bit(change.row)
+            self._audiences[change.columns[change.has != change.had] + 1, word] ^= _bit(change.row)
 
     def audiences(self, columns: Ints) -> Audiences:
         return self._audiences.take(columns + 1, axis=0)
@@ -86,4 +85,4 @@ class ItemSimilarity:
 
 
 def _bit(row: int) -> np.uint64:
-    return _ONE << np.uint64(row & 63)
+    return np.uint64(1 << (row & 63))

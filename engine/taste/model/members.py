@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.taste.arrays import Floats, Ints, grown, places_in
+from engine.taste.arrays import Floats, Ints, grown
 from engine.taste.data.columns import Change
 from engine.taste.data.influence import Influence
 from engine.taste.data.matrix import RatingMatrix
@@ -45,7 +45,7 @@ class MemberBeliefs:
     def __init__(self, matrix: RatingMatrix, influence: Influence, fit: Fit) -> None:
         self._matrix, self._influence = matrix, influence
         self._standard, self._noise, self._prior = fit.standard, fit.noise, fit.members.prior
-        self._choices, self._fitted_columns = fit.choices, fit.columns
+        self._choices, self._places = fit.choices, fit.places
         # By row, as others' forecasts use them. One whom the fit left out is 0 until they rate.
         self.moments: Floats = np.zeros((matrix.height, MOMENTS), np.float32)
         self.loudness: Floats = np.zeros(matrix.height, np.float32)
@@ -65,12 +65,10 @@ class MemberBeliefs:
 
         It takes more for a long list, so that an import is not solved again after every slice.
         """
-        row, albums = (
-            change.row,
-            int(np.count_nonzero(self._matrix.artist_columns[change.columns] >= 0)),
-        )
-        # An album's score and the stand-in that it moves are one change.
-        self._changes[row] = self._changes.get(row, 0) + max(albums, len(change.columns) - albums)
+        if not change.stated:
+            return
+        row = change.row
+        self._changes[row] = self._changes.get(row, 0) + len(change.columns)
         size = self._matrix.sizes[row]
         enough = max(Privacy.CHANGES_AT_ONCE, Fitting.NOTABLE_CHANGE * size)
         if self._changes[row] >= enough or not size or not self.moments[row, 0]:
@@ -100,7 +98,7 @@ class MemberBeliefs:
         totals = weights @ items.moments
         scored = (weights * standard) @ items.moments[:, : SIZE + 1]
         curvature, pull = testimony(totals, scored)
-        prior, features = self._prior, self._choices.of(places_in(self._fitted_columns, columns))
+        prior, features = self._prior, self._choices.of(self._places.take(columns, mode="clip"))
         expected = prior.precision @ (features @ prior.weights)
         covariance = np.linalg.inv(curvature + prior.precision)
         moments = moments_of(covariance @ (pull + expected), covariance)

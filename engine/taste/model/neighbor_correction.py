@@ -43,7 +43,7 @@ class NeighborCorrection:
             self._lines[new + 1] = self._used + np.arange(len(new))
             self._used += len(new)
             self._scores = grown(self._scores, self._used)
-            self._write(change.row, change.columns, change.new)
+            self._write(change.row, change.columns, change.scores)
 
     def corrections(self, grounds: Grounds) -> tuple[Floats, Floats]:
         """The neighbours' weighted surprise at each item, and how many of them rated it."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.taste.arrays import Floats, Ints, filtered, with_data
+from engine.taste.arrays import Floats, Ints, filtered, places_in, with_data
 from engine.taste.data.influence import Influence
 from engine.taste.data.matrix import RatingMatrix
 from engine.taste.model.features import Choices, common_genres, ticks
@@ -17,6 +17,7 @@ from engine.taste.tuning import Features, Fitting, Outsized
 class Fit:
     rows: Ints  # of the members
     columns: Ints  # of the items, rising
+    places: Ints  # by column, where it is among those, or −1; one more −1 ends it
     standard: Standard
     noise: float
     members: Side
@@ -55,12 +56,12 @@ def train(
     items = Side(features, audiences.bands(len(genres)), by_item, Fitting.ITEM_NOISE_DOUBT)
     del chosen, usual
 
-    artists = matrix.artist_columns[columns]
-    artists = np.where(artists >= 0, columns.searchsorted(artists), -1)
+    artists = places_in(columns, matrix.artist_columns[columns])
     sweeps = Fitting.SWEEPS_WHEN_LARGE if scores.nnz > Fitting.LARGE else Fitting.SWEEPS
     sweeps = Fitting.QUICK_SWEEPS if quick else sweeps
     noise = converge(members, items, scores, artists, sweeps, progress)
-    return Fit(rows, columns, standard, noise, members, items, choices, genres)
+    places = places_in(columns, np.arange(matrix.width + 1))
+    return Fit(rows, columns, places, standard, noise, members, items, choices, genres)
 
 
 def ceilings(shares: Floats) -> Floats:

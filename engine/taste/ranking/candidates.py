@@ -164,12 +164,10 @@ class Candidates:
         columns = matrix.columns(leads.ids)
         rows, places, _ = matrix.raters(columns[columns >= 0])
         shared = np.bincount(rows, leads.weights[columns >= 0][places], matrix.height)
-        closeness = shared**2 * self._influence.reach[: matrix.height]
-        rows, columns = matrix.by_item.recent()
+        closeness = shared**2 * self._influence.timely_reach()
+        rows, columns = matrix.by_item.recent(closeness > 0)
         ids = matrix.item_ids[columns]
-        telling = (
-            (closeness[rows] > 0) & (matrix.items.parents[ids] == 0) & ~np.isin(ids, leads.ids)
-        )
+        telling = (matrix.items.parents[ids] == 0) & ~np.isin(ids, leads.ids)
         totals = np.bincount(ids[telling], closeness[rows[telling]], len(matrix.items))
         people = np.count_nonzero(np.bincount(rows[telling]))
         return people / (people + Interests.TRUSTED_PEOPLE) * _shares(totals.astype(np.float32))

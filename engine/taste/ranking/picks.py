@@ -146,10 +146,10 @@ class Picker:
         matrix, mean = self._matrix, self._model.standard.mean
         columns = matrix.columns(ids)
         rated, columns = columns >= 0, columns[columns >= 0]
-        scores, support = method.predict(
-            taste.row, columns, Opinions.of_everyone(matrix, taste.row, columns)
-        )
-        usual = (matrix.sums[columns] + 5 * mean) / (matrix.counts[columns] + 5)
+        opinions = Opinions.of_everyone(matrix, taste.row, columns)
+        scores, support = method.predict(taste.row, columns, opinions)
+        totals = np.bincount(opinions.raters.places, opinions.raters.scores, len(columns))
+        usual = (totals + 5 * mean) / (matrix.counts[columns] + 5)
         usual += (taste.scores - mean).sum() / (len(taste.scores) + 5)
         support = np.where(np.isnan(scores), 0, support)
         shrunk, trust = otherwise.copy(), support / (support + Published.DOUBT)
@@ -198,7 +198,7 @@ class Picker:
             elif genre > notable:
                 yield Reason.GENRE, None, int(self._fondest_genres(np.array([item]), interest)[0])
             else:
-                famous = heard < CROWD and items.fame[[item, items.parents[item]]].any()
+                famous = heard < CROWD and (items.fame[item] or items.fame[items.parents[item]])
                 yield Reason.FAMOUS if famous else Reason.POPULAR, None, None
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.scale import Scale
-from engine.taste import Community, Hints, ItemTable, Ratings
+from engine.taste import Community, Hints, ItemTable, Ratings, Seen
 
 MUSIC = Scale(1, 7)
 ARTISTS, GENRES = 60, 6
@@ -20,6 +20,20 @@ def fit(scores, item_table=None, hints=None, **options):
     ratings = ratings_of(scores)
     item_table = item_table or ItemTable.flat(ratings.items)
     return Community.fit(MUSIC, ratings, item_table, hints or Hints.none(), **options)
+
+
+def seen_in(scores, private=()):
+    """Sees a copy of the scores as they are now."""
+    rows = [(m, item, score) for m, own in scores.items() for item, score in own.items()]
+
+    def seen(ids):
+        places = {item: place for place, item in enumerate(ids.tolist())}
+        assert len(places) == len(ids)
+        found = [(places[item], m, score) for m, item, score in rows if item in places]
+        where, members, values = np.array(found, float).reshape(-1, 3).T
+        return Seen(where.astype(int), members.astype(int), values, np.isin(members, private))
+
+    return seen
 
 
 def genre_of(artist):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from engine.taste import Wanted
 from tests.engine.taste.communities import fit, starter_items, two_camps
 
 
@@ -43,6 +44,39 @@ def test_a_forgotten_member_vanishes_at_once():
     assert community.forecast(3, [1, 2]) == community.forecast(999, [1, 2])
 
 
+def test_an_album_follows_its_artist_through_a_merge_and_back():
+    community = fit({1: {101: 7, 102: 3}, 2: {101: 2, 2: 6}}, starter_items())
+    community.add_item(101, parent=2)
+    assert (tally(community, 1), tally(community, 2)) == ({}, {1: 5, 2: 6})
+    community.add_item(101, parent=1)
+    assert (tally(community, 1), tally(community, 2)) == ({1: 7, 2: 2}, {1: 3, 2: 6})
+
+
+def test_a_removed_item_is_not_offered_until_it_is_added_again():
+    community = fit({1: {1: 7}}, starter_items())
+    community.remove_item(1)
+    community.rate(1, 1, None)
+    assert community.scores(1) == {}
+    assert community.suggest(2, Wanted())[0].item == 2
+    assert 1 not in community.questions(2, Wanted(), count=60)
+    community.add_item(1)
+    assert community.suggest(2, Wanted())[0].item == 1
+
+
+def test_a_huge_import_can_be_given_in_slices_and_forgotten():
+    scores = two_camps(members=12, items=30, each=20)
+    community, library = fit(scores), {item: 1 + item % 7 for item in range(1, 40_001)}
+    before = community.forecasts(1, range(1, 31)).scores
+    for start in range(1, 40_001, 2000):
+        community.rate_many(99, {item: library[item] for item in range(start, start + 2000)})
+        assert community.suggest(1, Wanted())
+    assert community.scores(99) == library
+    assert community.forecast(99, [5, 39_999])[1].score is not None
+    community.forget(99)
+    assert community.size == 240
+    assert community.forecasts(1, range(1, 31)).scores == pytest.approx(before, abs=0.1)
+
+
 def test_stats_tell_the_predictable_from_the_random():
     random = np.random.default_rng(0)
     scores = {m: own for m, own in two_camps().items() if m % 2 or m < 20}
@@ -62,6 +96,7 @@ def test_genre_averages_and_shared_favourites():
     assert comparison.similarity == pytest.approx(14 / (17 * 14) ** 0.5)
 
 
+@pytest.mark.slow
 def test_real_ratings_are_predicted_well(shared):
     train, test = (
         np.loadtxt(shared / f"data/rym/{part}.csv", int, delimiter=",", skiprows=1)

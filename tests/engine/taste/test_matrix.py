@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -21,7 +20,7 @@ def matrix_of(scores, table=None):
 
 
 def contents(matrix):
-    """The same cells, read by member, by item and through the running totals."""
+    """The same cells, read by member, by item and through the running counts."""
 
     def cells(rows, columns, scores, stated):
         ids = matrix.member_ids[rows], matrix.item_ids[columns]
@@ -30,9 +29,7 @@ def contents(matrix):
     rows, columns, scores = matrix.raters(np.arange(matrix.width))
     by_item = cells(rows, columns, scores, matrix.are_stated(rows, columns))
     assert by_item == cells(*matrix.entries(np.arange(matrix.height)))
-    for totals, terms in ((matrix.counts, None), (matrix.sums, scores)):
-        expected = np.bincount(columns, terms, matrix.width)
-        assert totals[: matrix.width] == pytest.approx(expected, abs=1e-3)
+    assert (matrix.counts[: matrix.width] == np.bincount(columns, minlength=matrix.width)).all()
     return matrix.size, by_item
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from engine.taste import ALGORITHMS, Confidence, ItemTable, Reason, Wanted
-from tests.engine.taste.communities import MUSIC, fit, starter_items
+from tests.engine.taste.communities import MUSIC, fit, seen_in, starter_items
 
 ODD = {
     "no ratings": {},
@@ -19,6 +19,7 @@ WANTS = [
     Wanted(like=3),
     Wanted(like=99_999, albums=True),
     Wanted(adventurous=True),
+    Wanted(albums=True, seen=seen_in({})),
 ]
 
 
@@ -32,6 +33,7 @@ def test_every_question_is_answered_without_false_confidence(name, item_table, a
     community = fit(ODD[name], item_table, algorithm=algorithm)
     for member in (0, 1):
         forecasts = community.forecast(member, [0, 1, 12, 12, 10**7])
+        forecasts += community.forecast(member, [0, 1, 12, 10**7], seen_in(ODD[name]))
         for wanted in WANTS:
             picks = community.suggest(member, wanted) + community.avoid(member, wanted)
             forecasts += [pick.forecast for pick in picks]
@@ -45,10 +47,12 @@ def test_every_question_is_answered_without_false_confidence(name, item_table, a
                 assert MUSIC.low <= forecast.low <= forecast.score <= forecast.high <= MUSIC.high
         assert community.stats(member).correlation is None
         assert community.evidence(member, 10**7).figure is None
+        assert community.evidence(member, 10**7, seen_in(ODD[name])).figure is None
+        assert community.stats(member, seen_in(ODD[name])).correlation is None
         assert community.compare(member, 77).similarity is None
         assert member not in [n.member for n in community.neighbors(member).neighbors]
         assert 1 not in community.related(1, None)
-        assert community.forecast(member, []) == []
+        assert community.forecast(member, [], seen_in({})) == []
 
 
 def test_nothing_personal_is_claimed_across_groups_with_nothing_in_common():
