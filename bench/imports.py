@@ -38,13 +38,13 @@ class Run(NamedTuple):
     worst_rating: float
 
 
-def export(ratings: int) -> bytes:
+def export(ratings: int, albums_each: int = ALBUMS_EACH) -> bytes:
     """As RateYourMusic writes it. Every album is new to the catalogue, as is one artist in five."""
     chance = random.Random(ratings)
     rows = ["RYM Album, First Name,Last Name,Title,Release_Date,Rating,Ownership,Review"]
-    for number, name in enumerate(chance.sample(MANY_NAMES.names, ratings // ALBUMS_EACH)):
+    for number, name in enumerate(chance.sample(MANY_NAMES.names, ratings // albums_each)):
         artist = name if number % UNKNOWN_EVERY else f"{name} Trio"
-        for title in chance.sample(MANY_NAMES.names, ALBUMS_EACH):
+        for title in chance.sample(MANY_NAMES.names, albums_each):
             year, score = chance.randint(1960, 2025), chance.randint(1, 10)
             rows.append(f'"{len(rows)}","","{artist}","{title}","{year}","{score}","n",""')
     return "\n".join(rows).encode()

@@ -82,7 +82,8 @@ async def measure(folder: Path, installation: Installation) -> list[list[str]]:
             batch = await ringo.imports.read(data, "export.csv", Terms(music))
             await ringo.imports.apply(importer, batch)
 
-        await watch.time(f"Import {LARGEST_IMPORT:,} new albums", bring(export(LARGEST_IMPORT)))
+        library = export(LARGEST_IMPORT, albums_each=10)
+        await watch.time(f"Import {LARGEST_IMPORT:,} new albums", bring(library))
         await watch.time("Refit", ringo.refit())
         await watch.time("Forget that member", ringo.erasure.forget(importer))
         return watch.rows

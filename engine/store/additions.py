@@ -47,7 +47,9 @@ def read(db: Connection, pairs: Iterable[int]) -> tuple[Owned, Owned]:
     gone: Owned = defaultdict(list)
     for owner, item, holds in db.bulk(
         """value >> 32, value & 0xFFFFFFFF,
-           EXISTS (SELECT 1 FROM owners WHERE owner = value >> 32 AND item = value & 0xFFFFFFFF)""",
+           EXISTS (SELECT 1 FROM additions WHERE item = value & 0xFFFFFFFF AND member = value >> 32)
+           OR EXISTS (SELECT 1 FROM kept_names
+                      WHERE item = value & 0xFFFFFFFF AND server = -(value >> 32))""",
         "json_each(?)",
         as_json(pairs),
     ):
@@ -98,9 +100,15 @@ def withdraw(db: Connection, member: int, entries: Sequence[int]) -> None:
     # Where the entry's own words were theirs alone, another owner's take their place.
     for item, wording in db.bulk(
         "item, wording",
-        """(SELECT item, min(wording) AS wording FROM json_each(?)
-            CROSS JOIN items ON items.id = value CROSS JOIN owners ON item = value
-            WHERE NOT confirmed GROUP BY item HAVING count(wording) = count(*))""",
+        """(SELECT id AS item, min(wording) AS wording FROM (
+                SELECT item, wording FROM additions WHERE item IN (SELECT value FROM json_each(?1))
+                AND wording NOT NULL UNION ALL
+                SELECT item, wording FROM kept_names WHERE item IN (SELECT value FROM json_each(?1))
+                AND wording NOT NULL) CROSS JOIN items ON id = item
+            WHERE NOT confirmed
+            AND NOT EXISTS (SELECT 1 FROM additions WHERE item = id AND wording IS NULL)
+            AND NOT EXISTS (SELECT 1 FROM kept_names WHERE item = id AND wording IS NULL)
+            GROUP BY id)""",
         chosen,
     ):
         items.update(db, item, items.columns_of(Wording.read(json.loads(wording))))
