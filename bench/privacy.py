@@ -8,7 +8,7 @@ import numpy as np
 
 from bench.datasets import Data
 from bench.measure import table, timed
-from bench.shapes import servers
+from bench.shapes import servers, with_imports
 from engine.evaluation.metrics import rmse
 from engine.evaluation.splits import Split, by_member, pick
 from engine.evaluation.trials import fit
@@ -30,6 +30,11 @@ def run(data: Data) -> Iterator[str]:
             for size in SIZES
             for best_known in (False, True)
         ),
+    )
+    yield table(
+        "How far one unreleased score moves a forecast",
+        ["Set", "Every score", "Released scores", "Released scores, after a refit"],
+        (_leak_row(name, split) for name, split in data.splits()),
     )
     sets = [*data.splits(), ("rym/named.csv, albums", data.named_albums())]
     yield table(
@@ -58,12 +63,35 @@ def seen_among(ratings: Ratings, *, private: bool = True) -> SeenScores:
     return seen
 
 
+def _interviewed(split: Split) -> Split:
+    """With only the best-known items, on which an interview gathers a server's ratings."""
+    asked = (-np.bincount(split.train.items)).argsort(kind="stable")[:INTERVIEWED]
+    train, test = (pick(part, np.isin(part.items, asked)) for part in (split.train, split.test))
+    return replace(split, train=train, test=test)
+
+
+def _leak_row(name: str, split: Split) -> list[str]:
+    """Between a friend's giving the lowest score and the highest, as a share of the scale."""
+    shifts = []
+    for server in servers(_interviewed(split), SIZES[0]):
+        friend, item = int(server.test.members[0]), int(server.test.items[0])
+        viewer, seen = (
+            int(server.members[server.members != friend][0]),
+            seen_among(released(server.train)),
+        )
+        said = []
+        for score in (split.scale.low, split.scale.high):
+            rating = Ratings(np.array([friend]), np.array([item]), np.array([score]))
+            live, refitted = fit(server), fit(with_imports(server, rating))
+            live.rate(friend, item, score)
+            ways = ((live, None), (live, seen), (refitted, seen))
+            said.append([c.forecast(viewer, [item], way)[0].score for c, way in ways])
+        shifts.append(np.ptp(said, axis=0) / split.scale.span)
+    return [name, *(f"{np.median(way):.1%} ({way.max():.1%})" for way in np.array(shifts).T)]
+
+
 def _cost_row(name: str, split: Split, size: int, *, best_known: bool) -> list[object]:
-    if best_known:
-        asked = (-np.bincount(split.train.items)).argsort(kind="stable")[:INTERVIEWED]
-        train, test = (pick(part, np.isin(part.items, asked)) for part in (split.train, split.test))
-        split = replace(split, train=train, test=test)
-    drawn = list(servers(split, size))
+    drawn = list(servers(_interviewed(split) if best_known else split, size))
     plain, private = map(rmse, np.hstack([_errors(server) for server in drawn]))
     share = np.mean([len(released(s.train).scores) / len(s.train.scores) for s in drawn])
     items = "best known" if best_known else "any"

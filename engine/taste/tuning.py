@@ -130,7 +130,11 @@ class RelatedItems:
     """The correction by a member's own surprises at related items."""
 
     DOUBT = 0.1
-    SAME_ARTIST, SAME_GENRES = 0.3, 0.15
+    # The correlation between one member's surprises at two such items, until a fit measures it.
+    SAME_ARTIST, SAME_GENRES, CORRELATION_DOUBT = 0.5, 0.4, 8
+    MOST_MEASURED = 100_000  # ratings
+    # The fit has absorbed part of what is measured, so it is raised by this factor, within bounds.
+    GAIN, CORRELATIONS = 1.5, (0.03, 0.75)
     SHRINK = 5
     BROAD, SHARP = 0.7, 90
     # Shared raters are counted among this many of the most active members, which bounds memory.

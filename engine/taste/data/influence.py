@@ -150,7 +150,10 @@ def _evidence(mine: Floats, rows: Ints, places: Ints, theirs: Floats) -> Floats:
     common = np.bincount(rows)
     theirs = theirs - theirs.mean()
     theirs = _standardised(theirs - (np.bincount(rows, theirs) / (common + 3))[rows])
-    others, totals = np.bincount(places, minlength=len(mine)), np.bincount(places, theirs, len(mine))
+    others, totals = (
+        np.bincount(places, minlength=len(mine)),
+        np.bincount(places, theirs, len(mine)),
+    )
     # How well any two of the others correlate, and so what they lead one to expect of each item.
     products = totals @ totals - theirs @ theirs + Outsized.PAIRS_DOUBT * Outsized.USUAL_CORRELATION
     usual = products / (others @ (others - 1) + Outsized.PAIRS_DOUBT)

@@ -42,7 +42,7 @@ class Forecaster:
         self._shape = matrix.height, matrix.width
         self._can_be_personal = algorithm != "average"
         self._quotes_others = algorithm not in ("average", "artist-artist")
-        self._similarity = ItemSimilarity(matrix, model.influence)
+        self._similarity = ItemSimilarity(matrix, model.influence, model.carried)
         self._correction = NeighborCorrection(matrix, model)
         self._grounding = Grounding(matrix, model, self._similarity)
 
@@ -80,7 +80,7 @@ class Forecaster:
         grounds = self._grounding.unrated(taste, ids, None)
         means, variances = self._model.predict(taste, grounds.beliefs)
         if self._matrix.items.has_relations:
-            related = self._similarity.by_nature(ids, taste.ids, grounds.raters)
+            related = self._similarity.by_nature(ids, taste.ids, grounds.raters, np.zeros(len(ids)))
             means += _shares(related) @ taste.surprises
         standard = self._model.standard
         return standard.mean + standard.deviation * means, standard.deviation * np.sqrt(variances)

@@ -71,7 +71,9 @@ class Grounding:
         sources = self._audiences(taste.ids, taste.columns, table)
         related, linked = self._similarity.by_raters(taste.row, targets, sources)
         if self._matrix.items.has_relations:
-            related += self._similarity.by_nature(grounds.ids, taste.ids, grounds.raters)
+            related += self._similarity.by_nature(
+                grounds.ids, taste.ids, grounds.raters, related.sum(axis=1)
+            )
         return related, linked
 
     def _audiences(self, ids: Ints, columns: Ints, table: SeenTable | None) -> Audiences:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from engine.taste.arrays import Bools, Floats, Ints, grown, places_in, with_room
+from engine.taste.arrays import Bools, Floats, Ints, grown, with_room
 from engine.taste.data.columns import Change, Raters
 from engine.taste.data.influence import Influence
 from engine.taste.data.matrix import RatingMatrix

@@ -6,6 +6,7 @@ from engine.taste.arrays import Bools, Floats, Ints, with_room
 from engine.taste.data.columns import Change, Raters
 from engine.taste.data.influence import Influence
 from engine.taste.data.matrix import RatingMatrix
+from engine.taste.model.carry_over import CarryOver
 from engine.taste.tuning import RelatedItems
 
 _CACHED_WORDS = 1 << 16
@@ -15,8 +16,8 @@ Audiences = Ints
 
 
 class ItemSimilarity:
-    def __init__(self, matrix: RatingMatrix, influence: Influence) -> None:
-        self._matrix, self._influence = matrix, influence
+    def __init__(self, matrix: RatingMatrix, influence: Influence, carried: CarryOver) -> None:
+        self._matrix, self._influence, self._carried = matrix, influence, carried
         # With room for the members who join before the next fit.
         self._words = min(matrix.height + 128, RelatedItems.MOST_RATERS) // 64
         self._people = min(matrix.height + RelatedItems.SHRINK, RelatedItems.MOST_RATERS)
@@ -71,15 +72,19 @@ class ItemSimilarity:
         cubes: Floats = common * common * common
         return cubes * (RelatedItems.BROAD + RelatedItems.SHARP * cubes * common), linked
 
-    def by_nature(self, targets: Ints, sources: Ints, raters: Ints) -> Floats:
-        """Between item ids. Genres matter only until the target has `raters` to speak for it."""
+    def by_nature(self, targets: Ints, sources: Ints, raters: Ints, rivals: Floats) -> Floats:
+        """Between item ids. Genres matter only until the target has `raters` to speak for it.
+
+        An artist keeps their say beside `rivals`, each target's total weight by shared raters.
+        """
         items = self._matrix.items
         weights = np.zeros((len(targets), len(sources)), np.float32)
         if items.has_albums:
             same_artist = items.families(targets)[:, None] == items.families(sources)
-            weights += RelatedItems.SAME_ARTIST * same_artist
+            weight = self._carried.same_artist * (1 + rivals / RelatedItems.DOUBT)
+            weights += weight[:, None] * same_artist
         if items.genres.shape[1]:
-            unheard = RelatedItems.SAME_GENRES * 5 / (raters + 5)
+            unheard = self._carried.same_genres * 5 / (raters + 5)
             weights += unheard[:, None] * items.genre_overlap(targets, sources) ** 2
         return weights
 

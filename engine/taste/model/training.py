@@ -8,6 +8,7 @@ from scipy import sparse
 from engine.taste.arrays import Floats, Ints, filtered, places_in, with_data
 from engine.taste.data.influence import Influence
 from engine.taste.data.matrix import RatingMatrix
+from engine.taste.model import carry_over
 from engine.taste.model.features import Choices, common_genres, ticks
 from engine.taste.model.fitting import Progress, Side, Standard, Weights, converge
 from engine.taste.tuning import Features, Fitting, Outsized
@@ -24,6 +25,7 @@ class Fit:
     items: Side
     choices: Choices  # a member's features
     genres: Ints  # those among an item's features, where they come last
+    carried: carry_over.CarryOver
 
 
 def train(
@@ -60,8 +62,9 @@ def train(
     sweeps = Fitting.SWEEPS_WHEN_LARGE if scores.nnz > Fitting.LARGE else Fitting.SWEEPS
     sweeps = Fitting.QUICK_SWEEPS if quick else sweeps
     noise = converge(members, items, scores, artists, sweeps, progress)
+    carried = carry_over.measure(matrix.items, ids, scores, members, items)
     places = places_in(columns, np.arange(matrix.width + 1))
-    return Fit(rows, columns, places, standard, noise, members, items, choices, genres)
+    return Fit(rows, columns, places, standard, noise, members, items, choices, genres, carried)
 
 
 def ceilings(shares: Floats) -> Floats:

@@ -9,6 +9,7 @@ from engine.taste import ItemTable, Ratings
 from engine.taste.data.fake_accounts import suspects
 from engine.taste.data.items import Items
 from engine.taste.data.matrix import RatingMatrix
+from tests.engine.taste.communities import fit
 
 SCALE = Scale(1, 7)
 ITEMS = 600
@@ -72,6 +73,17 @@ def test_accounts_that_push_an_item_are_found(crowd, kind, fillers):
 
 def test_accounts_that_bury_an_item_are_found(crowd):
     assert flagged(crowd, fakes("average", 40, vote=1))[-30:].sum() >= 27
+
+
+def test_the_community_names_those_it_distrusts_until_they_are_forgotten(crowd):
+    table = np.vstack([crowd, fakes("random", 60)])
+    fitted = fit(
+        {m: {i: s for i, s in enumerate(row, 1) if s} for m, row in enumerate(table, 1)}, quick=True
+    )
+    first, *rest = fitted.distrusted().tolist()
+    assert sum(member > len(crowd) for member in rest) >= 26
+    fitted.forget(first)
+    assert fitted.distrusted().tolist() == rest
 
 
 def test_odd_accounts_that_push_nothing_are_left_alone(crowd):

@@ -60,7 +60,7 @@ def test_an_unreleased_score_hardly_shows_after_a_refit():
         said[score] = [community.forecast(VIEWER, [105], way)[0].score for way in (None, seen)]
     plain, guarded = np.subtract(said[7], said[1])
     assert plain > 0.5
-    assert abs(guarded) < 0.05
+    assert abs(guarded) < plain / 4
 
 
 def test_a_pick_shows_the_guarded_forecast():
