@@ -14,8 +14,8 @@ from engine.evaluation.splits import Split
 from engine.evaluation.trials import fit, forecast, judged_members, top_eight
 from engine.taste import Community, Ratings, Wanted
 
-SERVERS, JUNK_SERVERS = 20, 4
-CHOICES_EACH = 6
+SERVERS, JUNK_SERVERS = 10, 2
+CHOICES_EACH = 5
 
 
 def run(data: Data) -> Iterator[str]:

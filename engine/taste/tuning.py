@@ -48,7 +48,10 @@ class Outsized:
     # Their say in the scale, the noise and the priors, as a share of the limit.
     SHARE = 0.33
     # Before any evidence: they agree with others, take sides, score by lot, or score in reverse.
-    CHANCES = (0.45, 0.05, 0.45, 0.05)
+    # Believing junk costs more than doubting an honest library does, so these lean to doubt.
+    CHANCES = (0.2, 0.03, 0.72, 0.05)
+    # With less credence than this, a member does not link the items that they rated.
+    DOUBTED = 0.1
     # Between two members: what is usual, with its doubt and its bounds, and when they take sides.
     USUAL_CORRELATION, PAIRS_DOUBT, CORRELATIONS = 0.2, 200, (0.15, 0.4)
     SIDES_CORRELATION = 0.3

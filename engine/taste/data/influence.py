@@ -26,7 +26,7 @@ class Influence:
         self.shares: Floats = np.ones(matrix.height, np.float32)  # in the scale, noise and priors
         self.credence: Floats = self.shares.copy()  # in what is believed of an item
         self.reach: Floats = self.shares.copy()  # in what is popular, and what goes with what
-        self.doubted: set[int] = set()  # the rows that are more likely junk than not
+        self.doubted: set[int] = set()  # the rows that are very likely junk
         self._lessened: set[int] = set()  # the rows that were ever outsized
         # By column, what the raters' reach falls short of their number.
         self._shortfall: Floats = np.zeros(matrix.width, np.float32)
@@ -90,7 +90,7 @@ class Influence:
             reach = max(credence, Outsized.LEAST_REACH) * min(Outsized.FULL_REACH / size, 1)
         self._shortfall[matrix.member_scores(row).columns] += self.reach[row] - reach
         self.shares[row], self.credence[row], self.reach[row] = share, credence, reach
-        self.doubted = self.doubted | {row} if credence < 0.5 else self.doubted - {row}
+        self.doubted = self.doubted | {row} if credence < Outsized.DOUBTED else self.doubted - {row}
 
     def trimmed(self, table: sparse.csr_array, rows: Ints) -> sparse.csr_array:
         """These rows, less the excess of what one person alone rated, which only slows a fit.
