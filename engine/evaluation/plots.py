@@ -35,19 +35,19 @@ def _errors(split: Split, trials: Mapping[str, Trial]) -> Figure:
     """As the thesis draws them, with the extreme scores dark."""
     across, down = min(len(trials), ACROSS), -(-len(trials) // ACROSS)
     figure = _figure("Distribution of errors", 2.5 + 2.5 * across, 1.2 + 2.6 * down)
-    panels = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
+    grid = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
     bins = np.linspace(-split.scale.span, split.scale.span, 42).tolist()
     extreme = is_extreme(split.scale, split.test.scores)
-    for panel, (name, trial) in zip(panels, trials.items(), strict=False):
+    for plot, (name, trial) in zip(grid, trials.items(), strict=False):
         errors = trial.forecasts.scores - split.test.scores
         answered = ~np.isnan(errors)
-        panel.hist(errors[answered], bins, color="#a9c4de", label="all scores")
-        panel.hist(errors[answered & extreme], bins, color="#1d3f63", label="extreme scores")
-        panel.set(title=name, xlabel="predicted − actual")
-    for panel in panels[len(trials) :]:
-        panel.remove()
+        plot.hist(errors[answered], bins, color="#a9c4de", label="all scores")
+        plot.hist(errors[answered & extreme], bins, color="#1d3f63", label="extreme scores")
+        plot.set(title=name, xlabel="predicted − actual")
+    for plot in grid[len(trials) :]:
+        plot.remove()
     figure.supylabel("held-out ratings", fontsize="medium")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    figure.legend(*grid[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return figure
 
 
@@ -84,10 +84,10 @@ def _community_size(growths: Mapping[str, Growth]) -> Figure:
         errors.plot(list(growth), rmses, marker=".", label=name)
         answers.plot(list(growth), shares, marker=".")
     sizes = list(next(iter(growths.values())))
-    for panel in (errors, answers):
-        panel.set(xscale="log", xlabel="members")
-        panel.set_xticks(sizes, [f"{size:,}" for size in sizes], rotation=45)
-        panel.minorticks_off()
+    for plot in (errors, answers):
+        plot.set(xscale="log", xlabel="members")
+        plot.set_xticks(sizes, [f"{size:,}" for size in sizes], rotation=45)
+        plot.minorticks_off()
     errors.set_ylabel("RMSE of the answers given")
     answers.set(ylabel="answered", ylim=(0, 1.03))
     answers.yaxis.set_major_formatter(PercentFormatter(1))

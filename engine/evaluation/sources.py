@@ -33,18 +33,18 @@ class _Numbering:
         self.items: dict[tuple[str, str], int] = {}
 
     def read(self, path: Path, scale: Scale | None) -> Ratings:
-        panel = read_panel(path, scale)
+        sheet = read_panel(path, scale)
         # Figures from part of a file would pass for figures from all of it.
-        if panel.problems:
-            first, others = panel.problems[0], len(panel.problems) - 1
+        if sheet.problems:
+            first, others = sheet.problems[0], len(sheet.problems) - 1
             more = f" (and {others:,} more)" if others else ""
             raise RingoError(f"{path.name}, row {first.row}{more}: {first.reason}")
-        if not len(panel.scores):
+        if not len(sheet.scores):
             raise RingoError(f"{path.name} holds no ratings.")
-        members = [self.members.setdefault(user, len(self.members) + 1) for user in panel.users]
-        items = [self._item(name, album) for name, album in panel.items]
+        members = [self.members.setdefault(user, len(self.members) + 1) for user in sheet.users]
+        items = [self._item(name, album) for name, album in sheet.items]
         return Ratings(
-            np.array(members)[panel.user_index], np.array(items)[panel.item_index], panel.scores
+            np.array(members)[sheet.user_index], np.array(items)[sheet.item_index], sheet.scores
         )
 
     def item_table(self) -> ItemTable:

@@ -46,12 +46,8 @@ class Community:
     def __init__(
         self, matrix: RatingMatrix, model: Model, candidates: Candidates, algorithm: str
     ) -> None:
-        self._matrix, self._items, self._model, self._candidates = (
-            matrix,
-            matrix.items,
-            model,
-            candidates,
-        )
+        self._matrix, self._items = matrix, matrix.items
+        self._model, self._candidates = model, candidates
         self._forecaster = Forecaster(matrix, model, algorithm)
         self._picker = Picker(matrix, model, self._forecaster, candidates)
         self._interview = Interview(matrix, model, candidates)
@@ -77,12 +73,9 @@ class Community:
             matrix.distrust(suspects(matrix))
         rows = np.flatnonzero(matrix.trusted)[::stride]
         influence = Influence(matrix)
-        model = Model(
-            matrix, influence, train(matrix, influence, rows, quick=quick, progress=progress)
-        )
-        return cls(
-            matrix, model, Candidates(matrix, influence, rows, hints, quick=quick), algorithm
-        )
+        fit = train(matrix, influence, rows, quick=quick, progress=progress)
+        candidates = Candidates(matrix, influence, rows, hints, quick=quick)
+        return cls(matrix, Model(matrix, influence, fit), candidates, algorithm)
 
     @property
     def size(self) -> int:

@@ -62,7 +62,7 @@ class Outsized:
     # odds of scoring by lot rise by this much.
     WIDE_SPREADS, WIDE_ODDS = (0.23, 0.28), 3
     # In popularity a library counts as this many ratings at most, and a doubted one for less.
-    FULL_REACH, LEAST_REACH = 2000, 0.05
+    FULL_REACH, LEAST_REACH, FAINT_REACH = 2000, 0.05, 0.1
     # Of the items that one member alone has rated, a fit takes this many. They weigh on the
     # priors no more than this share of the items that others have rated too.
     MOST_LONE, LONE_SHARE = 3000, 0.1

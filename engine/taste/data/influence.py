@@ -46,15 +46,14 @@ class Influence:
         by_item = self._matrix.by_item
         recent, size = float(by_item.recent_count), self._matrix.size + 1.0
         for row in self._lessened:
-            lost = 1 - float(self.timely_reach()[row])
+            lost = 1 - float(_timely(self.reach[row : row + 1])[0])
             recent -= lost * by_item.recent_counts[row]
             size -= lost * int(self._matrix.sizes[row])
         return recent / size
 
     def timely_reach(self) -> Floats:
-        """The reach of ratings that no fit has taken in. A faint one is not worth the time."""
-        reach = self.reach[: self._matrix.height]
-        return reach * (reach > 2 * Outsized.LEAST_REACH)
+        """The reach of ratings that no fit has taken in."""
+        return _timely(self.reach[: self._matrix.height])
 
     def best_known(self, own: MemberScores) -> MemberScores:
         """As many of a member's scores as one answer can afford, of the items with most raters."""
@@ -118,6 +117,11 @@ class Influence:
         self._most = usual * max(Outsized.TIMES_USUAL, Outsized.OF_COMMUNITY * len(sizes))
 
 
+def _timely(reach: Floats) -> Floats:
+    """A faint reach is not worth the time that reading the ratings would add to every answer."""
+    return reach * (reach > Outsized.FAINT_REACH)
+
+
 def _credence(matrix: RatingMatrix, row: int) -> float:
     """The chance that a member's scores tell of the items, less if they hardly vary."""
     own = matrix.member_scores(row)
@@ -150,10 +154,8 @@ def _evidence(mine: Floats, rows: Ints, places: Ints, theirs: Floats) -> Floats:
     common = np.bincount(rows)
     theirs = theirs - theirs.mean()
     theirs = _standardised(theirs - (np.bincount(rows, theirs) / (common + 3))[rows])
-    others, totals = (
-        np.bincount(places, minlength=len(mine)),
-        np.bincount(places, theirs, len(mine)),
-    )
+    others = np.bincount(places, minlength=len(mine))
+    totals = np.bincount(places, theirs, len(mine))
     # How well any two of the others correlate, and so what they lead one to expect of each item.
     products = totals @ totals - theirs @ theirs + Outsized.PAIRS_DOUBT * Outsized.USUAL_CORRELATION
     usual = products / (others @ (others - 1) + Outsized.PAIRS_DOUBT)

@@ -173,12 +173,12 @@ class Bellcore:
     def _design(self, advisers: Ints, raters: Raters, count: int) -> tuple[Floats, Floats]:
         """For each column, a constant and the advisers' centred scores; and who gave one."""
         means = _mean_scores(self.matrix, advisers)
-        seats = np.full(self.matrix.height, -1)
-        seats[advisers] = np.arange(len(advisers))
-        rows, places, scores = raters.at(seats[raters.rows] >= 0)
+        place_of = np.full(self.matrix.height, -1)
+        place_of[advisers] = np.arange(len(advisers))
+        rows, places, scores = raters.at(place_of[raters.rows] >= 0)
         centred, rated = np.zeros((2, count, len(advisers)))
-        centred[places, seats[rows]] = scores - means[rows]
-        rated[places, seats[rows]] = 1
+        centred[places, place_of[rows]] = scores - means[rows]
+        rated[places, place_of[rows]] = 1
         return np.column_stack([np.ones(count), centred]), rated
 
 
