@@ -21,6 +21,8 @@ from engine.taste.model.gaussians import (
 from engine.taste.model.priors import Prior
 from engine.taste.tuning import Fitting
 
+_STARTS = 4099
+
 Progress = Callable[[int, int], None]
 
 
@@ -51,6 +53,7 @@ class Standard:
 class Weights(NamedTuple):
     """For each member, or each item."""
 
+    ids: Ints
     counts: Floats | Ints  # of the ratings that it is solved from
     shares: Floats  # its say in the prior
     credence: Floats  # how far the other side believes its ratings
@@ -65,8 +68,9 @@ class Side:
         self._features, self.weights, self._noise_doubt = features, weights, noise_doubt
         count = len(features)
         self.expected: Floats = np.zeros((SIZE, count), np.float32)  # the prior means
-        random = np.random.default_rng(0)
-        self.means: Floats = 0.1 * random.standard_normal((count, SIZE), np.float32).T.copy()
+        # Each one's start follows from its id, so that others' arrival does not reshuffle the fit.
+        starts = np.random.default_rng(0).standard_normal((_STARTS, SIZE), np.float32)
+        self.means: Floats = 0.1 * starts[weights.ids % _STARTS].T.copy()
         self.moments = moments_of(self.means, np.zeros((SIZE, SIZE, 1), np.float32))
         self.errors: Floats = np.zeros(
             count, np.float32

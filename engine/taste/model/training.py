@@ -38,7 +38,10 @@ def train(
 ) -> Fit:
     """Fit to the stated ratings in `rows`."""
     scores, columns = _narrowed(matrix, influence.trimmed(matrix.table(), rows))
-    by_member, by_item = _weights(scores, influence.shares[rows], influence.credence[rows])
+    ids = matrix.item_ids[columns]
+    by_member, by_item = _weights(
+        scores, (matrix.member_ids[rows], ids), influence.shares[rows], influence.credence[rows]
+    )
     say = by_member.shares.repeat(np.diff(scores.indptr))
     standard = Standard.of(matrix.scale, scores.data, say)
     scores = with_data(scores, standard.apply(scores.data))
@@ -52,7 +55,6 @@ def train(
     choices = Choices.learn(usual, patterns, people)
     members = Side(choices.of_all(chosen), choices.bands(), by_member, Fitting.MEMBER_NOISE_DOUBT)
     audiences = Choices.learn(usual := usual.T.tocsr(), patterns, people)
-    ids = matrix.item_ids[columns]
     genres = common_genres(matrix.items.genres[ids], by_item.shares)
     features = np.hstack([audiences.of_all(usual), matrix.items.genre_shares(ids, genres)])
     items = Side(features, audiences.bands(len(genres)), by_item, Fitting.ITEM_NOISE_DOUBT)
@@ -68,8 +70,8 @@ def train(
 
 
 def ceilings(shares: Floats) -> Floats:
-    """However well an outsized member's scores are explained, they count as one person's."""
-    return np.where(shares < 1, 1, np.inf).astype(np.float32)
+    """However well an outsized member's scores are explained, each counts only so much."""
+    return np.where(shares < 1, Outsized.CEILING, np.inf).astype(np.float32)
 
 
 def _narrowed(matrix: RatingMatrix, scores: sparse.csr_array) -> tuple[sparse.csr_array, Ints]:
@@ -85,7 +87,9 @@ def _narrowed(matrix: RatingMatrix, scores: sparse.csr_array) -> tuple[sparse.cs
     return scores, columns
 
 
-def _weights(scores: sparse.csr_array, shares: Floats, credence: Floats) -> tuple[Weights, Weights]:
+def _weights(
+    scores: sparse.csr_array, ids: tuple[Ints, Ints], shares: Floats, credence: Floats
+) -> tuple[Weights, Weights]:
     """For the members and for the items. An item has as much say as its raters, up to 1."""
     chosen = ticks(scores)
     raters = chosen.sum(axis=0)
@@ -95,6 +99,6 @@ def _weights(scores: sparse.csr_array, shares: Floats, credence: Floats) -> tupl
     item_shares = np.minimum(np.where(lone, chosen.T @ lone_shares, chosen.T @ shares), 1)
     ones = np.ones_like(item_shares)
     return (
-        Weights(np.diff(scores.indptr), shares, credence, ceilings(shares)),
-        Weights(chosen.T @ credence, item_shares, ones, ones * np.inf),
+        Weights(ids[0], np.diff(scores.indptr), shares, credence, ceilings(shares)),
+        Weights(ids[1], chosen.T @ credence, item_shares, ones, ones * np.inf),
     )
