@@ -1,12 +1,17 @@
 """Small invented communities."""
 
 import numpy as np
+import pytest
 
 from engine.scale import Scale
 from engine.taste import Community, Hints, ItemTable, Ratings, Seen
 
 MUSIC = Scale(1, 7)
 ARTISTS, GENRES = 60, 6
+
+
+def slow(cases):
+    return [pytest.param(case, marks=pytest.mark.slow) for case in cases]
 
 
 def ratings_of(scores):

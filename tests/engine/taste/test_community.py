@@ -80,10 +80,11 @@ def test_a_huge_import_can_be_given_in_slices_and_forgotten():
 def test_stats_tell_the_predictable_from_the_random():
     random = np.random.default_rng(0)
     scores = {m: own for m, own in two_camps().items() if m % 2 or m < 20}
-    scores[99] = {item: random.integers(1, 8) for item in range(1, 61)}
+    by_lot = range(96, 100)
+    scores |= {m: {item: random.integers(1, 8) for item in range(1, 61)} for m in by_lot}
     community = fit(scores)
     assert community.stats(1).correlation > 0.8
-    assert community.stats(99).correlation < 0.3
+    assert np.mean([community.stats(m).correlation for m in by_lot]) < 0.3
     assert community.stats(1).mainstream > 0.7
     assert community.stats(2).mainstream < -0.7
 

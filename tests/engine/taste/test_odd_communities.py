@@ -3,7 +3,7 @@
 import pytest
 
 from engine.taste import ALGORITHMS, Confidence, ItemTable, Reason, Wanted
-from tests.engine.taste.communities import MUSIC, fit, seen_in, starter_items
+from tests.engine.taste.communities import MUSIC, fit, seen_in, slow, starter_items
 
 ODD = {
     "no ratings": {},
@@ -24,7 +24,7 @@ WANTS = [
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("algorithm", ALGORITHMS[:1] + ALGORITHMS[-3:])
+@pytest.mark.parametrize("algorithm", [ALGORITHMS[0], *slow(ALGORITHMS[-3:])])
 @pytest.mark.parametrize(
     "item_table", [ItemTable.flat([]), starter_items()], ids=["bare", "starter"]
 )

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from engine.taste import ALGORITHMS, Wanted
-from tests.engine.taste.communities import albums_of, fit, seen_in, starter_items, two_camps
+from tests.engine.taste.communities import albums_of, fit, seen_in, slow, starter_items, two_camps
 
 VIEWER, FRIEND = 1, 3
 MINE = {1: 7, 2: 6, 3: 1}
@@ -33,7 +33,7 @@ def shown(community, items, seen):
     return figures + [figure for one in evidence for figure in (one.figure, one.neighbors)]
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", [*ALGORITHMS[:2], *slow(ALGORITHMS[2:])])
 @pytest.mark.parametrize(
     "item",
     [5, 105, 305, 7, 107, 9],

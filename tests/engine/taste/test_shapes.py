@@ -7,7 +7,7 @@ from engine.evaluation.metrics import rmse
 from engine.evaluation.splits import Split, joined, pick, shuffled_places
 from engine.evaluation.trials import fit, forecast
 from engine.taste import ItemTable, Ratings
-from tests.engine.taste.communities import MUSIC
+from tests.engine.taste.communities import MUSIC, slow
 
 HELD_OUT, GENRES = 30, 8
 
@@ -53,9 +53,7 @@ def drawn_community(seed):
     )
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(12), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(12, 200))]
-)
+@pytest.mark.parametrize("seed", [*range(6), *slow(range(6, 200))])
 def test_never_clearly_worse_than_each_members_own_mean(seed):
     split = drawn_community(seed)
     train, test = split.train, split.test
