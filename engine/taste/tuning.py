@@ -47,8 +47,14 @@ class Outsized:
     FEWEST_COUNTED, LEAST_USUAL = 5, 15
     # Their say in the scale, the noise and the priors, as a share of the limit.
     SHARE = 0.33
+    # One of their scores counts as this much of an ordinary one at most. A library touches most
+    # items at once, so whatever is peculiar to its owner does not average out.
+    CEILING = 0.3
     # Before any evidence: they agree with others, take sides, score by lot, or score in reverse.
-    CHANCES = (0.45, 0.05, 0.45, 0.05)
+    # Believing junk costs more than doubting an honest library does, so these lean to doubt.
+    CHANCES = (0.2, 0.03, 0.72, 0.05)
+    # With less credence than this, a member does not link the items that they rated.
+    DOUBTED = 0.1
     # Between two members: what is usual, with its doubt and its bounds, and when they take sides.
     USUAL_CORRELATION, PAIRS_DOUBT, CORRELATIONS = 0.2, 200, (0.15, 0.4)
     SIDES_CORRELATION = 0.3
@@ -59,7 +65,7 @@ class Outsized:
     # odds of scoring by lot rise by this much.
     WIDE_SPREADS, WIDE_ODDS = (0.23, 0.28), 3
     # In popularity a library counts as this many ratings at most, and a doubted one for less.
-    FULL_REACH, LEAST_REACH = 2000, 0.05
+    FULL_REACH, LEAST_REACH, FAINT_REACH = 2000, 0.05, 0.1
     # Of the items that one member alone has rated, a fit takes this many. They weigh on the
     # priors no more than this share of the items that others have rated too.
     MOST_LONE, LONE_SHARE = 3000, 0.1
@@ -130,7 +136,11 @@ class RelatedItems:
     """The correction by a member's own surprises at related items."""
 
     DOUBT = 0.1
-    SAME_ARTIST, SAME_GENRES = 0.3, 0.15
+    # The correlation between one member's surprises at two such items, until a fit measures it.
+    SAME_ARTIST, SAME_GENRES, CORRELATION_DOUBT = 0.5, 0.4, 8
+    MOST_MEASURED = 100_000  # ratings
+    # The fit has absorbed part of what is measured, so it is raised by this factor, within bounds.
+    GAIN, CORRELATIONS = 1.5, (0.03, 0.75)
     SHRINK = 5
     BROAD, SHARP = 0.7, 90
     # Shared raters are counted among this many of the most active members, which bounds memory.

@@ -26,7 +26,7 @@ class Influence:
         self.shares: Floats = np.ones(matrix.height, np.float32)  # in the scale, noise and priors
         self.credence: Floats = self.shares.copy()  # in what is believed of an item
         self.reach: Floats = self.shares.copy()  # in what is popular, and what goes with what
-        self.doubted: set[int] = set()  # the rows that are more likely junk than not
+        self.doubted: set[int] = set()  # the rows that are very likely junk
         self._lessened: set[int] = set()  # the rows that were ever outsized
         # By column, what the raters' reach falls short of their number.
         self._shortfall: Floats = np.zeros(matrix.width, np.float32)
@@ -46,15 +46,14 @@ class Influence:
         by_item = self._matrix.by_item
         recent, size = float(by_item.recent_count), self._matrix.size + 1.0
         for row in self._lessened:
-            lost = 1 - float(self.timely_reach()[row])
+            lost = 1 - float(_timely(self.reach[row : row + 1])[0])
             recent -= lost * by_item.recent_counts[row]
             size -= lost * int(self._matrix.sizes[row])
         return recent / size
 
     def timely_reach(self) -> Floats:
-        """The reach of ratings that no fit has taken in. A faint one is not worth the time."""
-        reach = self.reach[: self._matrix.height]
-        return reach * (reach > 2 * Outsized.LEAST_REACH)
+        """The reach of ratings that no fit has taken in."""
+        return _timely(self.reach[: self._matrix.height])
 
     def best_known(self, own: MemberScores) -> MemberScores:
         """As many of a member's scores as one answer can afford, of the items with most raters."""
@@ -90,7 +89,7 @@ class Influence:
             reach = max(credence, Outsized.LEAST_REACH) * min(Outsized.FULL_REACH / size, 1)
         self._shortfall[matrix.member_scores(row).columns] += self.reach[row] - reach
         self.shares[row], self.credence[row], self.reach[row] = share, credence, reach
-        self.doubted = self.doubted | {row} if credence < 0.5 else self.doubted - {row}
+        self.doubted = self.doubted | {row} if credence < Outsized.DOUBTED else self.doubted - {row}
 
     def trimmed(self, table: sparse.csr_array, rows: Ints) -> sparse.csr_array:
         """These rows, less the excess of what one person alone rated, which only slows a fit.
@@ -116,6 +115,11 @@ class Influence:
         usual = float(np.quantile(sizes, 0.5, method="lower")) if len(sizes) else 0
         usual = max(usual, Outsized.LEAST_USUAL)
         self._most = usual * max(Outsized.TIMES_USUAL, Outsized.OF_COMMUNITY * len(sizes))
+
+
+def _timely(reach: Floats) -> Floats:
+    """A faint reach is not worth the time that reading the ratings would add to every answer."""
+    return reach * (reach > Outsized.FAINT_REACH)
 
 
 def _credence(matrix: RatingMatrix, row: int) -> float:
@@ -150,7 +154,8 @@ def _evidence(mine: Floats, rows: Ints, places: Ints, theirs: Floats) -> Floats:
     common = np.bincount(rows)
     theirs = theirs - theirs.mean()
     theirs = _standardised(theirs - (np.bincount(rows, theirs) / (common + 3))[rows])
-    others, totals = np.bincount(places, minlength=len(mine)), np.bincount(places, theirs, len(mine))
+    others = np.bincount(places, minlength=len(mine))
+    totals = np.bincount(places, theirs, len(mine))
     # How well any two of the others correlate, and so what they lead one to expect of each item.
     products = totals @ totals - theirs @ theirs + Outsized.PAIRS_DOUBT * Outsized.USUAL_CORRELATION
     usual = products / (others @ (others - 1) + Outsized.PAIRS_DOUBT)
