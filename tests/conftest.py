@@ -1,11 +1,45 @@
+import asyncio
 import logging
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
+
+from engine.service.ringo import Ringo
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for test in items:
+        if "shared" in test.fixturenames:
+            test.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread_for_the_maths():
+    """As in the running bot. The other cores are running tests too."""
+    with threadpool_limits(1):
+        yield
+
+
+@pytest.fixture(scope="session")
+def new_installation(tmp_path_factory):
+    async def install(folder):
+        await (await Ringo.open(folder)).close()
+        return folder
+
+    return asyncio.run(install(tmp_path_factory.mktemp("installation")))
+
+
+@pytest.fixture
+def data_folder(new_installation, tmp_path):
+    """A new installation of the test's own. Copying one is much quicker than making one."""
+    return shutil.copytree(new_installation, tmp_path / "data")
 
 
 @pytest.fixture

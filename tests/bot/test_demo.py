@@ -13,9 +13,9 @@ from tests.cogs.stage import Shown, answer
 RINGO = [sys.executable, "-c", "from bot.cli import main; main()"]
 
 
-async def test_a_newcomer_gets_labelled_personal_picks_with_reviews(tmp_path):
+async def test_a_newcomer_gets_labelled_personal_picks_with_reviews(data_folder):
     async with (
-        await Ringo.open(tmp_path) as ringo,
+        await Ringo.open(data_folder) as ringo,
         scene(ringo, ringo.domains["music"], simulated=True) as shown,
     ):
         you = shown.viewers[0]
@@ -30,6 +30,7 @@ async def test_a_newcomer_gets_labelled_personal_picks_with_reviews(tmp_path):
     assert "the community is simulated" in picks
 
 
+@pytest.mark.slow
 def test_the_page_is_served_from_a_file_of_ratings_and_leaves_nothing_behind(tmp_path, monkeypatch):
     ratings, scratch = tmp_path / "ratings.csv", tmp_path / "scratch"
     ratings.write_text("user,item,rating\n1,Queen,9\n2,Queen,1\n")

@@ -19,8 +19,8 @@ OUTSIDERS = "SELECT count(*) FROM members WHERE account IS NULL"
 
 
 @pytest.fixture
-def ringo(tmp_path, monkeypatch):
-    return Terminal(tmp_path, monkeypatch)
+def ringo(data_folder, monkeypatch):
+    return Terminal(data_folder.parent, monkeypatch)
 
 
 def crowd(scores):

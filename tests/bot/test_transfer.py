@@ -7,8 +7,8 @@ from tests.engine.files.builders import zipped
 
 
 @pytest.fixture
-def ringo(tmp_path, monkeypatch):
-    return Terminal(tmp_path, monkeypatch)
+def ringo(data_folder, monkeypatch):
+    return Terminal(data_folder.parent, monkeypatch)
 
 
 def test_an_unclear_scale_is_required_and_a_wrong_one_refused(ringo):
@@ -100,7 +100,7 @@ def test_the_letterboxd_samples(ringo, shared, together):
         ("Amélie", "2001", "", ""),
         ("Stalker", "1979", "", "must"),
     }
-    assert ringo.query("SELECT shared FROM reviews") == [(0,), (0,)]
+    assert ringo.query("SELECT shared FROM reviews JOIN history ON id = version") == [(0,), (0,)]
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ RAP = ["Kendrick Lamar", "Nas", "OutKast", "Eminem", "Drake", "Wu-Tang Clan", "M
 
 
 @pytest.fixture
-async def stage(tmp_path):
-    async with staged(tmp_path / "data") as stage:
+async def stage(data_folder):
+    async with staged(data_folder) as stage:
         yield stage
 
 
@@ -20,6 +20,18 @@ def server(stage):
 @pytest.fixture
 def me(server):
     return server.member("me")
+
+
+@pytest.fixture
+def mod(server):
+    return server.member("mod", moderator=True)
+
+
+@pytest.fixture
+def operator(stage):
+    operator = stage.server("Back Office").member("operator", moderator=True)
+    stage.operators.add(operator.id)
+    return operator.in_dm
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """The real bot on SimCord's Discord, with what tests need to read its replies."""
 
+import asyncio
 import time
 from contextlib import asynccontextmanager
 
@@ -111,8 +112,9 @@ class Person:
     async def has_rated(self, scores, domain="music"):
         """Set the scene quickly, through the service. A key is a name or (artist, album)."""
         ringo, viewer = self.stage.ringo, await self.viewer()
-        for name, score in scores.items():
-            await ringo.ratings.rate(viewer, await self.item(name, domain), score)
+        given = [(await self.item(name, domain), score) for name, score in scores.items()]
+        # Together they share one wait for the disk.
+        await asyncio.gather(*(ringo.ratings.rate(viewer, *rating) for rating in given))
 
     async def score(self, name, domain="music"):
         """The score that is on disk."""
@@ -155,6 +157,11 @@ class Server:
         powers = discord.Permissions(manage_guild=True)
         roles = [self.guild.create_role("mods", permissions=powers)] if moderator else []
         return Person(self.stage, self.guild.add_member(user, roles=roles), self.channel)
+
+    async def remove_bot(self):
+        """SimCord cannot, so the bot is sent the event that Discord would send."""
+        self.stage.bot._connection.parse_guild_delete({"id": self.guild.id})
+        await self.stage.env.settle()
 
     @property
     def posts(self):
@@ -204,12 +211,18 @@ class Stage:
             await self.ringo.close()
 
 
+class _Env(simcord.Env):
+    async def _settle_internal(self, **options):
+        """SimCord looks every 50 ms for the bot to have finished, which is most of a test."""
+        await super()._settle_internal(**options | {"idle": 0.004})
+
+
 @asynccontextmanager
 async def staged(folder, **options):
     """`options` go to `Ringo.open`."""
     stage = Stage(folder, options)
     # Not `simcord.run`, which must be left from the context that entered it; a fixture's is not.
-    stage.env = simcord.Env(await stage.start(), settle_timeout=20)
+    stage.env = _Env(await stage.start(), settle_timeout=20)
     try:
         await stage.env.start()
         yield stage

@@ -19,7 +19,7 @@ async def test_a_prediction_shows_its_evidence(me, camps):
     card = await me.run("predict", name=ROCK[-1])
     assert predicted(card) > 5
     assert re.search(r"between \d\.\d and \d\.\d · \*\*(high|fair|low)\*\* confidence", card.text)
-    assert "5 of 5 neighbours rated it" in card
+    assert re.search(r"Three or more of them rated it .* about \*\*[67]\*\*", card.text)
     assert "Your ratings that weigh most" in card
     assert predicted(await me.run("predict", name=RAP[-1])) < 3
 
@@ -49,10 +49,20 @@ async def test_the_most_similar_members_reviews_come_first(me, camps):
     await camps["rock"][0].run("rate", name=RAP[-1], review="A kindred warning.")
     card = await me.run("predict", name=ROCK[-1])
     assert card.text.index("kindred spirit") < card.text.index("other camp")
-    assert "Someone with taste like yours" in card
+    assert "like yours" not in card, "that would tell how close a private member is"
     assert "rock-fan" not in card
     assert "kindred spirit" in await me.run("suggest")
     assert "kindred warning" in await me.run("avoid")
+
+
+async def test_open_neighbours_are_counted_and_pointed_out(me, camps):
+    await me.has_rated(ROCK_FAN)
+    for fan in camps["rock"]:
+        await fan.opens()
+    await fan.fill(await fan.run("review", name=ROCK[-1]), text="Loud.", signed=True)
+    card = await me.run("predict", name=ROCK[-1])
+    assert "5 of them rated it" in card
+    assert "rock-fan-4, whose taste is like yours" in card
 
 
 @pytest.mark.parametrize("scores", [{}, dict.fromkeys(ROCK, 7), ROCK_FAN])
@@ -137,6 +147,8 @@ async def test_charts_need_a_crowd_and_can_keep_to_this_server(stage, server, me
     for number in range(4):
         await elsewhere.member(f"far-{number}").has_rated({"Björk": 7})
     await camps["rock"][0].has_rated({"Slayer": 7})
+    for fan in camps["rap"]:
+        await fan.opens()
     top = await me.run("charts")
     assert top.options[0] == "Björk"
     assert "Slayer" not in top
@@ -147,22 +159,23 @@ async def test_charts_need_a_crowd_and_can_keep_to_this_server(stage, server, me
 
 
 async def test_a_dossier_gathers_albums_scores_reviews_and_links(me, camps):
-    for fan, score in zip(camps["rock"], (7, 6, 5), strict=False):
+    for fan, score in zip(camps["rock"], (7, 6, 6, 5), strict=False):
         await fan.has_rated({("The Beatles", "Help!"): score})
     await camps["rock"][0].run("rate", name="The Beatles", album="Help!", review="Underrated.")
     card = await me.run("dossier", name="beatles")
-    assert "Help! (1965) · **6.0** from 3" in card
-    assert "from 10 ratings" in card
+    assert "Help! (1965) · **6.0** from 4" in card
+    # Two batches of the band's own scores, and one of its album's.
+    assert "from 12 ratings" in card
     assert "Underrated." in card
     assert "Related" in card
     assert "youtube.com" in card.buttons
     [picture] = card.message.attachments
-    assert picture.description.startswith("Bar chart of scores")
+    assert picture.description.startswith("Bar chart. Scores, with private ones blurred")
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS[1:])
-async def test_every_published_method_can_run_the_bot(tmp_path, algorithm):
-    async with staged(tmp_path, algorithm=algorithm) as stage:
+async def test_every_published_method_can_run_the_bot(data_folder, algorithm):
+    async with staged(data_folder, algorithm=algorithm) as stage:
         server = stage.server()
         me = server.member("me")
         await me.has_rated(ROCK_FAN)

@@ -1,13 +1,6 @@
 from datetime import UTC, datetime
 
-import pytest
-
 from cogs.post import KEYCAPS
-
-
-@pytest.fixture
-def mod(server):
-    return server.member("mod", moderator=True)
 
 
 async def test_a_week_of_the_club(stage, server, mod, camps):

@@ -28,16 +28,16 @@ async def test_dont_know_is_still_suggested(me, camps):
     assert ROCK[-1] in (await me.run("suggest")).options
 
 
-async def test_only_visible_neighbours_are_named(me, camps):
+async def test_only_open_neighbours_are_listed(me, camps):
     await me.has_rated(ROCK_FAN)
+    assert (await me.run("neighbors")).title == "No neighbours to show yet"
     friend = camps["rock"][0]
     privacy = await friend.run("privacy")
-    assert "If you become visible" in privacy
-    await friend.press(privacy, "Become visible")
+    assert "If you become open" in privacy
+    await friend.press(privacy, "Be open here")
     card = await me.run("neighbors")
-    assert "consulted 10 people and found 5" in card
-    assert (card.text.count("rock-fan"), card.text.count("A private member")) == (1, 4)
-    assert card.text.count("You both love") == 1
+    assert [field.name for field in card.embed.fields] == ["1. rock-fan-0"]
+    assert "You both love" in card
     assert "Correlation **0.9" in await me.right_click("Compare taste", friend.actor)
 
 
@@ -48,7 +48,7 @@ async def test_comparing_reveals_neither_a_private_member_nor_whether_they_use_r
     private = await me.right_click("Compare taste", camps["rock"][0].actor)
     stranger = await me.right_click("Compare taste", server.member("stranger").actor)
     assert private.text == stranger.text
-    assert "not chosen to be visible" in private
+    assert "not chosen to be open" in private
 
 
 async def test_someone_who_left_while_the_bot_was_down_is_neither_named_nor_quoted(
@@ -56,7 +56,7 @@ async def test_someone_who_left_while_the_bot_was_down_is_neither_named_nor_quot
 ):
     await me.has_rated(ROCK_FAN)
     leaver = camps["rock"][0]
-    await leaver.press(await leaver.run("privacy"), "Become visible")
+    await leaver.press(await leaver.run("privacy"), "Be open here")
     await leaver.run("rate", name=ROCK[-1], review="Parting words.")
     await leaver.run("add", name="Zzyzx Quartet")
     assert "rock-fan-0" in await me.run("neighbors")
@@ -71,10 +71,10 @@ async def test_someone_who_left_while_the_bot_was_down_is_neither_named_nor_quot
 async def test_nobody_is_named_while_discord_cannot_confirm_it(stage, me, camps):
     await me.has_rated(ROCK_FAN)
     friend = camps["rock"][0]
-    await friend.press(await friend.run("privacy"), "Become visible")
+    await friend.press(await friend.run("privacy"), "Be open here")
     stage.env.inject_error("GET", "/guilds/*/members/*", status=500)
     assert "rock-fan-0" not in await me.run("neighbors")
-    stage.skipped += 61
+    await stage.pass_time()
     assert "rock-fan-0" in await me.run("neighbors")
 
 

@@ -8,8 +8,9 @@ import pytest
 
 from engine.errors import RingoError
 from engine.files.limits import Limits
-from engine.service import imports
+from engine.service.transfer import imports
 from engine.service.transfer.batches import Terms
+from engine.store import imports as stored_imports
 
 RYM = "RYM Album, First Name,Last Name,Title,Release_Date,Rating,Ownership,Review\n"
 OWN = "domain,name,album,score\n"
@@ -140,10 +141,10 @@ async def test_two_imports_at_once_add_an_artist_once(stage, server, me):
 
 
 async def test_a_failure_part_way_leaves_nothing(stage, me, monkeypatch):
-    async def full_disk(*_):
+    def full_disk(*_):
         raise RingoError("Nothing was saved, because Ringo's disk is full.")
 
-    monkeypatch.setattr(imports, "save_upload", full_disk)
+    monkeypatch.setattr(stored_imports, "save", full_disk)
     failed = await bring(me, rym((*UNHEARD, 9)))
     assert "disk is full" in failed
     assert not stage.db.value("SELECT count(*) FROM items WHERE NOT confirmed")
@@ -205,7 +206,7 @@ async def test_new_names_stay_in_the_server_and_pool_when_both_add_them(stage, m
     assert UNHEARD[0].encode() not in (await files(await stranger.run("full")))["ringo-music.csv"]
     assert "kept apart" not in await preview(stranger, rym(("Harbour Light", "Demo", 5)))
     await bring(stranger, rym((*UNHEARD, 1)))
-    assert await stranger.item(UNHEARD) is await me.item(UNHEARD)
+    assert (await stranger.item(UNHEARD)).id == (await me.item(UNHEARD)).id
 
 
 async def test_an_old_name_lands_on_the_survivor_and_undo_follows_the_merge(stage, server, me):
@@ -357,5 +358,5 @@ async def test_nothing_of_an_import_outlives_forget(stage, me):
     stored = b"".join(path.read_bytes() for path in stage.folder.glob("ringo.db*"))
     for trace in ("Harbour Lights", "Glass Eels", " thoughts.", "RateYourMusic"):
         assert trace.encode() not in stored
-    assert not stage.db.value("SELECT count(*) FROM replaced_ratings")
+    assert not stage.db.value("SELECT count(*) FROM history")
     assert "expired" in await me.press(held, "Import")

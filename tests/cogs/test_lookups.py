@@ -28,9 +28,9 @@ def real_time_for_sockets(monkeypatch):
 
 
 @pytest.fixture
-async def stage(tmp_path, services):
+async def stage(data_folder, services):
     async with staged(
-        tmp_path, online=Online("ops@example.org", services.addresses, QUICK)
+        data_folder, online=Online("ops@example.org", services.addresses, QUICK)
     ) as stage:
         # Tests take the background look-ups one at a time.
         stage.bot.get_cog("Add").fill_in.cancel()

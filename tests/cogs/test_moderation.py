@@ -3,18 +3,6 @@ import pytest
 ABUSE = "Something abusive."
 
 
-@pytest.fixture
-def mod(server):
-    return server.member("mod", moderator=True)
-
-
-@pytest.fixture
-def operator(stage):
-    operator = stage.server("Back Office").member("operator", moderator=True)
-    stage.operators.add(operator.id)
-    return operator.in_dm
-
-
 async def add(member, name):
     card = await member.run("add", name=name)
     if "No, add it as typed" in card.buttons:
@@ -149,14 +137,17 @@ async def test_undoing_a_merge_keeps_what_members_did_since(me, operator):
     assert not await me.stage.ringo.reviews.own(await me.viewer())
 
 
-async def test_merges_are_undone_latest_first(me, operator):
+@pytest.mark.parametrize(("order", "between"), [((0, 1), [1, 3, 3]), ((1, 0), [2, 2, 3])])
+async def test_merges_are_undone_in_any_order(me, operator, order, between):
     await me.has_rated({"Oasis": 1, "Blur": 2, "Pulp": 3})
-    first = await operator.run("mod merge", name="Oasis", into="Blur")
-    second = await operator.run("mod merge", name="Blur", into="Pulp")
+    merges = [
+        await operator.run("mod merge", name="Oasis", into="Blur"),
+        await operator.run("mod merge", name="Blur", into="Pulp"),
+    ]
     assert (await me.item("Oasis")).name == "Pulp"
-    assert "undo the later one first" in await operator.press(first, "Undo")
-    for merge in (second, first):
-        await operator.press(merge, "Undo")
+    await operator.press(merges[order[0]], "Undo")
+    assert [await me.score(name) for name in ("Oasis", "Blur", "Pulp")] == between
+    await operator.press(merges[order[1]], "Undo")
     assert [await me.score(name) for name in ("Oasis", "Blur", "Pulp")] == [1, 2, 3]
 
 

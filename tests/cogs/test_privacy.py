@@ -11,13 +11,13 @@ WORDS, BAND = "Words meant for friends", "Zzyzx Quartet"
 
 @pytest.fixture
 async def author(stage, camps):
-    """A visible member who has added a band that their camp loves, and signed a review."""
+    """An open member who has added a band that their camp loves, and signed a review."""
     author = camps["rock"][0]
     await author.run("add", name=BAND)
     for fan in camps["rock"]:
         await fan.has_rated({BAND: 7})
     await author.fill(await author.run("review", name=ROCK[-1]), text=WORDS, signed=True)
-    await author.press(await author.run("privacy"), "Become visible")
+    await author.press(await author.run("privacy"), "Be open here")
     await stage.refit()
     return author
 
@@ -71,7 +71,9 @@ async def test_rating_an_added_item_does_not_carry_it_to_your_other_servers(stag
 async def test_two_servers_that_add_the_same_name_share_its_ratings(stage, author):
     far = stage.server("Elsewhere").member("far")
     await far.run("add", name=BAND.lower())
-    assert "from 6 ratings" in await far.run("rate", name=BAND, score="7")
+    assert (await far.item(BAND)).id == (await author.item(BAND)).id
+    # The batch of four private scores, and their own.
+    assert "from 5 ratings" in await far.run("rate", name=BAND, score="7")
 
 
 async def test_forgetting_asks_first(me):
@@ -92,25 +94,26 @@ async def test_nothing_is_left_of_someone_who_is_forgotten(stage, server, me, au
     await author.run("post", name="U2")
     await author.actor.react(server.posts[-1].message, KEYCAPS[6])
     await author.run("suggest", dm=True)
+    for fan in [*camps["rock"], *camps["rap"]]:
+        await fan.opens()
     assert "from 10 ratings" in await me.run("dossier", name=ROCK[-1])
     member = stage.ringo.members.known(author.id).id
 
     assert "Erased" in await author.press(await author.run("forget"), "Erase everything")
 
     assert "from 9 ratings" in await me.run("dossier", name=ROCK[-1])
-    assert "found 4 " in await me.run("neighbors")
+    assert len((await me.run("neighbors")).embed.fields) == 4
     seen = await everything_shown_to(me)
-    assert not any(secret in seen for secret in (WORDS, "rock-fan-0", BAND))
+    assert not any(secret in seen for secret in (WORDS, "rock-fan-0", "Qwxyz"))
+    assert BAND in seen, "others have rated it"
     on_disk = b"".join(path.read_bytes() for path in stage.folder.rglob("*") if path.is_file())
     for trace in (WORDS, "Qwxyz", "Merged away", "A complaint", str(author.id)):
         assert trace.encode() not in on_disk
     for number in (author.id, author.user.dm_channel.id):
         assert number.to_bytes(8) not in on_disk
-    db = stage.ringo.core.db
-    for table in await db.column(
-        "SELECT name FROM sqlite_master WHERE sql LIKE '% member INTEGER%'"
-    ):
-        assert not await db.row(f"SELECT 1 FROM {table} WHERE member = ?", member), table
+    db = stage.db
+    for table in db.column("SELECT name FROM sqlite_master WHERE sql LIKE '% member INTEGER%'"):
+        assert not db.row(f"SELECT 1 FROM {table} WHERE member = ?", member), table
 
     dms = len(author.dms)
     await stage.pass_time(days=8)
@@ -134,8 +137,9 @@ async def test_removing_the_bot_from_a_server_ends_what_that_server_shared(
     stage, server, me, author
 ):
     await me.has_rated(ROCK_FAN)
-    # SimCord cannot remove a bot from a server.
-    await stage.bot.get_cog("Upkeep").on_guild_remove(stage.bot.get_guild(server.guild.id))
+    assert WORDS in await me.in_dm.run("predict", name=ROCK[-1])
+    await server.remove_bot()
+    await stage.pass_time()
     assert WORDS not in await me.in_dm.run("predict", name=ROCK[-1])
     assert await me.in_dm.score(ROCK[0]) == 7
 
@@ -156,7 +160,7 @@ async def test_forgetting_who_added_a_duplicate_leaves_its_merge_undoable(stage,
     merged = await me.in_dm.run("mod merge", name=BAND, into="Blur")
     await author.press(await author.run("forget"), "Erase everything")
     await me.in_dm.press(merged, "Undo")
-    assert f"**2** {BAND}" in await me.run("profile")
+    assert (await me.score(BAND), await me.score("Blur")) == (2, 6)
 
 
 async def test_an_only_neighbours_unsigned_review_is_not_pointed_out(server, me):

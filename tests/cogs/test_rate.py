@@ -52,7 +52,8 @@ async def test_others_scores_are_hidden_until_you_have_rated(me, camps):
     assert set(SEVEN) <= set(card.buttons)
     assert "Average" not in card
     assert "Prediction" not in card
-    assert "from 11 ratings" in await me.press(card, "6")
+    # Two batches of four private scores, and my own.
+    assert "from 9 ratings" in await me.press(card, "6")
 
 
 async def test_no_average_until_three_others_have_rated(server, me):

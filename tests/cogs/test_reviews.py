@@ -47,7 +47,8 @@ async def test_a_review_replaced_in_passing_can_be_brought_back(me):
     await me.run("rate", name="Queen", review="A long essay.")
     card = await me.run("rate", name="Queen", score="6", review="ok")
     assert "replaces your earlier review" in card
-    form = await me.press(card, "Get the old one back")
+    await me.press(card, "Get the old one back")
+    form = await me.run("review", name="Queen")
     assert form.modal["components"][0]["component"]["value"] == "A long essay."
 
 

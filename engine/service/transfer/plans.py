@@ -127,9 +127,8 @@ def _distinct(plan: Plan) -> Iterator[tuple[Item, Line]]:
         elif (first.tenths, first.review, first.mark) == (line.tenths, line.review, line.mark):
             plan.skipped[REPEATED] += 1
         else:
-            reason = (
-                f"Row {first.row} is also about {line.naming.title[:120]}, and says something else."
-            )
+            name = first.naming.title[:120]
+            reason = f"Row {first.row} is also about {name}, and says something else."
             plan.problems.append(Problem(line.row, reason))
 
 

@@ -2,8 +2,12 @@
 
 import asyncio
 
+import pytest
+
 from tests.bot.loopback.payloads import APPLICATION
 from tests.bot.loopback.server import PATIENCE, TOKEN
+
+pytestmark = pytest.mark.slow
 
 
 async def card_that_says(discord, words, **options):

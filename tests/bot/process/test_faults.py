@@ -12,6 +12,8 @@ import pytest
 
 from tests.bot.loopback.host import until
 
+pytestmark = pytest.mark.slow
+
 KILLS = 50
 ARTISTS = ("Prince", "Björk", "Radiohead", "Miles Davis", "Madonna")
 FAILING_REFIT = """
@@ -83,7 +85,7 @@ async def test_a_full_disk_is_owned_up_to_and_recovered_from(host, discord):
 
 
 async def test_a_locked_database_is_waited_for_and_then_owned_up_to(host, discord):
-    await host.start(prelude="import engine.store.database as d; d.LOCK_PATIENCE = 3")
+    await host.start(prelude="import engine.store.connection as d; d.LOCK_PATIENCE = 3")
     assert await rate(discord, 1, "Prince", 6)
     with closing(sqlite3.connect(host.database)) as other:
         other.execute("BEGIN IMMEDIATE")

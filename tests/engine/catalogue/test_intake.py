@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.item import Item
+from engine.catalogue.item import Item, StoredItem
 from engine.catalogue.matching import Matcher, Naming
 from engine.domains import load_domains
 from engine.errors import RingoError
@@ -20,8 +20,13 @@ class Shop:
 
     def save(self, item):
         item.id = next(self._ids)
-        self.catalogue.add(item)
-        return item
+        row = StoredItem(
+            *(item.id, item.domain, item.artist and item.artist.id, item.name, item.note),
+            *(item.year, "\n".join(item.genres), "\n".join(item.aliases), item.fame),
+            *(item.confirmed, item.mbid, None, False, None),
+        )
+        self.catalogue.update((), [row])
+        return self.catalogue.get(item.id)
 
     def place(self, *rows, domain="music", **options):
         self.intake = Matcher(self.catalogue, self.domains[domain], **options)
@@ -140,7 +145,7 @@ def test_order_does_not_matter_and_a_second_time_finds_the_same(domains, before,
         for draft in shop.intake.drafts:
             draft.confirmed = True
             shop.save(draft)
-        return [item if isinstance(item, Item) else None for item in placed]
+        return [item.id if isinstance(item, Item) else None for item in placed]
 
     def described(placed):
         return [(item.id, item.title.lower()) if isinstance(item, Item) else 0 for item in placed]

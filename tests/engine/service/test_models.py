@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from engine.scale import Scale
-from engine.service.state.models import RETRY_AFTER, Tastes
-from engine.taste import Community, Hints, Ratings
-from engine.taste import ItemTable as Shelf
+from engine.service.state.models import RETRY_AFTER, Models, Snapshot
+from engine.tallies import Scores
+from engine.taste import Community, Hints, ItemTable
 
 
 class Source:
@@ -25,8 +25,9 @@ class Source:
         if self.failing:
             raise OSError("unreadable")
         one, none = np.array([1]), np.empty(0, np.int64)
-        ratings = Ratings(one, one, np.array([6], np.float32))
-        return Scale(1, 7), ratings, Shelf.flat([1, 2]), Hints(none, none, none.reshape(0, 2))
+        rated = Scores(one, one, one, 60 * one, 60 * one, one == 0, one == 1)
+        hints = Hints(none, none, none.reshape(0, 2))
+        return Snapshot(Scale(1, 7), rated, ItemTable.flat([1, 2]), hints)
 
 
 @pytest.fixture
@@ -35,42 +36,42 @@ def source():
 
 
 @pytest.fixture
-async def tastes(source):
-    tastes = Tastes(source, "ringo", lambda: source.now)
-    assert await scores(tastes) == {1: 6}
-    yield tastes
-    tastes.close()
+async def models(source):
+    models = Models(source, "ringo", lambda: source.now)
+    assert await scores(models) == {1: 6}
+    yield models
+    models.close()
 
 
-async def scores(tastes):
-    return await tastes.ask("music", lambda taste: taste.scores(1))
+async def scores(models):
+    return await models.ask("music", lambda model: model.community.scores(1))
 
 
-async def test_a_rating_made_during_a_refit_counts_before_and_after_it(tastes, source):
+async def test_a_rating_made_during_a_refit_counts_before_and_after_it(models, source):
     source.reading.clear()
     source.may_finish.clear()
-    refit = asyncio.create_task(tastes.refit("music"))
+    refit = asyncio.create_task(models.refit("music"))
     await source.reading.wait()
-    tastes.tell("music", lambda taste: taste.rate(1, 2, 3))
-    assert await scores(tastes) == {1: 6, 2: 3}
+    models.tell("music", lambda model: model.community.rate(1, 2, 3))
+    assert await scores(models) == {1: 6, 2: 3}
     source.may_finish.set()
     await refit
-    assert await scores(tastes) == {1: 6, 2: 3}
+    assert await scores(models) == {1: 6, 2: 3}
 
 
-async def test_a_failed_rebuild_is_tried_again_after_a_rest(tastes, source):
+async def test_a_failed_rebuild_is_tried_again_after_a_rest(models, source):
     source.failing = True
     with pytest.raises(OSError, match="unreadable"):
-        await tastes.refit_all()
+        await models.refit_all()
     source.failing = False
-    await tastes.upkeep()
-    assert (source.reads, await scores(tastes)) == (2, {1: 6})
+    await models.upkeep()
+    assert (source.reads, await scores(models)) == (2, {1: 6})
     source.now += RETRY_AFTER
-    await tastes.upkeep()
+    await models.upkeep()
     assert source.reads == 3
 
 
-async def test_closing_ends_a_refit_at_its_next_step(tastes, monkeypatch):
+async def test_closing_ends_a_refit_at_its_next_step(models, monkeypatch):
     begun, closed = threading.Event(), threading.Event()
 
     def fit(*_, progress, **__):
@@ -80,9 +81,9 @@ async def test_closing_ends_a_refit_at_its_next_step(tastes, monkeypatch):
         pytest.fail("the refit went on")
 
     monkeypatch.setattr(Community, "fit", fit)
-    refit = asyncio.create_task(tastes.refit("music"))
+    refit = asyncio.create_task(models.refit("music"))
     await asyncio.to_thread(begun.wait)
-    tastes.close()
+    models.close()
     closed.set()
     with pytest.raises(asyncio.CancelledError):
         await refit
