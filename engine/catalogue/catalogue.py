@@ -7,14 +7,18 @@ import numpy as np
 
 from engine.catalogue.addresses import address_key, normalise
 from engine.catalogue.item import Item, StoredItem
-from engine.catalogue.names import fold, spellings, tidy
+from engine.catalogue.names import fold, loose, spellings, tidy
 from engine.catalogue.search import NameSearch
+from engine.catalogue.titles import Cut, readings_of_folded
 from engine.domains import Domains
 from engine.taste import Bools, Ints, ItemTable
 from engine.taste.arrays import grown
 
 # Where a name is looked up: a domain's name, or an artist for one of their albums.
 Scope = str | Item
+
+# Thousands of titles may share the words before a colon, which then say little.
+_MOST_UNDER_A_PART = 40
 
 _GENRE_IDS: dict[str, int] = {}
 
@@ -32,6 +36,7 @@ class Catalogue:
         self._addressed = {domain.name for domain in domains.values() if domain.addresses}
         self._by_id: dict[int, Item] = {}
         self._by_mbid: dict[str, Item] = {}
+        # By scope, and by the loose key of each reading of each name.
         self._by_name: dict[str | int, dict[str, tuple[Item, ...]]] = {}
         self._by_domain: dict[str, dict[int, Item]] = {name: {} for name in domains}
         self._albums: dict[int, dict[int, Item]] = {}
@@ -80,9 +85,18 @@ class Catalogue:
         key = self.key(scope, name)
         return [key] if scope in self._addressed else spellings(key)
 
-    def under(self, scope: Scope, key: str) -> tuple[Item, ...]:
+    def readings(self, scope: Scope, key: str) -> dict[str, Cut]:
+        return {key: Cut.NOTHING} if scope in self._addressed else readings_of_folded(key)
+
+    def alike(self, scope: Scope, reading: str) -> tuple[Item, ...]:
+        """The entries that have a name with this reading, the best known first."""
         names = self._by_name.get(scope if isinstance(scope, str) else scope.id)
-        return names.get(key, ()) if names else ()
+        return names.get(reading, ()) if names else ()
+
+    def under(self, scope: Scope, key: str) -> tuple[Item, ...]:
+        """The entries that somebody calls exactly this, once folded."""
+        alike = self.alike(scope, key if scope in self._addressed else loose(key))
+        return tuple(item for item in alike if key in self._keys_of(item))
 
     def named(self, scope: Scope, name: str) -> tuple[Item, ...]:
         """Everything that the name resolves to directly."""
@@ -111,6 +125,9 @@ class Catalogue:
             np.array([item.artist.id if item.artist else 0 for item in items], np.int64),
             np.array(tagged, np.int64).reshape(-1, 2),
             np.array([item.fame for item in items]),
+            np.array(
+                [(item.id, by.id) for item in items for by in item.partners], np.int64
+            ).reshape(-1, 2),
         )
 
     def update(
@@ -141,7 +158,10 @@ class Catalogue:
             artist, domain = self.get(row.artist), self._domains.get(row.domain)
             if row.removed or not domain or (row.artist and not artist):
                 continue
-            item = row.as_item(domain, artist)
+            partners = self.each(row.partners) if row.partners else ()
+            item = row.as_item(
+                domain, artist, tuple(by for by in dict.fromkeys(partners) if by is not artist)
+            )
             if not row.merged_into:
                 learnt.append(item)
                 self._by_id[item.id] = item
@@ -158,35 +178,56 @@ class Catalogue:
 
     def _index(self, item: Item) -> None:
         self._by_domain[item.domain][item.id] = item
-        if item.artist:
-            self._albums.setdefault(item.artist.id, {})[item.id] = item
         for genre in item.genres:
             self._genre_sizes[item.domain][genre] += 1
         for one in self.merged(item):
             if one.mbid:
                 self._by_mbid[one.mbid] = item
         keys = self._keys_of(item)
-        names = self._by_name.setdefault(item.artist.id if item.artist else item.domain, {})
-        for key in keys:
-            namesakes = names.get(key)
-            names[key] = tuple(sorted((*namesakes, item), key=_seniority)) if namesakes else (item,)
+        readings = self._readings_of(item, keys)
+        for scope in self._scopes_of(item):
+            if isinstance(scope, int):
+                self._albums.setdefault(scope, {})[item.id] = item
+            names = self._by_name.setdefault(scope, {})
+            for reading, cut in readings.items():
+                if not (others := names.get(reading)):
+                    names[reading] = (item,)
+                elif cut < Cut.SUBTITLE or len(others) < _MOST_UNDER_A_PART:
+                    names[reading] = tuple(sorted((*others, item), key=_seniority))
         # Albums too, since people type a title where the artist is asked for.
         self._searches[item.domain].put(item.id, keys)
 
     def _drop(self, item: Item) -> None:
         del self._by_domain[item.domain][item.id]
-        if item.artist:
-            del self._albums[item.artist.id][item.id]
         self._genre_sizes[item.domain].subtract(item.genres)
-        names = self._by_name[item.artist.id if item.artist else item.domain]
-        for key in self._keys_of(item):
-            if others := tuple(other for other in names.pop(key) if other is not item):
-                names[key] = others
+        readings = self._readings_of(item, self._keys_of(item))
+        for scope in self._scopes_of(item):
+            if isinstance(scope, int):
+                del self._albums[scope][item.id]
+            names = self._by_name[scope]
+            for reading in readings:
+                if others := tuple(other for other in names.pop(reading, ()) if other is not item):
+                    names[reading] = others
         for one in self.merged(item):
             self._by_mbid.pop(one.mbid or "", None)
             del self._by_id[one.id]
             self.survivors[one.id] = self.confirmed[one.id] = 0
         self._duplicates.pop(item.id, None)
+
+    def _scopes_of(self, item: Item) -> Iterable[str | int]:
+        """An album is under each of its artists, and under those of its merged duplicates."""
+        if not item.artist:
+            return (item.domain,)
+        if not (item.partners or item.id in self._duplicates):
+            return (item.artist.id,)
+        return {artist.id for one in self.merged(item) for artist in one.credits}
+
+    def _readings_of(self, item: Item, keys: Iterable[str]) -> dict[str, Cut]:
+        found: dict[str, Cut] = {}
+        for key in keys:
+            for reading, cut in self.readings(item.domain, key).items():
+                found[reading] = min(cut, found.get(reading, cut))
+        return found
 
     def _keys_of(self, item: Item) -> dict[str, None]:
         """Of every name that anyone has for it."""

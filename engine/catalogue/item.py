@@ -36,8 +36,11 @@ class StoredItem(NamedTuple):
     merged_into: int | None
     removed: bool
     wordings: Mapping[int, Wording] | None
+    partners: Sequence[int] = ()
 
-    def as_item(self, domain: str, artist: "Item | None") -> "Item":
+    def as_item(
+        self, domain: str, artist: "Item | None", partners: "tuple[Item, ...]" = ()
+    ) -> "Item":
         return Item(
             domain,
             self.name,
@@ -51,6 +54,7 @@ class StoredItem(NamedTuple):
             self.mbid,
             self.id,
             self.wordings,
+            partners,
         )
 
 
@@ -71,6 +75,19 @@ class Item:
     id: int = 0
     # By owner, for those who added it in other words than its own.
     wordings: Mapping[int, Wording] | None = None
+    # The other artists of an album with a joint credit.
+    partners: "tuple[Item, ...]" = ()
+
+    @property
+    def credits(self) -> "tuple[Item, ...]":
+        """Every artist of an album."""
+        return (self.artist, *self.partners) if self.artist else ()
+
+    @property
+    def credit(self) -> str:
+        """An album's artists as a sleeve has them: "A, B & C"."""
+        names = [artist.name for artist in self.credits]
+        return " & ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
     @property
     def wording(self) -> Wording:
@@ -91,9 +108,13 @@ class Item:
     @property
     def title(self) -> str:
         """The label, after the artist's if it is an album."""
+        if self.partners:
+            return f"{self.credit} – {self.label}"
         return f"{self.artist.label} – {self.label}" if self.artist else self.label
 
     @property
     def styles(self) -> tuple[str, ...]:
         """Its genres; an album has its artist's."""
+        if self.partners:
+            return tuple(dict.fromkeys(genre for by in self.credits for genre in by.genres))
         return self.artist.genres if self.artist else self.genres

@@ -25,6 +25,10 @@ _UNPRINTABLE = re.compile(
     r"\ud800-\udfff\ufeff]"
 )
 _DATED = re.compile(r"(.+) \(((?:1[0-9]|20)[0-9]{2})(?:, (.+))?\)")
+_TRADE_MARKS = re.compile("[®©℗]")
+# A point between two digits stays, so that 1.5 is not 15, and so does a plus that ends a word.
+_PUNCTUATION = re.compile(r"(?:[^\w+.\u0300-\u036f\u0900-\u0eff]|_|(?<!\d)\.|\.(?!\d))+")
+_ARTICLE = re.compile(r"^the (?=.)|, the$")
 _FILED_ARTICLE = re.compile(r"(.*\S) ?, (the)", re.IGNORECASE)
 
 
@@ -37,10 +41,25 @@ def fold(name: str) -> str:
     if name.isascii():
         text = name.lower()
     else:
-        text = unicodedata.normalize("NFKD", printable(name).replace("´", "'")).casefold()
+        text = unicodedata.normalize("NFKD", printable(name).replace("´", "'").replace("™", "®"))
+        text = (_TRADE_MARKS.sub("", text).strip() or text).casefold()
         text = _ACCENTS.sub("", text.translate(_PLAIN).replace("''", '"'))
         text = _CJK_GAP.sub("", unicodedata.normalize("NFC", text))
     return " ".join(text.replace("&", " and ").split())
+
+
+def words(key: str) -> str:
+    """A folded name without punctuation or a leading "the". One that is all symbols keeps them."""
+    if key.replace(" ", "").isalnum():
+        return key.removeprefix("the ")
+    plain = _ARTICLE.sub("", key).replace("'", "").replace("$", "s").replace(" + ", " and ")
+    plain = _PUNCTUATION.sub(" ", plain).strip()
+    return plain if key.strip("$") and any(map(str.isalnum, plain)) else key
+
+
+def loose(key: str) -> str:
+    """A folded name's words run together. Names that share this are worth comparing."""
+    return words(key).replace(" ", "")
 
 
 def spellings(key: str) -> list[str]:

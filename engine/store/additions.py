@@ -17,6 +17,7 @@ Owned = dict[int, list[int]]
 _CHOSEN = "(SELECT value FROM json_each(?2))"
 # Of a row of `additions`, the entries that lean on it: itself, its survivor and its albums.
 _LEANING = """(SELECT additions.item UNION ALL SELECT id FROM items WHERE artist = additions.item
+               UNION ALL SELECT album FROM credits WHERE artist = additions.item
                UNION ALL SELECT merged_into FROM items WHERE id = additions.item)"""
 _LEAVE_TO_SERVERS = f"""
     INSERT OR IGNORE INTO kept_names
@@ -77,7 +78,8 @@ def unneeded(db: Connection, member: int, entries: Sequence[int]) -> list[int]:
         "item",
         f"""additions WHERE member = ?1 AND imported
             AND item IN (SELECT value FROM json_each(?2)
-                         UNION SELECT artist FROM items WHERE id IN {_CHOSEN})
+                         UNION SELECT artist FROM items WHERE id IN {_CHOSEN}
+                         UNION SELECT artist FROM credits WHERE album IN {_CHOSEN})
             AND item NOT IN (SELECT item FROM seeds WHERE member = ?1)
             AND item NOT IN (SELECT duplicate FROM merges)
             AND NOT EXISTS (SELECT 1 FROM history INDEXED BY history_by_item
@@ -113,7 +115,8 @@ def delete_abandoned(db: Connection, entries: Sequence[int]) -> None:
         "id",
         """items WHERE NOT confirmed AND id IN (
                SELECT value FROM json_each(?1) UNION
-               SELECT artist FROM items WHERE id IN (SELECT value FROM json_each(?1)))""",
+               SELECT artist FROM items WHERE id IN (SELECT value FROM json_each(?1)) UNION
+               SELECT artist FROM credits WHERE album IN (SELECT value FROM json_each(?1)))""",
         as_json(entries),
     )
     items.delete_unused(db, unconfirmed)

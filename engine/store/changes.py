@@ -25,6 +25,7 @@ _WATCHED = (
     ("items", [f"UPDATE OF {_DESCRIPTION}"], "item", "{row}.id"),
     ("items", ["UPDATE OF merged_into", "DELETE"], "item", "{row}.merged_into"),
     ("items", ["UPDATE OF removed"], "removal", "{row}.id"),
+    ("credits", _ALL, "item", "{row}.album"),
     ("additions", _ALL, "addition", "{row}.member << 32 | {row}.item"),
     ("additions", _ALL, "item", "iif({row}.wording IS NULL, NULL, {row}.item)"),
     ("kept_names", _ALL, "addition", "-{row}.server << 32 | {row}.item"),

@@ -54,6 +54,7 @@ def related(db: Connection, ids: Iterable[int]) -> list[int]:
         f"""(WITH RECURSIVE related(id) AS (
                  SELECT id FROM items WHERE id IN {_CHOSEN}
                  UNION SELECT items.id FROM related JOIN items ON artist = related.id
+                 UNION SELECT album FROM related JOIN credits ON artist = related.id
                  UNION SELECT items.id FROM related JOIN items ON merged_into = related.id
                  UNION SELECT merged_into FROM related JOIN items USING (id) WHERE merged_into)
              SELECT id FROM related)""",
@@ -98,7 +99,18 @@ def insert(db: Connection, drafts: Sequence[Item], panel: str | None = None) -> 
         panel,
         as_json(rows),
     )
+    credit(db, {item.id: item.partners for item in drafts if item.partners})
     sanctions.recognise_entries(db, drafts)
+
+
+def credit(db: Connection, partners: Mapping[int, Sequence[Item]]) -> None:
+    """Credit albums, by id, to these artists as well as those that they have."""
+    db.run(
+        """INSERT OR IGNORE INTO credits
+           SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]'), key
+           FROM json_each(?)""",
+        as_json((album, artist.id) for album, artists in partners.items() for artist in artists),
+    )
 
 
 def update(db: Connection, item: int, columns: Columns) -> dict[str, Any]:
@@ -123,6 +135,7 @@ def delete_unused(db: Connection, ids: Sequence[int]) -> None:
         "id",
         f"""items WHERE id IN {_CHOSEN} AND {_UNUSED}
             AND NOT EXISTS (SELECT 1 FROM items AS other WHERE other.artist = items.id)
+            AND NOT EXISTS (SELECT 1 FROM credits WHERE artist = items.id)
             AND NOT EXISTS (SELECT 1 FROM items AS other WHERE other.merged_into = items.id)
             AND NOT EXISTS (SELECT 1 FROM history WHERE item = items.merged_into)""",
         as_json(ids),
@@ -137,5 +150,12 @@ def _read(db: Connection, condition: str, *values: Any) -> list[StoredItem]:
         "item, owner, wording", f"owners WHERE wording NOT NULL AND item {condition}", *values
     ):
         wordings.setdefault(item, {})[owner] = Wording.read(json.loads(wording))
+    partners: dict[int, list[int]] = {}
+    for album, _, artist in sorted(
+        map(tuple, db.bulk("album, position, artist", f"credits WHERE album {condition}", *values))
+    ):
+        partners.setdefault(album, []).append(artist)
     rows = db.bulk(_COLUMNS, f"items WHERE id {condition}", *values)
-    return [StoredItem._make([*row, wordings.get(row[0])]) for row in rows]
+    return [
+        StoredItem._make([*row, wordings.get(row[0]), partners.get(row[0], ())]) for row in rows
+    ]

@@ -1,7 +1,7 @@
 """What a community is made from, and what a member may ask of it. Ids are positive integers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -26,6 +26,8 @@ class ItemTable:
     parents: Ints  # an album's artist, otherwise 0
     genres: Ints  # rows of (item, genre)
     fame: Floats  # 0 to 1: how widely known the starter list believes the item is
+    # Rows of (album, artist), for each artist of a joint credit after the first.
+    partners: Ints = field(default_factory=lambda: np.zeros((0, 2), np.int64))
 
     @classmethod
     def flat(cls, item_ids: Ints | Sequence[int]) -> Self:

@@ -158,12 +158,16 @@ class Visibility:
 
     def worded(self, viewer: Viewer, item: Item) -> Item:
         """The item in words that the viewer may read."""
-        if viewer.curating or _is_everyones(item):
+        if viewer.curating or (_is_everyones(item) and not item.partners):
             return item
         artist = item.artist and self.worded(viewer, item.artist)
         several = item.wordings or len(self._state.memory.catalogue.merged(item)) > 1
-        found = several and self._source(viewer, item)
-        return item.worded(found[1] if found else item.wording, artist)
+        found = several and not item.confirmed and self._source(viewer, item)
+        worded = item.worded(found[1] if found else item.wording, artist)
+        if not item.partners:
+            return worded
+        partners = (self.worded(viewer, by) for by in item.partners if self.knows(viewer, by))
+        return replace(worded, partners=tuple(partners))
 
     def own_items(self, viewer: Viewer, item_ids: Iterable[int]) -> list[Item]:
         """Items that the viewer has an opinion on, which they may always get back to."""
@@ -231,9 +235,7 @@ class Visibility:
     def _routes(self, viewer: Viewer, item: Item) -> list[Route]:
         if viewer.curating:
             return []
-        sources = (
-            self._source(viewer, one) for one in (item, item.artist) if one and not one.confirmed
-        )
+        sources = (self._source(viewer, one) for one in (item, *item.credits) if not one.confirmed)
         return [source[0] for source in sources if source]
 
     def _source(self, viewer: Viewer, item: Item) -> tuple[Route, Wording] | None:

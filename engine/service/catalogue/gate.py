@@ -256,4 +256,4 @@ class Gate(Part):
 
 def _with_artists(entries: Iterable[Item]) -> list[Item]:
     """Each once, and every artist before their albums."""
-    return list(dict.fromkeys(one for item in entries for one in (item.artist, item) if one))
+    return list(dict.fromkeys(one for item in entries for one in (*item.credits, item)))

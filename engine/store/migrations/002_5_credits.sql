@@ -1,0 +1,27 @@
+-- The artists of a joint credit after the first, who is the album's `artist`.
+CREATE TABLE credits (
+    album INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
+    artist INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
+    position INTEGER NOT NULL,
+    PRIMARY KEY (album, artist)
+) WITHOUT ROWID;
+CREATE INDEX credits_by_artist ON credits (artist);
+
+-- What a member's import says an entry is: another service's id for it, such as 'imdb:tt0133093',
+-- or a name that they were asked about. It goes when the import is undone.
+CREATE TABLE identifiers (
+    identifier TEXT NOT NULL,
+    upload INTEGER NOT NULL REFERENCES uploads ON DELETE CASCADE,
+    item INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
+    PRIMARY KEY (identifier, upload)
+) WITHOUT ROWID;
+CREATE INDEX identifiers_by_upload ON identifiers (upload);
+CREATE INDEX identifiers_by_item ON identifiers (item);
+
+-- Pairs that the operator has said are two records, the lower id first.
+CREATE TABLE kept_apart (
+    one INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
+    other INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
+    PRIMARY KEY (one, other)
+) WITHOUT ROWID;
+CREATE INDEX kept_apart_by_other ON kept_apart (other);
