@@ -9,16 +9,8 @@ import discord
 from pydantic import SecretStr
 
 from engine.errors import RingoError
+from engine.lookups.certificates import unverified
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    attach_files=True,
-    read_message_history=True,
-    add_reactions=True,
-)
 PORTAL = "https://discord.com/developers/applications"
 _AUTHORIZE = "https://discord.com/oauth2/authorize"
 # Room for this many starts is never used up, so that shards can still reconnect.
@@ -47,6 +39,8 @@ def reaching_discord() -> Iterator[None]:
         raise RingoError(rejected if closed.code == 4004 else ended) from None
     except discord.HTTPException as error:
         raise RingoError(f"Discord answered with status {error.status}; try again later.") from None
+    except aiohttp.ClientConnectorCertificateError as error:
+        raise RingoError(unverified("Discord", error)) from None
     except (aiohttp.ClientError, ConnectionError, TimeoutError) as error:
         cause = type(error).__name__
         raise RingoError(f"Discord cannot be reached ({cause}); check the network.") from None
@@ -61,12 +55,13 @@ async def look_up(token: str) -> discord.AppInfo:
             return client.application
 
 
-def invite_link(application: int) -> str:
-    return discord.utils.oauth_url(application, permissions=PERMISSIONS)
-
-
 def user_install_link(application: int) -> str:
     return f"{_AUTHORIZE}?client_id={application}&integration_type=1&scope=applications.commands"
+
+
+def profile_link(application: int) -> str:
+    """The bot's own page: the contact when the operator gives none, as /feedback reaches them."""
+    return f"https://discord.com/users/{application}"
 
 
 def pause_before_connecting(limits: discord.SessionStartLimits, shards: int) -> float:

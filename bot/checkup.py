@@ -8,8 +8,11 @@ from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 
-from bot.application import invite_link, look_up, usable_token
+import discord
+
+from bot.application import look_up, profile_link, usable_token
 from bot.settings import ENV_FILE, Settings
+from cogs.framework.permissions import invite_link, lacking, named
 from engine.domains import load_domains
 from engine.errors import RingoError
 from engine.periods import DAY, HOUR
@@ -44,6 +47,15 @@ def _application(settings: Settings) -> Findings:
     application = asyncio.run(look_up(usable_token(settings.token)))
     yield Health.OK, f"Discord accepts the token of {application.name}."
     yield Health.OK, f"Its invite link is {invite_link(application.id)}"
+    if not (settings.contact or settings.offline):
+        given = profile_link(application.id)
+        yield Health.NOTE, f"RINGO_CONTACT is not set, so look-ups give {given} as the contact."
+    yield from portal(application)
+
+
+def portal(application: discord.AppInfo) -> Findings:
+    """What to change in the application's settings at Discord."""
+    yield from _add_app_button(application)
     if application.interactions_endpoint_url:
         yield Health.FAULT, "Clear the portal's Interactions Endpoint URL: it takes all commands."
     if application.bot_require_code_grant:
@@ -52,6 +64,20 @@ def _application(settings: Settings) -> Findings:
         yield Health.NOTE, "User Install is off in the portal, so Ringo works only where invited."
     if not application.privacy_policy_url:
         yield Health.NOTE, "Discord asks for a privacy policy, and the portal links to none."
+
+
+def _add_app_button(application: discord.AppInfo) -> Findings:
+    """The button on the bot's profile installs by the portal's defaults, not by the invite link."""
+    config = application.guild_integration_config
+    defaults = (config and config.oauth2_install_params) or application.install_params
+    if not defaults or application.custom_install_url:
+        return
+    where = "Under Installation in the portal, Guild Install"
+    missing = None if defaults.permissions.administrator else lacking(defaults.permissions)
+    if "bot" not in defaults.scopes:
+        yield Health.FAULT, f"{where} lacks the bot scope, so Add App installs only the commands."
+    if missing:
+        yield Health.NOTE, f"{where} should also ask for {named(missing)}."
 
 
 def _domains(settings: Settings) -> Findings:

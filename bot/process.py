@@ -14,10 +14,11 @@ from pathlib import Path
 import discord
 from threadpoolctl import threadpool_limits
 
-from bot.application import invite_link, look_up, pause_before_connecting, reaching_discord
+from bot.application import look_up, pause_before_connecting, profile_link, reaching_discord
 from bot.client import RingoBot
 from bot.memory import return_memory, share_one_heap
 from bot.settings import Settings
+from cogs.framework.permissions import invite_link
 from engine.errors import RingoError
 from engine.periods import HOUR
 from engine.service.catalogue.lookups import Online
@@ -61,10 +62,12 @@ async def serve(settings: Settings, token: str) -> None:
 async def _live(settings: Settings, token: str) -> None:
     database = settings.data / DATABASE_FILE
     check_writable(database)
-    if not database.exists():
-        # A first start with a bad token leaves nothing behind.
-        await look_up(token)
-    online = None if settings.offline else Online(contact=settings.contact)
+    contact = settings.contact
+    # Asked before a first start too, so that a bad token leaves nothing behind.
+    if not database.exists() or not (contact or settings.offline):
+        application = await look_up(token)
+        contact = contact or profile_link(application.id)
+    online = None if settings.offline else Online(contact)
     with occupy(settings.data):
         async with (
             await Ringo.open(settings.data, algorithm=settings.algorithm, online=online) as ringo,

@@ -6,7 +6,8 @@ from dataclasses import replace
 import discord
 
 from cogs.framework.cog import RingoCog, chore
-from cogs.post import public_card
+from cogs.framework.permissions import TO_POST, lacking_in, named
+from cogs.post import about_reactions, public_card
 from cogs.ui import pictures, pieces
 from cogs.ui.card import Button, Card
 from cogs.ui.routes import route
@@ -20,12 +21,25 @@ class Club(RingoCog):
     @chore(seconds=60)
     async def meet(self) -> None:
         while meeting := await self.ringo.clubs.claim(self.dispatcher.roll_calls.start()):
+            lacks = lacking_in(self.dispatcher.client, meeting.channel)
+            where = f"in <#{meeting.channel}>"
             try:
                 await self._hold(meeting)
+                self._tell_moderators(meeting, about_reactions(lacks, where))
             except discord.NotFound:
                 await self.ringo.clubs.disband(meeting)
             except discord.HTTPException as error:
                 log.warning("The club in channel %d waits an hour: %s", meeting.channel, error)
+                if isinstance(error, discord.Forbidden):
+                    needs = named(lacks & TO_POST) if lacks & TO_POST else "permission to post"
+                    self._tell_moderators(
+                        meeting, f"The club {where} has stopped until Ringo has {needs} there."
+                    )
+
+    def _tell_moderators(self, meeting: Meeting, fault: str) -> None:
+        """In place of any earlier word about this club. A stopped club says so at every try."""
+        faults = self.dispatcher.to_mend.setdefault(meeting.server, {})
+        faults[meeting.channel] = fault
 
     async def _hold(self, meeting: Meeting) -> None:
         if meeting.verdict:

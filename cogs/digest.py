@@ -29,7 +29,9 @@ class Digests(RingoCog):
         every: Literal["weekly", "fortnightly", "monthly"] = "weekly",
         domain: str = "",
     ) -> None:
-        await self.dispatcher.serve(interaction, lambda v: subscribe(v, v.domain, every), domain)
+        await self.dispatcher.serve(
+            interaction, lambda request: subscribe(request, request.domain, every), domain
+        )
 
     @command("Stop all digests by DM")
     async def unsubscribe(self, interaction: discord.Interaction) -> None:

@@ -49,7 +49,7 @@ async def next_question(
     ]
     if not ready:
         rows.append(_genre_menu(request, domain, questions))
-    elif questions.rated in MILESTONES:
+    elif questions.rated in MILESTONES and pieces.digest_offer(domain) not in buttons:
         rows.append([pieces.digest_offer(domain)])
     return Card(
         title(item, 250),

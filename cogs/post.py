@@ -11,6 +11,7 @@ from cogs.choose import about
 from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, command
 from cogs.framework.dispatcher import Dispatcher
+from cogs.framework.permissions import TO_REACT, named
 from cogs.framework.request import Request
 from cogs.item import review_button, standing
 from cogs.ui import pieces
@@ -41,7 +42,7 @@ class Posts(RingoCog):
     ) -> None:
         screen = about(name, album, _post, contributing=True)
         await self.dispatcher.serve(
-            interaction, lambda v: screen(v.in_public()), domain, public=True
+            interaction, lambda request: screen(request.in_public()), domain, public=True
         )
 
     @commands.Cog.listener("on_raw_reaction_add")
@@ -72,9 +73,13 @@ class Posts(RingoCog):
                     await self.ringo.posts.wipe(post, scores)
 
     @commands.Cog.listener()
-    async def on_ready(self) -> None:
-        """Each new gateway session has missed events, so recent cards are read back."""
+    async def on_shard_ready(self, shard: int) -> None:
+        """Each new gateway session has missed events, so its recent cards are read back."""
+        shards = self.dispatcher.client.shard_count or 1
         for post in await self.ringo.posts.recent():
+            # Discord's rule for which shard hears a server; DMs go to the first.
+            if ((post.server or 0) >> 22) % shards != shard:
+                continue
             try:
                 await self._catch_up(post)
             except discord.NotFound:
@@ -143,7 +148,22 @@ async def _post(request: Request, item: Item) -> Card:
     if request.in_dm:
         # Erasing the member takes the cards in their DM too, which needs its channel.
         await request.ringo.members.keep_dm_channel(request.viewer.member, request.channel)
-    return public_card(request.ringo, request.viewer.server, item, reactions=request.resident)
+    seen = request.resident and "view_channel" not in request.lacks
+    card = public_card(request.ringo, request.viewer.server, item, reactions=seen)
+    if warning := about_reactions(request.lacks):
+        card.more = [Card(lead=warning)]
+    return card
+
+
+def about_reactions(lacks: frozenset[str], where: str = "here") -> str:
+    """What a card's reactions lose by the permissions that Ringo lacks, if anything."""
+    if not (missing := lacks & TO_REACT):
+        return ""
+    loss = "see reactions" if "view_channel" in missing else "put reactions on its cards"
+    return (
+        f"Ringo cannot {loss} {where} without {named(missing)}, which someone who manages the "
+        "channel's permissions can allow. The buttons work all the same."
+    )
 
 
 @action("vote")

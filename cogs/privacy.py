@@ -94,9 +94,14 @@ async def confirm_forget(request: Request) -> Card:
 
 @action("erase")
 async def erase(request: Request) -> Card:
-    await request.ringo.erasure.forget(request.viewer)
+    finished = await request.ringo.erasure.forget(request.viewer)
     request.pending.forget(request.account)
     request.outbox.client.dispatch("member_erased", request.account)
+    if not finished:
+        return Card(
+            body="Your data is no longer linked to your account. Ringo's disk is in trouble, "
+            "so it will finish deleting as soon as it can; you need do nothing more."
+        )
     return Card(body="Erased. Ringo holds nothing about you, until you next use it.")
 
 

@@ -14,13 +14,14 @@ from cogs.ui.card import Card, with_button
 from cogs.ui.text import title
 from engine.catalogue.item import Item
 from engine.errors import RingoError
+from engine.files.typed import entered_score
 from engine.service.reviews import checked_text
 
 
 class Rate(RingoCog):
     @command(
         "Rate something, or leave the name out and Ringo will ask you about things",
-        score="For music 1 to 7, with one decimal if you like; 0 clears it",
+        score="For music 1 to 7, with one decimal if you like, or 8/10 or ★★★½; 0 clears it",
         review="A few words on why, unsigned unless it replaces a signed review",
     )
     async def rate(
@@ -39,7 +40,7 @@ def rating(name: str, album: str, score: str, review: str, brief: bool = False) 
     """Save a score, a review or both, and show the item's card or, if `brief`, only a receipt."""
 
     async def save(request: Request, item: Item) -> Card:
-        value = request.domain_of(item).scale.parse(score) if score else None
+        value = entered_score(score, request.domain_of(item).scale) if score else None
         reviews, viewer, saved = request.ringo.reviews, request.viewer, []
         # The review may be refused, and then nothing must have changed.
         if words := review.strip():
@@ -71,7 +72,7 @@ def rating(name: str, album: str, score: str, review: str, brief: bool = False) 
         # Mistakes are pointed out before the member is asked to choose between names.
         checked_text(review)
         if score:
-            request.domain.scale.parse(score)
+            entered_score(score, request.domain.scale)
         return await about(name, album, save, contributing=bool(score or review))(request)
 
     return screen

@@ -8,7 +8,7 @@ import discord
 from cogs.choose import about
 from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, command
-from cogs.framework.outbox import ClosedDM
+from cogs.framework.outbox import NoDM
 from cogs.framework.request import Request, Screen
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
@@ -101,7 +101,7 @@ async def picks_by_dm(request: Request, wish: Wish) -> Card:
     await request.defer()
     try:
         await request.outbox.dm(request.viewer.member, request.account, card)
-    except ClosedDM as closed:
+    except NoDM as closed:
         return replace(card, lead=f"{closed} Here is the list instead, for your eyes only.")
     return Card(body="Sent. The list is in your DMs, and you can rate from it there.")
 

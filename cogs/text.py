@@ -16,7 +16,7 @@ from cogs.framework.actions import screen_at
 from cogs.framework.buttons import for_everyone
 from cogs.framework.cog import RingoCog
 from cogs.framework.dispatcher import explain
-from cogs.framework.outbox import ClosedDM
+from cogs.framework.outbox import NoDM
 from cogs.framework.request import Request, Screen, showing
 from cogs.predict import prediction_card
 from cogs.rate import rating
@@ -95,7 +95,7 @@ class Text(RingoCog):
         try:
             for card in cards:
                 await self.outbox.dm(request.viewer.member, request.account, card)
-        except ClosedDM:
+        except NoDM:
             self.ringo.posts.allow(request.viewer)
             answer = showing(replace(cards[0], more=cards[1:]))
             button = main_button("Show me", request.later(answer, in_place=False, quoting=True))

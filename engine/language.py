@@ -70,8 +70,13 @@ _QUOTED = re.compile(
 _OPENING_QUOTE = re.compile(rf"(?<!\S)[{_QUOTES}]")
 _WORD_ENDS = rf"(?=[\s{_QUOTES}]|$)"
 _COMMAND = re.compile(rf"\?|\*|[a-zA-Z]++{_WORD_ENDS}")
-_NUMBER = r"[-+]?\.?[0-9][-+0-9.,/?½]*+"
-_SCORE = re.compile(rf"({_NUMBER}(?:\s+(?:or|to|out of|-|/)\s+{_NUMBER})?)_*+{_WORD_ENDS}", re.I)
+_NUMBER = r"(?:[-+]?\.?[0-9]|[½★⭐☆])[-+0-9.,/?½%★⭐☆\ufe0f]*+"
+# Only before a quote, since there is a band called Stars.
+_STARS = rf"\s*stars?(?=\s*[{_QUOTES}])"
+_SCORE = re.compile(
+    rf"({_NUMBER}(?:\s+(?:or|to|out of|-|/)\s+{_NUMBER})?(?-i:{_STARS})?)_*+{_WORD_ENDS}", re.I
+)
+_SMILEY = re.compile(r"[:;=][-'^]?\]\]?")
 _FENCE = re.compile(r"```[a-z]*")
 
 
@@ -205,13 +210,35 @@ class _Message:
 
     def _review(self, opening: int) -> str:
         closing = self._closing.get(opening)
-        if closing is None:
+        if closing is None or self._swallows_a_rating(closing):
             raise RingoError("The review has a [ with no ] to close it.")
         while self._position <= closing:
             self._next_line()
         if closing + 1 < self._last_character:
             raise RingoError("Nothing may follow the ] that closes a review.")
         return self._text[opening + 1 : closing].strip()
+
+    def _swallows_a_rating(self, closing: int) -> bool:
+        """Whether a ] on a later line is a stray one, and the review's own was forgotten."""
+        if closing < self._position:
+            return False
+        around = _SMILEY.finditer(self._text, max(closing - 3, 0), closing + 1)
+        smiling = any(smiley.end() > closing for smiley in around)
+        lines = self._text[self._position : closing].split("\n")
+        return any(_is_rating(_unwrap(line), loosely=smiling) for line in lines)
+
+
+def _is_rating(line: str, *, loosely: bool) -> bool:
+    """Prose can start with a number too, so unless `loosely` the name must be in quotes."""
+    score = _SCORE.match(line := re.sub(r"(?i)^rate\s+", "", line).lstrip("_ \t\\"))
+    # "1." starts an item of a list.
+    if not score or score[1].endswith("."):
+        return False
+    rest = line[score.end() :].lstrip("_ \t")
+    names = rest
+    while quoted := _QUOTED.match(rest):
+        rest = rest[quoted.end() :]
+    return loosely or (rest != names and rest[:1] in ("", "["))
 
 
 def _unwrap(line: str) -> str:

@@ -53,5 +53,6 @@ class Scale:
                 return score
         raise RingoError(
             f"“{typed[:20]}” is not a score: give one number from {self} with at most one "
-            f"decimal, such as {self.high - 1:g} or {self.high - 0.5:g}, or 0 to clear a rating."
+            f"decimal, such as {self.high - 1:g} or {self.high - 0.5:g}, or 0 to clear a rating. "
+            "8/10, 85% and ★★★½ work too."
         )

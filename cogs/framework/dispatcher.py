@@ -10,12 +10,13 @@ import discord
 
 from cogs.framework.outbox import Outbox
 from cogs.framework.pending import Pending
+from cogs.framework.permissions import invite_link, lacking
 from cogs.framework.reply import Reply
 from cogs.framework.request import Request, Screen, showing
 from cogs.framework.roll_calls import RollCalls
 from cogs.ui.card import RED, Card, main_button
 from cogs.ui.openness import openness_question
-from cogs.ui.text import lines, plain
+from cogs.ui.text import clip, lines, plain
 from engine.domains import Domain
 from engine.errors import RingoError
 from engine.service.access.viewer import Viewer
@@ -33,6 +34,10 @@ DIGEST_PAUSED = (
     "Allow DMs from a server that you share with it, then `/subscribe` again."
 )
 NEW_REPORTS = "Something new is waiting in `/mod queue`."
+COMMANDS_ONLY = (
+    "-# This server has Ringo's commands but not its bot, so `/mod`, reactions and the server's "
+    "own figures are off. Someone with Manage Server can [add the bot](<{}>)."
+)
 _MALFORMED = 50035
 
 
@@ -55,6 +60,8 @@ class Dispatcher:
         self.outbox = Outbox(client, ringo, label)
         self.pending: Pending[Screen] = Pending()
         self.roll_calls = RollCalls(client)
+        # By server and channel: what the next moderator to use Ringo there is asked to mend.
+        self.to_mend: dict[int, dict[int, str]] = {}
 
     async def serve(
         self,
@@ -78,6 +85,9 @@ class Dispatcher:
         notice, viewer = "", self.viewer(interaction)
         if not card.form:
             notice = await self.notice_for(viewer)
+            if interaction.is_guild_integration() and not viewer.server:
+                link = invite_link(interaction.application_id)
+                notice = lines(notice, COMMANDS_ONLY.format(link))
             if await self.ringo.members.take_question(viewer, joining=False):
                 card = replace(card, more=[*card.more, openness_question(was_visible=True)])
         card = self.outbox.finish(card, "" if card.public else notice, shareable=not reply.in_dm)
@@ -102,9 +112,11 @@ class Dispatcher:
     def viewer(self, interaction: discord.Interaction) -> Viewer:
         """Who is asking, from what is already known. Permissions are this interaction's own."""
         member = self.ringo.members.known(interaction.user.id)
+        # Commands also come from servers that the bot is not in; only this list tells them apart.
+        guild = self.client.get_guild(interaction.guild_id or 0)
         return Viewer(
             member.id if member else 0,
-            interaction.guild_id if _resident(interaction) else None,
+            guild.id if guild else None,
             self.roll_calls.start(),
             moderator=interaction.permissions.manage_guild or interaction.permissions.administrator,
             operator=interaction.user.id in self.operators,
@@ -119,7 +131,13 @@ class Dispatcher:
         """What the member has yet to be told; it counts as told from now."""
         greeting, paused = await self.ringo.members.catch_up(viewer)
         reported = self.ringo.reports.announce(viewer)
-        return lines(DIGEST_PAUSED * paused, NEW_REPORTS * reported, WHAT_IS_STORED * greeting)
+        faults = self.to_mend.pop(viewer.server or 0, {}) if viewer.moderator else {}
+        return lines(
+            DIGEST_PAUSED * paused,
+            NEW_REPORTS * reported,
+            clip(lines(*faults.values()), 1000),
+            WHAT_IS_STORED * greeting,
+        )
 
     async def _receive(
         self, interaction: discord.Interaction, reply: Reply, domain: str
@@ -143,7 +161,10 @@ class Dispatcher:
             interaction.user.display_name,
             interaction.channel_id or 0,
             self.domain(interaction.channel, domain),
-            resident=_resident(interaction) or reply.in_dm,
+            resident=bool(viewer.server) or reply.in_dm,
+            lacks=lacking(interaction.app_permissions, interaction.channel)
+            if viewer.server
+            else frozenset(),
             chosen=data.get("values", ()),
             answers={field["custom_id"]: field.get("value") for field in filled},
             defer=reply.defer,
@@ -156,7 +177,3 @@ class Dispatcher:
             return self.ringo.domains[named]
         places = (getattr(channel, "id", None), getattr(channel, "parent_id", None))
         return self.ringo.servers.domain_in(*places)
-
-
-def _resident(interaction: discord.Interaction) -> bool:
-    return interaction.is_guild_integration() or not interaction.is_user_integration()

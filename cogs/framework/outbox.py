@@ -15,9 +15,14 @@ from engine.service.ringo import Ringo
 # Cannot message this user; no server in common; no access to the channel.
 _CLOSED_DM = {50007, 50278, 50001}
 _UNKNOWN_CHANNEL = 10003
+_OPENING_TOO_FAST = 40003
 
 
-class ClosedDM(RingoError):
+class NoDM(RingoError):
+    """A DM cannot be sent just now."""
+
+
+class ClosedDM(NoDM):
     def __init__(self) -> None:
         super().__init__("Ringo cannot DM you: your privacy settings do not allow it.")
 
@@ -58,4 +63,6 @@ class Outbox:
                 await self.ringo.members.keep_dm_channel(member, None)
             if error.code in _CLOSED_DM:
                 raise ClosedDM from error
+            if error.code == _OPENING_TOO_FAST:
+                raise NoDM("Ringo cannot DM you just now: Discord has asked it to wait.") from error
             raise

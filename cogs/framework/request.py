@@ -27,8 +27,10 @@ class Request:
     name: str
     channel: int
     domain: Domain
-    # False where only the member has installed Ringo, so it cannot see reactions or send messages.
+    # False where Ringo has commands but no bot user, so it cannot see reactions or send messages.
     resident: bool = True
+    # The permissions that Ringo should have in this channel of a server, and does not.
+    lacks: frozenset[str] = frozenset()
     # What was ticked in a menu, and what was filled in on a form.
     chosen: Sequence[str] = ()
     answers: Mapping[str, Any] = field(default_factory=dict)

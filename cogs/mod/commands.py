@@ -8,10 +8,11 @@ from discord import app_commands
 from cogs.choose import Then, about
 from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, command
+from cogs.framework.permissions import TO_POST, named
 from cogs.framework.request import Request, Screen
 from cogs.mod.log import done, hide_item, log_card
 from cogs.mod.queue import queue_card
-from cogs.post import public_card
+from cogs.post import about_reactions, public_card
 from cogs.suggest import wish_of
 from cogs.ui.card import Card, main_button
 from cogs.ui.routes import in_place
@@ -94,7 +95,7 @@ class Mod(RingoCog):
             if stop:
                 await self.ringo.clubs.stop(request.viewer, request.channel)
                 return Card(body="This channel's club has ended.")
-            _check_can_post(request, interaction)
+            _check_can_post(request)
             if hour is not None and not day:
                 raise RingoError("Give a day with that hour, or leave both out to start now.")
             weekday = get_args(Weekday).index(day) if day else None
@@ -106,7 +107,10 @@ class Mod(RingoCog):
                 18 if hour is None else hour,
             )
             when = f"on {moment(first, 'F')}" if day else "within a minute"
-            return Card(body=f"The first pick comes {when}, then a verdict and a new pick weekly.")
+            return Card(
+                body=f"The first pick comes {when}, then a verdict and a new pick weekly.",
+                lead=about_reactions(request.lacks),
+            )
 
         await self.dispatcher.serve(interaction, screen, domain)
 
@@ -119,7 +123,7 @@ class Mod(RingoCog):
         domain: str = "",
     ) -> None:
         async def screen(request: Request) -> Card:
-            _check_can_post(request, interaction)
+            _check_can_post(request)
             wish = wish_of(request, "artists", genre)
             items = await self.ringo.clubs.starter_set(request.viewer, wish, count)
             await request.progress(Card(body="Posting…"))
@@ -129,7 +133,8 @@ class Mod(RingoCog):
                 )
             posted = counted(len(items), "card")
             return Card(
-                body=f"Posted {posted}. Rating the same things is how people become neighbours."
+                body=f"Posted {posted}. Rating the same things is how people become neighbours.",
+                lead=about_reactions(request.lacks),
             )
 
         await self.dispatcher.serve(interaction, screen, domain)
@@ -232,13 +237,7 @@ def _curating(name: str, album: str, then: Then) -> Screen:
     return screen
 
 
-def _check_can_post(request: Request, interaction: discord.Interaction) -> None:
+def _check_can_post(request: Request) -> None:
     moderated_server(request.viewer)
-    may = interaction.app_permissions
-    writes = (
-        may.send_messages_in_threads
-        if isinstance(interaction.channel, discord.Thread)
-        else may.send_messages
-    )
-    if not (may.view_channel and writes and may.embed_links and may.attach_files):
-        raise RingoError("Ringo needs to view, send messages, embed links and attach files here.")
+    if missing := request.lacks & TO_POST:
+        raise RingoError(f"Ringo cannot post here without {named(missing)}; allow that first.")

@@ -1,12 +1,13 @@
 """Turns a card into what discord.py sends, within Discord's limits whatever it holds."""
 
 import io
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import discord
 from discord import ui
 
-from cogs.ui.card import Blank, Button, Card, Form, Menu
+from cogs.ui.card import Blank, Button, Card, Form, Menu, Row
 from cogs.ui.text import clip, size
 
 EMBED_TOTAL = 6_000
@@ -80,8 +81,7 @@ def _embed(card: Card) -> discord.Embed:
 
 def _view(card: Card) -> ui.View:
     view = ui.View(timeout=None)
-    rows = [row for row in card.rows if (row.options if isinstance(row, Menu) else row)]
-    for number, row in enumerate(rows):
+    for number, row in enumerate(_distinct(card.rows)):
         if isinstance(row, Menu):
             view.add_item(_select(row, number))
         else:
@@ -90,6 +90,23 @@ def _view(card: Card) -> ui.View:
     # discord.py never stores a stopped view. Presses go by custom id, and so outlive a restart.
     view.stop()
     return view
+
+
+def _distinct(rows: Iterable[Row]) -> Iterator[Row]:
+    """Discord refuses a message in which a custom id repeats. A repeat would do the same thing."""
+    taken: set[str] = set()
+
+    def is_new(custom_id: str) -> bool:
+        new = custom_id not in taken
+        taken.add(custom_id)
+        return new
+
+    for row in rows:
+        if isinstance(row, Menu):
+            if row.options and (not row.route or is_new(row.route)):
+                yield row
+        elif buttons := [button for button in row if is_new(button.route)]:
+            yield buttons
 
 
 def _button(button: Button, row: int) -> ui.Button[ui.View]:

@@ -16,6 +16,8 @@ _RANGE = re.compile(rf"{_POINT} ?(?:-|–|to) ?{_POINT}")
 _OUT_OF = re.compile(rf"(?:(?:/|(?:out )?of) ?{_POINT}(?: ?stars)?|%)\)?$", re.I)
 _COUNTED_STARS = re.compile(r"(?<=[0-9½]) ?(?:stars?|[★⭐*])(?= ?(?:/|out|of|$))", re.I)
 _DRAWN_STARS = re.compile(r"([★⭐*]*) ?(½?) ?(☆*)")
+_STARRED = re.compile(r"[★⭐*☆]|star|^½", re.I)
+_STARS = Scale(0.5, 5)
 _AND_A_HALF = re.compile(r"(?<=[0-9]) ?½")
 _DATE = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{1,4}|[0-9]{1,2}[-.] ?[A-Za-z]{3}")
 
@@ -38,6 +40,22 @@ def typed_score(cell: str, scale: Scale | None) -> float:
     elif out_of is not None and not (scale and scale.high == out_of):
         raise RingoError(f"The score “{cell[:20]}” is not on the scale of its column.")
     return read_score(points, scale)
+
+
+def entered_score(typed: str, scale: Scale) -> float | None:
+    """One score that a member typed, mapped to this scale; None for the 0 that clears a rating."""
+    points, out_of = _split(typed := typed.strip())
+    score, starred = number(points), _STARRED.search(typed)
+    if score is None:
+        return scale.parse(typed)
+    if out_of is None and not starred:
+        return scale.parse(points)
+    source = stated_scale("", Counter([typed]))
+    if (_STARS.high if out_of is None else out_of) == scale.high:
+        source, score = scale, score if score < 0 else max(score, scale.low)
+    elif starred and out_of in (None, _STARS.high):
+        source, score = _STARS, score or _STARS.low
+    return scale.convert(score, source) if source and score in source else scale.parse(typed)
 
 
 def stated_scale(heading: str, cells: Counter[str]) -> Scale | None:

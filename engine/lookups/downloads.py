@@ -10,6 +10,7 @@ from pathlib import Path
 import aiohttp
 
 from engine.errors import RingoError
+from engine.lookups.certificates import unverified
 
 LARGEST_DOWNLOAD = 32 * 2**20
 _TIMEOUT = aiohttp.ClientTimeout(total=900, sock_connect=20, sock_read=60)
@@ -61,6 +62,8 @@ async def download(panel: StarterPanel, target: Path, progress: Progress) -> Non
     """Save the panel's archive as `target`. Nothing is written unless the checksum matches."""
     try:
         archive = await _fetch(panel, progress)
+    except aiohttp.ClientConnectorCertificateError as error:
+        raise RingoError(unverified(error.host, error)) from error
     except (aiohttp.ClientError, TimeoutError) as error:
         raise _unavailable(panel, "it is slow or out of reach") from error
     await asyncio.to_thread(_save, panel, archive, target)

@@ -17,6 +17,7 @@ from pydantic import TypeAdapter, ValidationError
 from yarl import URL
 
 from engine.errors import RingoError
+from engine.lookups.certificates import unverified
 
 T = TypeVar("T")
 
@@ -38,6 +39,13 @@ class Busy(RingoError):
 
     def __init__(self, service: Service, state: str) -> None:
         super().__init__(f"{service.value} is {state} just now, so try again in a minute.")
+
+
+class Unverified(Busy):
+    """Trying again will not help until the operator has mended it."""
+
+    def __init__(self, service: Service, error: aiohttp.ClientConnectorCertificateError) -> None:
+        RingoError.__init__(self, unverified(service.value, error))
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +75,8 @@ class Reply(Generic[T]):
 
 
 def user_agent(contact: str) -> str:
+    if not contact.strip():
+        raise RingoError("Look-ups need a contact: an e-mail or web address for the operator.")
     return f"Ringo/{version('ringo-bot')} ( {contact} )"
 
 
@@ -189,6 +199,8 @@ class Web:
                 status, body = await self._request(service, url)
             except TimeoutError:
                 state = "busy or slow"
+            except aiohttp.ClientConnectorCertificateError as error:
+                raise Unverified(service, error) from error
             except aiohttp.ClientError:
                 state = "down or out of reach"
             else:

@@ -20,11 +20,16 @@ class Erasure(Part):
         self._next_scrub = 0.0
         self._log_emptied = False
 
-    async def forget(self, viewer: Viewer) -> None:
+    async def forget(self, viewer: Viewer) -> bool:
+        """False if the member is gone for good, but deleting their rows has to wait for upkeep."""
         if await self.db.write(erasures.begin, viewer.member, self.now()):
             self.rate_limits.forget(viewer.member)
-            await self._delete(viewer.member)
+            try:
+                await self._delete(viewer.member)
+            except StoreTrouble:
+                return False
             await self.scrub()
+        return True
 
     async def finish(self) -> None:
         """Complete any erasure that a crash or a full disk cut short."""

@@ -54,6 +54,7 @@ def answer(result):
     shown = next((card for card in reversed(cards) if card not in asked), None) or Shown(
         messages[0]
     )
+    shown.asides = [message.content for message in messages[1:] if not message.embeds]
     shown.question = next(iter(asked), None)
     return shown
 
@@ -136,6 +137,11 @@ class Person:
         member = await self.stage.ringo.members.arrive(self.id, server)
         return Viewer(member.id, server, self.stage.bot.dispatcher.roll_calls.start())
 
+    async def review_of(self, name):
+        """The text and signature that the member finds when they go to edit it."""
+        text, signing = (await self.run("review", name=name)).modal["components"]
+        return text["component"].get("value"), bool(signing["component"].get("default"))
+
     async def opens(self):
         await self.stage.ringo.members.set_open(await self.viewer(), True)
 
@@ -158,9 +164,20 @@ class Server:
         roles = [self.guild.create_role("mods", permissions=powers)] if moderator else []
         return Person(self.stage, self.guild.add_member(user, roles=roles), self.channel)
 
-    async def remove_bot(self):
-        """SimCord cannot, so the bot is sent the event that Discord would send."""
-        self.stage.bot._connection.parse_guild_delete({"id": self.guild.id})
+    async def remove_bot(self, *, while_down=False):
+        """SimCord cannot, so the client is left as Discord's event, or its silence, leaves it."""
+        if while_down:
+            await self.stage.restart()
+            self.stage.bot._connection._remove_guild(self.stage.bot.get_guild(self.guild.id))
+        else:
+            self.stage.bot._connection.parse_guild_delete({"id": self.guild.id})
+        await self.stage.env.settle()
+
+    async def deny(self, *permissions):
+        """Take permissions from the bot in the channel, and give back all others."""
+        channel = self.stage.bot.get_channel(self.channel.id)
+        denied = discord.PermissionOverwrite(**dict.fromkeys(permissions, False))
+        await channel.set_permissions(channel.guild.me, overwrite=denied)
         await self.stage.env.settle()
 
     @property

@@ -108,3 +108,50 @@ async def test_the_digests_button_unsubscribes(stage, me):
     before = len(me.dms)
     await stage.pass_time(days=7)
     assert len(me.dms) == before
+
+
+async def test_unsubscribing_on_a_digest_ends_that_one_and_can_be_taken_back(stage, me):
+    await subscribe(me)
+    await me.run("subscribe", domain="films", every="monthly")
+    await stage.pass_time(seconds=3600)
+
+    def received():
+        titles = [dm.title for dm in me.dms]
+        return titles.count("Your music digest"), titles.count("Your films digest")
+
+    [films] = [dm for dm in me.dms if "films" in dm.title]
+    ended = await me.in_dm.press(films, "Unsubscribe")
+    await stage.pass_time(days=7)
+    assert received() == (2, 1)
+    await me.in_dm.press(ended, "Subscribe again")
+    await stage.pass_time(seconds=3600)
+    _, resumed = received()
+    await stage.pass_time(days=14)
+    assert received() == (3, resumed)
+    await stage.pass_time(days=16)
+    assert received() == (4, resumed + 1)
+
+
+async def test_digests_and_clubs_resume_after_the_clock_was_a_year_ahead(stage, server, me, mod):
+    await subscribe(me)
+    await mod.run("mod club")
+    await stage.pass_time(days=365)
+    await stage.pass_time(days=-365)
+    digests, posts = len(me.dms), len(server.posts)
+    await stage.pass_time(days=8)
+    assert len(me.dms) == digests + 1
+    assert len(server.posts) == posts + 2
+
+
+async def test_being_asked_to_open_dms_more_slowly_is_no_error(stage, server, me):
+    stage.env.inject_error("POST", "/users/@me/channels", status=400, code=40003, times=3)
+    listed = await me.run("suggest", dm=True)
+    assert "cannot DM you just now" in listed
+    assert len(listed.options) == 8
+    await me.actor.send(server.channel, f"{stage.bot.user.mention} ? Queen")
+    assert (await me.press(server.posts[-1], "Show me")).title == "Queen"
+    await subscribe(me)
+    await stage.pass_time()
+    assert not me.dms
+    await stage.pass_time(seconds=3600)
+    assert len(me.dms) == 1

@@ -127,9 +127,16 @@ async def test_a_busy_service_is_called_busy_and_adding_still_works(stage, servi
     assert (await me.press(picker, "Add it as typed")).title == "Zzyzx"
 
 
-async def test_offline_means_no_look_ups(tmp_path):
-    async with staged(tmp_path) as stage:
+async def test_offline_means_no_look_ups(data_folder):
+    async with staged(data_folder) as stage:
         me = stage.server().member("me")
         assert (await me.run("add", name="Zzyzx")).title == "Zzyzx"
         assert "is offline" in await me.run("join", listenbrainz="anyone")
         assert not await stage.ringo.lookups.fill_in_next()
+
+
+async def test_only_artists_that_members_touch_are_looked_up(stage, services, me):
+    assert not await stage.ringo.lookups.fill_in_next()
+    await me.run("rate", name="Queen", score="6")
+    assert [await stage.ringo.lookups.fill_in_next() for _ in range(2)] == [True, False]
+    assert all("Queen" in request.query["query"] for request in services.requests)

@@ -140,3 +140,16 @@ async def test_a_button_from_no_known_action_is_still_answered(stage, server, me
     card = Card("Old", rows=[[Button("Go", "retired|1")]])
     await stage.bot.dispatcher.outbox.post(server.channel.id, card)
     assert "no longer does anything" in await me.press(Shown(server.channel.last_message), "Go")
+
+
+async def test_a_score_can_be_typed_as_an_import_would_read_it(me):
+    assert "Your score: **5.7**" in await me.run("rate", name="Queen", score="8/10")
+    await me.write('★★★½ "U2"\n50% Blur\n5 stars "Oasis"')
+    assert [await me.score(name) for name in ("U2", "Blur", "Oasis")] == [5, 4, 7]
+
+
+@pytest.mark.parametrize("rated", [10, 20])
+async def test_joining_at_a_milestone_offers_the_digest_once(stage, me, rated):
+    artists = [item for item in stage.ringo.names.catalogue.items("music") if not item.artist]
+    await me.has_rated({f"id:{artist.id}": 5 for artist in artists[:rated]})
+    assert (await me.run("join")).buttons.count("DM me picks weekly") == 1

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from cogs.ui import render
-from cogs.ui.card import Card
+from cogs.ui.card import Button, Card
 from cogs.ui.text import clip, escape, plain, size
 from engine.service.catalogue.names import reference
 
@@ -120,3 +120,10 @@ async def test_personal_commands_can_be_installed_by_a_member(stage):
 
 async def test_no_privileged_intent_is_asked_for(stage):
     assert stage.bot.intents.value == 13825
+
+
+async def test_no_custom_id_is_sent_twice_in_a_message():
+    again, other = Button("Again", "a"), Button("Other", "b")
+    view = render.message(Card(rows=[[again, again], [again], [other, again]]))["view"]
+    rows = [[part["custom_id"] for part in row["components"]] for row in view.to_components()]
+    assert rows == [["a"], ["b"]]

@@ -89,3 +89,9 @@ async def test_chat_is_ignored(stage, server, me):
     await me.actor.send(server.channel, f"thanks {stage.bot.user.mention}")
     assert not server.posts
     assert stage.ringo.members.known(me.id) is None
+
+
+async def test_a_review_left_open_does_not_take_in_the_scores_after_it(me):
+    [summary] = await me.write('7 "Queen" [Grand\n6 "U2"\n5 Blur\n4 "Oasis" [Fun]\nthanks :]')
+    assert "Line 1: The review has a" in summary
+    assert [await me.score(name) for name in ("Queen", "U2", "Blur", "Oasis")] == [None, 6, 5, 4]

@@ -19,6 +19,9 @@ def rating(score, name, album="", review="", number=1):
         ("6 50 Cent", rating("6", "50 Cent")),
         ('50 "Cent"', rating("50", "Cent")),
         ('7+ "Low"', rating("7+", "Low")),
+        ("★★★½ Low", rating("★★★½", "Low")),
+        ('4 stars "Low"', rating("4 stars", "Low")),
+        ("4 stars", rating("4", "stars")),
         ("5 or 6 Low", rating("5 or 6", "Low")),
         ('_6 "Low"', rating("6", "Low")),
         ('6_ "Low"', rating("6", "Low")),
@@ -123,3 +126,19 @@ def test_any_text_gives_lines_in_order(text):
     numbers = [line.number for line in lines]
     assert numbers == sorted(set(numbers))
     assert all(bool(line.problem) == (line.verb is Verb.BAD) for line in lines)
+
+
+@pytest.mark.parametrize(
+    "rest", ['6 "Wire"\nthanks :]', "6 Wire\nthanks :]", '6 "Wire"\nFine]', "6 Wire [Fun]\n=]"]
+)
+def test_a_stray_bracket_does_not_close_a_review_over_other_scores(rest):
+    unclosed, following, *_ = parse(f'7 "Low" [Slow\n{rest}')
+    assert (unclosed.verb, "no ]" in unclosed.problem) == (Verb.BAD, True)
+    assert (following.verb, following.name) == (Verb.RATE, "Wire")
+
+
+@pytest.mark.parametrize(
+    "review", ["Slow.\n10 songs, all good", 'Best:\n1. "Words"\n2. "Lazy"', "Slow\nbut fun :"]
+)
+def test_prose_that_looks_a_little_like_a_rating_stays_in_its_review(review):
+    assert parse(f'7 "Low" [{review}]') == [rating("7", "Low", review=review)]

@@ -9,7 +9,7 @@ from aiohttp import WSMsgType, web
 
 from tests.bot.loopback import payloads
 
-DISPATCH, HEARTBEAT, IDENTIFY, RESUME, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 10, 11
+DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
 REPLAYABLE = 100
 
 
@@ -41,6 +41,10 @@ class Gateway:
 
     async def dispatch(self, server, event, data):
         await self._sessions[self._shard_of(server)].dispatch(event, data)
+
+    async def invalidate(self, shard):
+        """End one shard's session, so that it identifies afresh and is replayed nothing."""
+        await self._sessions[shard].socket.send_json({"op": INVALID_SESSION, "d": False})
 
     def drop(self):
         """Cut every connection, with no closing handshake."""

@@ -42,6 +42,10 @@ class _Pending:
     deferred: bool = False
 
 
+class InvalidBody(Exception):
+    pass
+
+
 class Discord:
     def __init__(self):
         self.gateway = Gateway()
@@ -50,6 +54,8 @@ class Discord:
         self.syncs = []
         # Statuses that the next requests get, in place of their answers.
         self.failures = deque()
+        # How look-ups of members are answered, after how many seconds, and how many there were.
+        self.member_status, self.member_delay, self.member_requests = 200, 0, 0
         self._ids = itertools.count(1 << 40)
         self._pending = {}
         self._letters = {}
@@ -88,6 +94,11 @@ class Discord:
         self.gateway.drop()
         await self._runner.cleanup()
 
+    @property
+    def deferred(self):
+        """How many requests the bot has said that it is working on."""
+        return sum(pending.deferred for pending in self._pending.values())
+
     async def command(self, account, path, *, server=SERVER, **options):
         return await self._interact(COMMAND, account, server, payloads.command(path, options))
 
@@ -107,15 +118,21 @@ class Discord:
             return Answer(await reply, deferred=False)
 
     async def press(self, account, card, label):
-        data = {"custom_id": card.route(label), "component_type": 2}
+        return await self.follow(account, card, card.route(label))
+
+    async def follow(self, account, card, route):
+        data = {"custom_id": route, "component_type": 2}
         return await self._interact(PRESS, account, SERVER, data, card.shown)
 
-    async def react(self, account, card, score, *, remove=False):
+    async def react(self, account, card, score, *, remove=False, heard=True):
         keycap = f"{score}\ufe0f\u20e3"
         reactors = self._reactions[card.shown["id"]][keycap]
         (reactors.remove if remove else reactors.append)(account)
         event = "MESSAGE_REACTION_REMOVE" if remove else "MESSAGE_REACTION_ADD"
-        await self.gateway.dispatch(SERVER, event, payloads.reaction(account, card.shown, keycap))
+        if heard:
+            await self.gateway.dispatch(
+                SERVER, event, payloads.reaction(account, card.shown, keycap)
+            )
 
     def attach(self, name, data):
         self._files[number := str(next(self._ids))] = data
@@ -148,6 +165,8 @@ class Discord:
             return _json({"message": "401: Unauthorized", "code": 0}, 401)
         try:
             return await handler(request)
+        except InvalidBody as fault:
+            return _json({"message": f"Invalid Form Body: {fault}", "code": 50035}, 400)
         except ConnectionError:  # the bot was killed in mid-request
             return web.Response(status=400)
 
@@ -202,6 +221,10 @@ class Discord:
         return _json([ids | command for command in commands])
 
     async def _member(self, request):
+        self.member_requests += 1
+        await asyncio.sleep(self.member_delay)
+        if self.member_status != 200:
+            return _json({"message": "No member", "code": 10007}, self.member_status)
         return _json(payloads.member(int(request.match_info["account"])))
 
     async def _open_dm(self, request):
@@ -247,8 +270,15 @@ def _settle(pending, shown):
 
 async def _body(request):
     if request.content_type == "application/json":
-        return await request.json()
-    return json.loads((await request.post())["payload_json"])
+        body = await request.json()
+    else:
+        body = json.loads((await request.post())["payload_json"])
+    rows = (body.get("data") or body).get("components") or []
+    parts = [part for row in rows for part in row.get("components", [row.get("component")])]
+    ids = [part["custom_id"] for part in parts if "custom_id" in part]
+    if len(ids) != len(set(ids)):
+        raise InvalidBody("a custom id is repeated")
+    return body
 
 
 def _json(data, status=200, **headers):

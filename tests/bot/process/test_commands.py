@@ -6,6 +6,7 @@ import pytest
 
 from tests.bot.loopback.payloads import APPLICATION
 from tests.bot.loopback.server import PATIENCE, TOKEN
+from tests.engine.lookups.services import Services
 
 pytestmark = pytest.mark.slow
 
@@ -79,3 +80,46 @@ async def test_a_load_and_a_restore_reach_the_running_bot(host, discord):
     await discord.command(1, "rate", name="Madonna", score="5")
     await discord.press(1, newcomers, "7")
     assert host.scores() == {(1, "Prince"): 6, (1, "Madonna"): 5}
+
+
+async def test_setup_asks_for_a_contact_until_it_is_an_address(host):
+    setup = await host.ringo("setup", typed=f"{TOKEN}\njust me\nme@example.org\n")
+    assert "neither an e-mail address" in setup.output
+    assert "RINGO_CONTACT=me@example.org\n" in (host.folder / ".env").read_text()
+
+
+@pytest.mark.parametrize("contact", ["me@example.org", ""])
+async def test_every_look_up_carries_a_contact(host, discord, contact):
+    async with Services() as services:
+        prelude = f"""
+import os
+from engine.lookups.web import Addresses, Web
+make = Web.__init__
+Web.__init__ = lambda self, contact, _, pace: make(self, contact, {services.addresses!r}, pace)
+os.environ["RINGO_OFFLINE"] = "0"
+"""
+        await host.start(prelude=prelude, RINGO_CONTACT=contact)
+        await discord.command(1, "add", name="Zzyzx")
+    sent = {request.headers["User-Agent"].partition(" ")[2] for request in services.requests}
+    assert sent == {f"( {contact or f'https://discord.com/users/{APPLICATION}'} )"}
+
+
+@pytest.mark.parametrize("command", ["setup", "doctor"])
+async def test_an_add_app_button_that_leaves_out_the_bot_is_pointed_out(host, discord, command):
+    defaults = {"scopes": ["applications.commands"], "permissions": "0"}
+    discord.application["integration_types_config"]["0"] = {"oauth2_install_params": defaults}
+    assert "lacks the bot scope" in (await host.ringo(command, typed=f"{TOKEN}\n\n")).output
+    defaults |= {"scopes": ["applications.commands", "bot"], "permissions": str(274878024768 - 64)}
+    checked = await host.ringo(command, typed=f"{TOKEN}\n\n")
+    assert (checked.status, "bot scope" in checked.output) == (0, False)
+    assert "should also ask for Add Reactions." in checked.output
+
+
+async def test_an_old_sqlite_is_refused_before_anything_is_written(host):
+    old = (
+        "import sqlite3; sqlite3.sqlite_version, sqlite3.sqlite_version_info = '3.34.1', (3, 34, 1)"
+    )
+    (host.folder / "panel.csv").write_text("user,item,rating\n1,Queen,7\n2,Queen,1\n")
+    load = await host.ringo("load", "panel.csv", "--scale", "1", "7", prelude=old)
+    assert (load.status, "has 3.34.1" in load.output) == (1, True)
+    assert not host.database.exists()

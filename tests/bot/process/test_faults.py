@@ -158,3 +158,31 @@ async def test_double_clicks_and_simultaneous_reactions(host, discord):
     await discord.react(300, card, 3)
     await host.start()
     await until(lambda: host.scores() == expected | {(300, "Prince"): 3})
+
+
+@pytest.mark.parametrize("status", [404, 500])
+async def test_a_reply_does_not_wait_to_hear_of_every_reviewer(host, discord, status):
+    await host.start()
+    reviewers = range(100, 200)
+    await asyncio.gather(
+        *(discord.command(r, "rate", name="Prince", review="Hm.") for r in reviewers)
+    )
+    await host.processes[0].stop()
+    discord.member_status, discord.member_delay, discord.member_requests = status, 0.2, 0
+    await host.start()
+    dossier = await discord.command(1, "dossier", name="Prince")
+    assert dossier.shown["embeds"][0]["title"] == "Prince"
+    assert "Hm." not in dossier.text
+    assert 0 < discord.member_requests < len(reviewers)
+
+
+async def test_one_shard_that_reconnects_catches_up_on_its_reactions(host, discord):
+    discord.gateway.shards = 2
+    bot = await host.start()
+    await bot.says("Ready as")
+    card = await discord.command(1, "post", name="Prince")
+    await until(lambda: host.query("SELECT * FROM posts"))
+    await discord.react(2, card, 6, heard=False)
+    await discord.gateway.invalidate(0)
+    await until(lambda: host.scores() == {(2, "Prince"): 6})
+    assert [identity["shard"][0] for identity in discord.gateway.identified] == [0, 1, 0]
