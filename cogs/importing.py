@@ -12,14 +12,16 @@ from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, command
 from cogs.framework.dispatcher import explain
 from cogs.framework.request import Request
-from cogs.ui.card import GREY, Attachment, Button, Card, Menu, Option, Row, main_button
+from cogs.import_questions import corrections, question
+from cogs.ui.card import GREY, Attachment, Button, Card, Row, main_button
 from cogs.ui.plans import LISTED, plan_card
 from cogs.ui.routes import in_place, route
 from cogs.ui.text import counted, lines, listed, moment, paragraphs
 from engine.errors import RingoError
+from engine.files.entries import Unclear
 from engine.files.limits import MB, MEMBER
 from engine.service.recommend.advice import Wish
-from engine.service.transfer.batches import ScaleUnclear, Terms
+from engine.service.transfer.batches import Terms
 from engine.service.transfer.imports import Sent
 from engine.service.transfer.plans import Plan
 
@@ -80,12 +82,12 @@ def _next(request: Request, step: Step, sent: Sent, terms: Terms) -> str:
 
 
 async def preview(request: Request, sent: Sent, terms: Terms) -> Card:
-    imports = request.ringo.imports
+    imports, again = request.ringo.imports, partial(_next, request, preview, sent)
     try:
         async with imports.reading(request.viewer, sent, terms) as batch:
             plan = await imports.preview(request.viewer, batch)
-    except ScaleUnclear as unclear:
-        return _ask_scale(request, sent, terms, unclear)
+    except Unclear as unclear:
+        return question(unclear, terms, again)
     card = plan_card(f"Import from {batch.source}?", plan)
     card.footer = "Nothing has changed yet."
     buttons = (
@@ -102,27 +104,9 @@ async def preview(request: Request, sent: Sent, terms: Terms) -> Card:
     else:
         card.title, card.footer = f"Nothing new from {batch.source}", ""
         buttons.append(Button("Rate some more", route("interview", request.domain)))
-    card.rows = [buttons, *([_domains(request, sent, terms)] if batch.by_hand else [])]
+    card.rows = [buttons, *corrections(request, batch, again)]
     card.attachments = _all_problems(plan)
     return card
-
-
-def _ask_scale(request: Request, sent: Sent, terms: Terms, unclear: ScaleUnclear) -> Card:
-    options = [
-        Option(str(scale), _next(request, preview, sent, replace(terms, scale=scale)))
-        for scale in unclear.likely
-    ]
-    other = "If it is not offered, head the column like `Score (1-30)` and send the file again."
-    rows: list[Row] = [Menu("The lowest and highest score that you could have given", options)]
-    return Card("Which scale did you use?", f"{unclear} {other}", rows=rows)
-
-
-def _domains(request: Request, sent: Sent, terms: Terms) -> Menu:
-    options = [
-        Option(name.capitalize(), _next(request, preview, sent, replace(terms, domain=domain)))
-        for name, domain in request.ringo.domains.items()
-    ]
-    return Menu("The sheet is about something else", options)
 
 
 def _all_problems(plan: Plan) -> list[Attachment]:

@@ -29,6 +29,8 @@ class Naming(NamedTuple):
     note: str = ""
     album_note: str = ""
     aliases: tuple[str, ...] = ()
+    # Other services' ids for it, such as "imdb:tt0133093".
+    ids: tuple[str, ...] = ()
 
     @property
     def title(self) -> str:

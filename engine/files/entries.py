@@ -3,11 +3,16 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from engine.errors import RingoError
 from engine.files.table import Problem
 from engine.scale import Scale
 
 MARKS = ("must", "never", "unknown")
 UNRATED, REPEATED = "unrated", "repeated"  # reasons for skipping a row
+
+
+class Unclear(RingoError):
+    """A file can be read in several ways, and only its owner knows which is right."""
 
 
 @dataclass(slots=True)  # a frozen one takes much longer to make
@@ -26,6 +31,7 @@ class Entry:
     signed: bool = False
     shared: bool = False
     rated_at: float | None = None  # Unix time, in any file that gives a date
+    ids: tuple[str, ...] = ()  # of the album if there is one, such as "imdb:tt0133093"
 
     @property
     def item(self) -> tuple[str | None, str, str, int | None, str, str]:

@@ -46,6 +46,7 @@ def _rate_your_music(row: Row, scale: Scale | None) -> Entry:
         score=score,
         review=from_bbcode(review),
         mark=_wish(row.text("Ownership").lower() == "w", score),
+        ids=row.ids(rym="RYM Album"),
     )
 
 
@@ -66,6 +67,7 @@ def _discogs(row: Row, scale: Scale | None) -> Entry:
         note=namesakes and f"Discogs {namesakes}",
         score=score,
         mark=_wish("wantlist" in row.file, score),
+        ids=row.ids(discogs="release_id"),
     )
 
 
@@ -95,6 +97,7 @@ def _imdb(heading: str, row: Row, scale: Scale | None) -> Entry:
         aliases=_aliases(name, row.text("Title")),
         score=score,
         mark=_wish("watchlist" in row.file, score),
+        ids=row.ids(imdb="Const"),
     )
 
 
@@ -110,6 +113,7 @@ def _goodreads(row: Row, scale: Scale | None) -> Entry:
         score=score,
         review=from_html(row.prose("My Review")),
         mark=_wish(row.text("Exclusive Shelf").lower() == "to-read", score),
+        ids=row.ids(goodreads="Book Id"),
     )
 
 

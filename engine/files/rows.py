@@ -23,6 +23,7 @@ _BBCODE = re.compile(
 _RYM_LINK = re.compile(
     r"\[(?:(?:Artist|Album|Film|Genre|Label)\d+|https?://[^\[\],]*),([^\[\]]*)\]"
 )
+_ID = re.compile(r"(?:tt)?0*[1-9][0-9]{0,11}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _YEAR = re.compile(r"(?<!\d)\d[,. ]?\d{3}(?!\d)")  # in a date, or with a spreadsheet's grouping
 
 
@@ -55,6 +56,11 @@ class Row:
             return int(year) or None
         found = _YEAR.search(cell)
         return int(found[0][0] + found[0][-3:]) if found else None
+
+    def ids(self, **headings: str) -> tuple[str, ...]:
+        """By service, the heading of its id. One that a spreadsheet made 1.2E+07 is left out."""
+        cells = ((service, self.text(heading).lower()) for service, heading in headings.items())
+        return tuple(f"{service}:{cell}" for service, cell in cells if _ID.fullmatch(cell))
 
     def score(
         self,

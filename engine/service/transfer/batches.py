@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from engine.catalogue.matching import Naming
 from engine.domains import Domain, Domains
 from engine.errors import RingoError
-from engine.files.entries import UNRATED, Entry, Upload
+from engine.files.entries import UNRATED, Entry, Unclear, Upload
 from engine.files.scales import check_not_too_short, is_only_reading, is_too_short
 from engine.files.sheets import NAME, SHEET
 from engine.files.table import Problem
@@ -26,7 +26,7 @@ _COMMON_SCALES = [
 ]
 
 
-class ScaleUnclear(RingoError):
+class ScaleUnclear(Unclear):
     """The file does not say what its scores are out of. Only its owner knows."""
 
     def __init__(self, scores: NDArray[np.float64], own: Scale) -> None:
@@ -164,7 +164,13 @@ def _convert(batch: Batch, domain: Domain, entries: Sequence[Entry], scale: Scal
             batch.problems.append(Problem(entry.row, f"{error}{rest}"))
         if tenths or review or entry.mark:
             naming = Naming(
-                entry.name, entry.album, entry.year, entry.note, entry.album_note, entry.aliases
+                entry.name,
+                entry.album,
+                entry.year,
+                entry.note,
+                entry.album_note,
+                entry.aliases,
+                ids=entry.ids,
             )
             lines.append(
                 Line(

@@ -52,8 +52,23 @@ def test_rate_your_music():
     upload = read(RYM, "export.txt")
     assert (upload.source, upload.domain, upload.scale) == ("RateYourMusic", "music", Scale(1, 10))
     assert upload.entries == [
-        Entry(2, "Belle & Sebastian", "Tigermilk", 1996, score=8, review="Shy [sic],\nlike Felt."),
-        Entry(4, "坂本 龍一", "Rock&reggae", aliases=("Ryuichi Sakamoto",), mark="must"),
+        Entry(
+            2,
+            "Belle & Sebastian",
+            "Tigermilk",
+            1996,
+            score=8,
+            review="Shy [sic],\nlike Felt.",
+            ids=("rym:1",),
+        ),
+        Entry(
+            4,
+            "坂本 龍一",
+            "Rock&reggae",
+            aliases=("Ryuichi Sakamoto",),
+            mark="must",
+            ids=("rym:3",),
+        ),
     ]
     assert [problem.row for problem in upload.problems] == [3]
     assert upload.skipped == {"unrated": 1}
@@ -72,7 +87,9 @@ def test_discogs_namesakes_and_second_pressings():
         "Artist,Title,Rating,Released,release_id\n"
         "Bush (3),Bush,4,2019,1\nBush (3),Bush,4,1970,2\nBush (3),Bush,2,1999,3\n"
     )
-    assert upload.entries == [Entry(2, "Bush", "Bush", note="Discogs 3", score=4)]
+    assert upload.entries == [
+        Entry(2, "Bush", "Bush", note="Discogs 3", score=4, ids=("discogs:1",))
+    ]
     assert upload.skipped == {"repeated": 1}
     assert [(p.row, p.reason[:5]) for p in upload.problems] == [(4, "Row 2")]
 
@@ -123,7 +140,10 @@ def test_listening_gives_artists_and_no_scores(text, listened):
 
 def test_an_older_imdb_export():
     upload = read("position,const,Title,Title type,You rated,Year\n1,tt1,Ran,Feature Film,9,1985")
-    assert (upload.source, upload.entries) == ("IMDb", [Entry(2, "Ran", year=1985, score=9)])
+    assert (upload.source, upload.entries) == (
+        "IMDb",
+        [Entry(2, "Ran", year=1985, score=9, ids=("imdb:tt1",))],
+    )
 
 
 def test_a_review_that_a_spreadsheet_split_at_a_comma_is_not_kept_in_part():
@@ -131,7 +151,9 @@ def test_a_review_that_a_spreadsheet_split_at_a_comma_is_not_kept_in_part():
         "RYM Album,Last Name,Title,Rating,Review,\n"
         '1,Low,Trust,8,"  ""Slow"," and sure"""\n2,Can,Flow Motion,6,"  ""Loose""",\n'
     )
-    assert upload.entries == [Entry(3, "Can", "Flow Motion", score=6, review="Loose")]
+    assert upload.entries == [
+        Entry(3, "Can", "Flow Motion", score=6, review="Loose", ids=("rym:2",))
+    ]
     assert [(p.row, "cut the review" in p.reason) for p in upload.problems] == [(2, True)]
 
 
