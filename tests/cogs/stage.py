@@ -1,5 +1,6 @@
 """The real bot on SimCord's Discord, with what tests need to read its replies."""
 
+import asyncio
 import time
 from contextlib import asynccontextmanager
 
@@ -53,6 +54,7 @@ def answer(result):
     shown = next((card for card in reversed(cards) if card not in asked), None) or Shown(
         messages[0]
     )
+    shown.asides = [message.content for message in messages[1:] if not message.embeds]
     shown.question = next(iter(asked), None)
     return shown
 
@@ -111,8 +113,9 @@ class Person:
     async def has_rated(self, scores, domain="music"):
         """Set the scene quickly, through the service. A key is a name or (artist, album)."""
         ringo, viewer = self.stage.ringo, await self.viewer()
-        for name, score in scores.items():
-            await ringo.ratings.rate(viewer, await self.item(name, domain), score)
+        given = [(await self.item(name, domain), score) for name, score in scores.items()]
+        # Together they share one wait for the disk.
+        await asyncio.gather(*(ringo.ratings.rate(viewer, *rating) for rating in given))
 
     async def score(self, name, domain="music"):
         """The score that is on disk."""
@@ -133,6 +136,11 @@ class Person:
         server = self.actor.guild.id if self.channel else None
         member = await self.stage.ringo.members.arrive(self.id, server)
         return Viewer(member.id, server, self.stage.bot.dispatcher.roll_calls.start())
+
+    async def review_of(self, name):
+        """The text and signature that the member finds when they go to edit it."""
+        text, signing = (await self.run("review", name=name)).modal["components"]
+        return text["component"].get("value"), bool(signing["component"].get("default"))
 
     async def opens(self):
         await self.stage.ringo.members.set_open(await self.viewer(), True)
@@ -155,6 +163,22 @@ class Server:
         powers = discord.Permissions(manage_guild=True)
         roles = [self.guild.create_role("mods", permissions=powers)] if moderator else []
         return Person(self.stage, self.guild.add_member(user, roles=roles), self.channel)
+
+    async def remove_bot(self, *, while_down=False):
+        """SimCord cannot, so the client is left as Discord's event, or its silence, leaves it."""
+        if while_down:
+            await self.stage.restart()
+            self.stage.bot._connection._remove_guild(self.stage.bot.get_guild(self.guild.id))
+        else:
+            self.stage.bot._connection.parse_guild_delete({"id": self.guild.id})
+        await self.stage.env.settle()
+
+    async def deny(self, *permissions):
+        """Take permissions from the bot in the channel, and give back all others."""
+        channel = self.stage.bot.get_channel(self.channel.id)
+        denied = discord.PermissionOverwrite(**dict.fromkeys(permissions, False))
+        await channel.set_permissions(channel.guild.me, overwrite=denied)
+        await self.stage.env.settle()
 
     @property
     def posts(self):
@@ -204,12 +228,18 @@ class Stage:
             await self.ringo.close()
 
 
+class _Env(simcord.Env):
+    async def _settle_internal(self, **options):
+        """SimCord looks every 50 ms for the bot to have finished, which is most of a test."""
+        await super()._settle_internal(**options | {"idle": 0.004})
+
+
 @asynccontextmanager
 async def staged(folder, **options):
     """`options` go to `Ringo.open`."""
     stage = Stage(folder, options)
     # Not `simcord.run`, which must be left from the context that entered it; a fixture's is not.
-    stage.env = simcord.Env(await stage.start(), settle_timeout=20)
+    stage.env = _Env(await stage.start(), settle_timeout=20)
     try:
         await stage.env.start()
         yield stage
