@@ -1,5 +1,7 @@
 """Work that is cut short is taken back or finished, and a restore publishes nothing again."""
 
+import asyncio
+
 import pytest
 
 from engine.store import erasures, imports
@@ -75,10 +77,10 @@ async def test_a_restore_publishes_nothing_that_was_withdrawn(stage, server, me,
     ringo, reader = Terminal(stage.folder.parent, monkeypatch), server.member("reader")
     for name in ("Queen", "U2", "Blur"):
         await me.fill(await me.run("review", name=name), text=f"Of {name}.", signed=True)
-    ringo.run("backup", "copy.db")
+    await asyncio.to_thread(ringo.run, "backup", "copy.db")
     await me.fill(await me.run("review", name="Queen"), text="")
     await me.fill(await me.run("review", name="U2"), text="Of U2.", signed=False)
-    ringo.run("restore", "copy.db")
+    await asyncio.to_thread(ringo.run, "restore", "copy.db")
     await stage.restart()
     assert "Of Queen." not in await reader.run("dossier", name="Queen")
     assert "A member\n> Of U2." in await reader.run("dossier", name="U2")

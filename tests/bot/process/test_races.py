@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from engine.service.ringo import Ringo
+from engine.store.database import Database
 from tests.bot.loopback.host import until
 from tests.bot.loopback.payloads import OWNER
 
@@ -60,10 +60,10 @@ async def test_an_import_and_a_merge_are_undone_at_once(host, discord, order):
 
 
 async def test_several_programs_can_open_a_new_data_folder_at_once(tmp_path):
-    for attempt in range(12):
-        opening = (Ringo.open(tmp_path / str(attempt)) for _ in range(3))
+    for attempt in range(60):
+        opening = (Database.open(tmp_path / str(attempt) / "ringo.db") for _ in range(4))
         opened = await asyncio.gather(*opening, return_exceptions=True)
-        for ringo in opened:
-            if isinstance(ringo, Ringo):
-                await ringo.close()
-        assert [error for error in opened if not isinstance(error, Ringo)] == []
+        for db in opened:
+            if isinstance(db, Database):
+                await db.close()
+        assert [error for error in opened if not isinstance(error, Database)] == []
