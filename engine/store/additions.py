@@ -24,11 +24,12 @@ _LEAVE_TO_SERVERS = f"""
     SELECT item, number, wording FROM additions CROSS JOIN items ON items.id = item
     CROSS JOIN memberships AS shared ON shared.member = ?1 JOIN servers ON servers.id = server
     WHERE additions.member = ?1 AND item IN {_CHOSEN} AND NOT confirmed
+    AND NOT EXISTS (SELECT 1 FROM additions AS other CROSS JOIN memberships AS fellow
+                    ON (fellow.member, fellow.server) = (other.member, shared.server)
+                    WHERE other.item = additions.item AND other.member != ?1)
     AND EXISTS (SELECT 1 FROM history INDEXED BY history_by_item CROSS JOIN memberships AS heir
                 ON (heir.member, heir.server) = (history.member, shared.server)
-                WHERE history.item IN {_LEANING} AND history.member != ?1 AND NOT EXISTS (
-                    SELECT 1 FROM additions AS own
-                    WHERE (own.item, own.member) = (additions.item, heir.member)))
+                WHERE history.item IN {_LEANING} AND history.member != ?1)
     AND NOT EXISTS (SELECT 1 FROM actions WHERE kind = 'block' AND NOT undone
                     AND (actions.server, actions.member) = (shared.server, ?1))
 """
