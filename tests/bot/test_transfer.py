@@ -45,73 +45,110 @@ def test_an_over_long_review_costs_only_itself(ringo):
     assert ringo.exported("score", "review") == {("7", "")}
 
 
+# Each service's file, and the name, album, score and mark that should come of its rows.
 SAMPLES = {
-    "rym.csv": {
-        ("David Bowie", '"Heroes"', "7", ""),
-        ("The Cure", "Disintegration", "5", ""),
-        ("Simon & Garfunkel", "Bookends", "3", ""),
-        ("椎名林檎", "無罪モラトリアム", "6.3", ""),
-        ("!!!", "Myth Takes", "1", ""),
-        ("Low", "Double Negative", "", "must"),
-    },
-    "aoty.csv": {
-        ("Little Simz", "Grey Area", "7", ""),
-        ("Tyler, The Creator", "Igor", "4", ""),
-        ("'+44", "When Your Heart Stops Beating", "1", ""),
-    },
-    "discogs.csv": {("Nirvana", "Local Anaesthetic", "4", ""), ("Portishead", "Dummy", "7", "")},
-    "imdb.csv": {("Amélie", "", "9", ""), ("À bout de course", "", "6", "")},
-    "imdb-localised.csv": {("Alien", "", "8", "")},
-    "goodreads.csv": {("The Dispossessed", "", "5", ""), ("Мы", "", "", "must")},
-    "spreadsheet.csv": {
-        ("Björk", "Homogenic", "6.5", ""),
-        ("Motörhead", "", "5", ""),
-        ("The Beatles", "Help!", "7", ""),
-    },
+    "RateYourMusic": (
+        "RYM Album, First Name,Last Name,Title,Release_Date,Rating,Ownership\n"
+        '1,Nina,Simone,"""Wild"" Nights",1966,10,o\n'
+        "2,The,Raincoats,Odyshape,1981,7,n\n"
+        "3,,Iron &amp; Wine,Woman King,2005,4,n\n"
+        "4,,細野晴臣,はらいそ,1978,9,o\n"
+        "5,,+/-,You Are Here,2003,1,n\n"
+        "6,,Wire,Send,2003,0,w\n",
+        {
+            ("Nina Simone", '"Wild" Nights', "7", ""),
+            ("The Raincoats", "Odyshape", "5", ""),
+            ("Iron & Wine", "Woman King", "3", ""),
+            ("細野晴臣", "はらいそ", "6.3", ""),
+            ("'+/-", "You Are Here", "1", ""),
+            ("Wire", "Send", "", "must"),
+        },
+    ),
+    "Album of the Year": (
+        "\ufeffArtist,Album,Year,Type,Rating,Date Rated\n"
+        "Noname,Room 25,2018,LP,100,2020-02-02\n"
+        '"Black Country, New Road",Ants From Up There,2022,LP,50,2022-03-01\n',
+        {
+            ("Noname", "Room 25", "7", ""),
+            ("Black Country, New Road", "Ants From Up There", "4", ""),
+        },
+    ),
+    "Discogs": (
+        "Artist,Title,Rating,Released,release_id\n"
+        "Glass Eels (2),Silt,3,1999,1\nCan,Flow Motion,5,1976,2\n",
+        {("Glass Eels", "Silt", "4", ""), ("Can", "Flow Motion", "7", "")},
+    ),
+    "IMDb": (
+        "Const,Your Rating,Title,Original Title,Title Type,Year\n"
+        "tt1,9,Cléo from 5 to 7,Cléo de 5 à 7,Movie,1962\n"
+        "tt2,8,Der weiße Hai,Jaws,Film,1975\n",
+        {("Cléo from 5 to 7", "", "9", ""), ("Jaws", "", "8", "")},
+    ),
+    "Goodreads": (
+        "Book Id,Title,Author,My Rating,Exclusive Shelf\n"
+        "1,Kindred,Octavia E. Butler,5,read\n2,Обломов,Иван Гончаров,0,to-read\n",
+        {("Kindred", "", "5", ""), ("Обломов", "", "", "must")},
+    ),
+    "a spreadsheet": (
+        "Artist;Album;Score\nSigur Rós;Valtari;6,5\nHüsker Dü;;5\nKinks, The;Face to Face;7\n",
+        {
+            ("Sigur Rós", "Valtari", "6.5", ""),
+            ("Hüsker Dü", "", "5", ""),
+            ("The Kinks", "Face to Face", "7", ""),
+        },
+    ),
 }
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
-def test_the_samples(ringo, shared, sample):
-    ringo.run("import", shared / "exports" / sample, "--member", 7)
+@pytest.mark.parametrize("service", SAMPLES)
+def test_a_services_file_is_imported_once_and_exported_whole(ringo, service):
+    content, expected = SAMPLES[service]
+    file = ringo.file(content, "theirs.csv")
+    ringo.run("import", file, "--member", 7)
     # An entry that the catalogue already has keeps its own letter case.
     found = ringo.exported("name", "album", "score", "mark")
     assert {tuple(map(str.lower, row)) for row in found} == {
-        tuple(map(str.lower, row)) for row in SAMPLES[sample]
+        tuple(map(str.lower, row)) for row in expected
     }
-    assert "Nothing new" in ringo.run("import", shared / "exports" / sample, "--member", 7)
+    assert "Nothing new" in ringo.run("import", file, "--member", 7)
     exported = ringo.run("export", "--member", 7)
     ringo.run("import", ringo.file(exported), "--member", 8)
     assert ringo.run("export", "--member", 8) == exported
 
 
 @pytest.mark.parametrize("together", [True, False])
-def test_the_letterboxd_samples(ringo, shared, together):
+def test_letterboxds_files_give_the_same_apart_as_together(ringo, together):
+    film = "Date,Name,Year,Letterboxd URI"
     files = {
-        f"{kind}.csv": (shared / "exports" / f"letterboxd-{kind}.csv").read_bytes()
-        for kind in ("ratings", "reviews", "watchlist")
+        "ratings.csv": f"{film},Rating\n,Suspiria,1977,a,5\n,Suspiria,2018,b,0.5\n",
+        "reviews.csv": f"{film},Rating,Rewatch,Review\n"
+        ",Suspiria,1977,c,5,,Red.\n,Ran,1985,d,,,Vast.\n",
+        "watchlist.csv": f'{film}\n,"I, Tonya",2017,e\n',
     }
     for name, content in ({"all.zip": zipped(files)} if together else files).items():
         ringo.run("import", ringo.file(content, name), "--member", 7)
-    assert ringo.exported("name", "year", "score", "mark") == {
-        ("Solaris", "1972", "10", ""),
-        ("Solaris", "2002", "5", ""),
-        ("Paris, Texas", "1984", "1", ""),
-        ("Amélie", "2001", "", ""),
-        ("Stalker", "1979", "", "must"),
+    assert ringo.exported("name", "year", "score", "mark", "review", "shared") == {
+        ("Suspiria", "1977", "10", "", "Red.", ""),
+        ("Suspiria", "2018", "1", "", "", ""),
+        ("Ran", "1985", "", "", "Vast.", ""),
+        ("I, Tonya", "2017", "", "must", "", ""),
     }
-    assert ringo.query("SELECT shared FROM reviews JOIN history ON id = version") == [(0,), (0,)]
 
 
 @pytest.mark.parametrize(
-    ("sample", "artists"),
+    ("content", "artists"),
     [
-        ("lastfm-scrobbles.csv", ["Stereolab", "Broadcast"]),
-        ("spotify-playlist.csv", ["Queen", "David Bowie", "Earth, Wind & Fire"]),
+        ("uts,artist,album,track\n1,Wire,,A\n2,Can,,B\n3,Can,,C\n", ["Can", "Wire"]),
+        (
+            "Track URI,Track Name,Album Name,Artist Name(s)\n"
+            'spotify:track:1,A,B,Blur;Oasis\nspotify:track:2,C,D,"Blood, Sweat & Tears"\n',
+            ["Blur", "Oasis", "Blood, Sweat & Tears"],
+        ),
     ],
+    ids=["scrobbles", "playlist"],
 )
-def test_the_listening_samples(ringo, shared, sample, artists):
-    ringo.run("import", shared / "exports" / sample, "--member", 7)
+def test_listening_gives_questions_and_no_scores(ringo, content, artists):
+    ringo.run("import", ringo.file(content), "--member", 7)
     seeds = ringo.query("SELECT name FROM seeds JOIN items ON id = item ORDER BY position")
     assert [name for (name,) in seeds] == artists
     assert ringo.exported("name") == set()

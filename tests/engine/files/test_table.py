@@ -31,7 +31,6 @@ def read(data, **limits):
         gzip.compress(CLEAN.encode()),
         zipped({"a/mine.csv": CLEAN, "__MACOSX/a/._mine.csv": b"\x81", "cover.png": b"\x81"}),
     ],
-    ids=lambda data: repr(data[:12]),
 )
 def test_the_way_a_file_was_saved_makes_no_difference(data):
     assert read(data) == ([(2, ["Mötley Crüe", "6"])], [])

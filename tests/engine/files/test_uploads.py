@@ -186,29 +186,6 @@ def test_an_ambiguous_file_is_refused_with_its_cause(data, cause):
         read_upload(data, "watched.csv")
 
 
-@pytest.mark.parametrize(
-    ("sample", "top", "scores"),
-    [
-        ("rym", 7, [7, 5, 3, 6.3, 1, None]),
-        ("aoty", 7, [7, 4, 1]),
-        ("discogs", 7, [4, 7]),
-        ("letterboxd-ratings", 10, [10, 5, 1]),
-        ("letterboxd-reviews", 10, [10, None]),
-        ("imdb", 10, [9, 6]),
-        ("imdb-localised", 10, [8]),
-        ("goodreads", 5, [5, None]),
-        ("spreadsheet", 7, [6.5, 5, 7]),
-    ],
-)
-def test_sample_exports(shared, sample, top, scores):
-    upload = read_upload((shared / "exports" / f"{sample}.csv").read_bytes(), sample)
-    scale = Scale(1, top)
-    assert scores == [
-        None if entry.score is None else scale.convert(entry.score, upload.scale or scale)
-        for entry in upload.entries
-    ]
-
-
 SOUND_FILES = [text.encode() for text in (RYM, IMDB, GOODREADS, "Artist;Score /10\nLow;8/10\n")]
 SOUND_FILES += ["Artist - Album,Stars\nLow - Trust,★★½☆☆\nCan,3½ stars\nWire,0/5\n".encode()]
 SOUND_FILES += [zipped(LETTERBOXD), gzip.compress(RYM.encode(), mtime=0)]
