@@ -1,18 +1,21 @@
 """/add: put something new in the catalogue, and fill in what is there."""
 
+import re
 from dataclasses import replace
 
 import discord
 
-from cogs.choose import about, adding, entries, picker, real_artists
+from cogs.choose import about, adding, entries, picker, question, real_artists
 from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, chore, command
 from cogs.framework.request import Request, Screen, showing
 from cogs.item import item_card
-from cogs.ui.card import Blank, Button, Card, Form
+from cogs.ui.card import Blank, Button, Card, Form, main_button
 from cogs.ui.routes import route
-from cogs.ui.text import paragraphs, title
+from cogs.ui.text import paragraphs, plain, title
 from engine.catalogue.item import Item
+
+_SENTENCE = re.compile(r"^(?:me|us|my|this|that|it|him|them|some|more)\b|\b(?:please|pls|thanks)\b")
 
 
 class Add(RingoCog):
@@ -37,6 +40,9 @@ def addition(name: str, album: str) -> Screen:
         return await _add(request, album, artist.artist or artist)
 
     async def screen(request: Request) -> Card:
+        request.domain.check_albums(bool(album))
+        for typed in (name, album):
+            request.ringo.names.check_addable(request.domain, typed)
         if not album:
             return await _add(request, name, None)
         same, alike = await request.ringo.names.duplicates(
@@ -46,6 +52,19 @@ def addition(name: str, album: str) -> Screen:
         return await step(request)
 
     return screen
+
+
+def addition_in_chat(name: str, album: str) -> Screen:
+    """A message that begins with "add" may be only a sentence."""
+    add = addition(name, album)
+
+    async def screen(request: Request) -> Card:
+        noun = request.domain.noun
+        yes = main_button("Yes, add it", request.later(add))
+        no = Button("Text commands", route("language", request.domain))
+        return question(f"Add a new {noun} called “{plain(name)}”?", [yes, no])
+
+    return screen if not album and _SENTENCE.search(name) else add
 
 
 @action("new album")
@@ -65,6 +84,9 @@ async def _add(request: Request, name: str, artist: Item | None) -> Card:
     names = request.ringo.names
     same, alike = await names.duplicates(request.viewer, artist or request.domain.name, name)
     if not same:
+        both = not artist and await names.artist_and_album(request.viewer, request.domain, name)
+        if both:
+            return _artist_or_album(request, name, *both)
         return await adding(name, artist, _added, alike)(request)
     name = same[0].name
 
@@ -83,6 +105,16 @@ async def _add(request: Request, name: str, artist: Item | None) -> Card:
         [*entries(request, same, item_card), *real],
         None if request.domain.addresses else another,
     )
+
+
+def _artist_or_album(request: Request, typed: str, artist: Item, album: str) -> Card:
+    buttons = [
+        main_button("Yes, add the album", request.later(lambda later: _add(later, album, artist))),
+        Button(
+            f"No, it is a new {request.domain.noun}", request.later(adding(typed, None, _added))
+        ),
+    ]
+    return question(f"Is “{plain(album)}” an album by {title(artist)}?", buttons)
 
 
 async def _added(request: Request, item: Item) -> Card:

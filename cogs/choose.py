@@ -45,6 +45,7 @@ def adding(name: str, artist: Item | None, then: Then, alike: Sequence[Item] = (
     """Add a name and carry on, first offering `alike` entries and any real artists so called."""
 
     async def screen(request: Request) -> Card:
+        request.ringo.names.check_addable(request.domain, name)
         real, trouble = await real_artists(request, name, then) if not artist else ([], "")
 
         async def as_typed(later: Request) -> Card:
@@ -55,11 +56,11 @@ def adding(name: str, artist: Item | None, then: Then, alike: Sequence[Item] = (
 
         if not (offers := [*entries(request, alike, then), *real]) and not trouble:
             return await as_typed(request)
-        question = f"Before adding “{plain(name)}”: is it one of these?" if offers else ""
+        asked = f"Before adding “{plain(name)}”: is it one of these?" if offers else ""
         anyway = Button(
             "No, add it as typed" if offers else "Add it as typed", request.later(as_typed)
         )
-        return picker(paragraphs(trouble, question), offers, anyway)
+        return picker(paragraphs(trouble, asked), offers, anyway)
 
     return screen
 
@@ -108,11 +109,15 @@ def picker(heading: str, offers: Sequence[Option], way_out: Button | None) -> Ca
     )
 
 
+def question(heading: str, answers: Sequence[Button]) -> Card:
+    return Card(body=heading, rows=[answers], colour=GREY, footer="Nothing has been saved yet.")
+
+
 def _doubt(
     request: Request, unclear: Unclear, artist: Item | None, then: Then, addable: bool
 ) -> Card:
-    question = " Which did you mean?" if unclear.namesakes else " Did you mean one of these?"
-    heading = plain(str(unclear), 700) + (question if unclear.offers else "")
+    asked = " Which did you mean?" if unclear.namesakes else " Did you mean one of these?"
+    heading = plain(str(unclear), 700) + (asked if unclear.offers else "")
     add = None
     if addable and not unclear.namesakes:
         noun = "album" if artist else request.domain.noun

@@ -13,6 +13,7 @@ from cogs.framework.cog import RingoCog, command
 from cogs.framework.dispatcher import explain
 from cogs.framework.request import Request
 from cogs.import_questions import corrections, question
+from cogs.near_matches import Answers, asking
 from cogs.ui.card import GREY, Attachment, Button, Card, Row, main_button
 from cogs.ui.plans import LISTED, plan_card
 from cogs.ui.routes import in_place, route
@@ -95,6 +96,13 @@ async def preview(request: Request, sent: Sent, terms: Terms) -> Card:
         if plan.changes_anything
         else []
     )
+    if doubts := plan.placement.doubts:
+
+        async def answered(later: Request, answers: Answers) -> Card:
+            return await preview(later, sent, replace(terms, answers=answers))
+
+        check = asking(request, doubts, terms.answers, answered)
+        buttons.append(Button(f"Check {counted(len(doubts), 'similar name')}", check))
     if plan.ratings.kept:
         label = f"Import, replacing {counted(plan.ratings.kept, 'score')} given in Ringo"
         replacing = replace(terms, replace_before=sent.sent_at)

@@ -8,7 +8,7 @@ from dataclasses import replace
 import discord
 from discord.ext import commands
 
-from cogs.add import addition
+from cogs.add import addition_in_chat
 from cogs.choose import about
 from cogs.digest import unsubscribe
 from cogs.dossier import albums_card, dossier_card
@@ -147,7 +147,7 @@ class _Batch:
             case Verb.RATE | Verb.REVIEW:
                 return rating(line.name, line.album, line.score, line.review, len(self._lines) > 1)
             case Verb.ADD:
-                return addition(line.name, line.album)
+                return addition_in_chat(line.name, line.album)
             case Verb.PREDICT | Verb.ALBUMS | Verb.DOSSIER:
                 return about(line.name, line.album, _ABOUT_AN_ITEM[line.verb])
             case Verb.SUGGEST | Verb.AVOID:

@@ -90,7 +90,7 @@ def _report(plan: "Plan") -> None:
     if plan.skipped:
         typer.echo(f"Skipped: {plan.why_skipped}.")
     say_list("Rows with a problem", list(map(str, plan.problems)))
-    apart = [f"{new.title} is not {old.title}" for new, old in plan.near_duplicates]
+    apart = [f"{doubt.written} is not {doubt.entry.title}" for doubt in plan.placement.doubts]
     say_list("Similar names, kept apart", apart)
     say_list(
         "Taken to be the best known of that name", [item.title for item in plan.placement.guesses]

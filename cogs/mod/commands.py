@@ -10,6 +10,7 @@ from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, command
 from cogs.framework.permissions import TO_POST, named
 from cogs.framework.request import Request, Screen
+from cogs.mod.duplicates import duplicates_card
 from cogs.mod.log import done, hide_item, log_card
 from cogs.mod.queue import queue_card
 from cogs.post import about_reactions, public_card
@@ -163,6 +164,10 @@ class Mod(RingoCog):
             return await about(into, into_album, join, addable=False)(request)
 
         await self.dispatcher.serve(interaction, _curating(name, album, with_duplicate), domain)
+
+    @command("Operator: go through entries that may be one record twice", group=mod)
+    async def duplicates(self, interaction: discord.Interaction) -> None:
+        await self.dispatcher.serve(interaction, duplicates_card)
 
     @command(
         "Operator: correct a name everywhere",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from cogs.ui.card import Card
 from cogs.ui.text import lines, plain, title
+from engine.catalogue.matching import Doubt
 from engine.service.transfer.plans import Plan
 
 LISTED = 5
@@ -12,18 +13,21 @@ LISTED = 5
 def plan_card(heading: str, plan: Plan) -> Card:
     body = lines(*(f"**{name}:** {count}" for name, count in plan.counts.items()), *plan.notes())
     problems = [plain(str(problem), 180) for problem in plan.problems[:LISTED]]
-    apart = [
-        f"{title(new, 80)} is not {title(old, 80)}" for new, old in plan.near_duplicates[:LISTED]
-    ]
+    doubts = plan.placement.doubts
+    apart = [doubt_line(doubt) for doubt in doubts[:LISTED]]
     guesses = [title(item) for item in plan.placement.guesses[:LISTED]]
     fields = [
         ("Columns", lines(*(plain(column, 300) for column in plan.batch.columns))),
         ("Skipped", plan.why_skipped),
         ("Rows with a problem", _some(problems, len(plan.problems))),
-        ("Similar names, kept apart", _some(apart, len(plan.near_duplicates))),
+        ("Similar names, kept apart", _some(apart, len(doubts))),
         ("Taken to be the best known of that name", _some(guesses, len(plan.placement.guesses))),
     ]
     return Card(heading, body or "The file holds no scores, reviews or marks.", fields)
+
+
+def doubt_line(doubt: Doubt) -> str:
+    return f"{plain(doubt.written, 90)} ≈ {title(doubt.entry, 90)}"
 
 
 def _some(shown: Sequence[str], count: int) -> str:

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from engine.catalogue.addresses import address_key, normalise
+from engine.catalogue.credits import is_various
 from engine.catalogue.item import Item, StoredItem
-from engine.catalogue.names import fold, loose, spellings, tidy
+from engine.catalogue.names import fold, loose, spellings, tidy, words
 from engine.catalogue.search import NameSearch
 from engine.catalogue.titles import Cut, readings_of_folded
 from engine.domains import Domains
@@ -17,7 +18,7 @@ from engine.taste.arrays import grown
 # Where a name is looked up: a domain's name, or an artist for one of their albums.
 Scope = str | Item
 
-# Thousands of titles may share the words before a colon, which then say little.
+# Thousands of albums may share a title, or the words before a colon, which then say little.
 _MOST_UNDER_A_PART = 40
 
 _GENRE_IDS: dict[str, int] = {}
@@ -34,10 +35,13 @@ class Catalogue:
     def __init__(self, domains: Domains) -> None:
         self._domains = {name: name for name in domains}
         self._addressed = {domain.name for domain in domains.values() if domain.addresses}
+        self._with_albums = {domain.name for domain in domains.values() if domain.albums}
         self._by_id: dict[int, Item] = {}
         self._by_mbid: dict[str, Item] = {}
         # By scope, and by the loose key of each reading of each name.
         self._by_name: dict[str | int, dict[str, tuple[Item, ...]]] = {}
+        # By domain, every artist's albums in the same way.
+        self._by_title: dict[str, dict[str, tuple[Item, ...]]] = {name: {} for name in domains}
         self._by_domain: dict[str, dict[int, Item]] = {name: {} for name in domains}
         self._albums: dict[int, dict[int, Item]] = {}
         self._duplicates: dict[int, list[Item]] = {}
@@ -48,6 +52,8 @@ class Catalogue:
         self.artists: Ints = np.zeros(1, np.int32)
         self.survivors: Ints = np.zeros(1, np.int32)
         self.last_id = 0
+        # The ids of "Various Artists", who is nobody to suggest or to ask about.
+        self.placeholders: set[int] = set()
 
     def get(self, item_id: int | None) -> Item | None:
         """The item, or the one it was merged into; None once it has been removed."""
@@ -93,6 +99,10 @@ class Catalogue:
         names = self._by_name.get(scope if isinstance(scope, str) else scope.id)
         return names.get(reading, ()) if names else ()
 
+    def titled(self, domain: str, reading: str) -> tuple[Item, ...]:
+        """Albums by anyone. Of a very common title, only the best known."""
+        return self._by_title[domain].get(reading, ())
+
     def under(self, scope: Scope, key: str) -> tuple[Item, ...]:
         """The entries that somebody calls exactly this, once folded."""
         alike = self.alike(scope, key if scope in self._addressed else loose(key))
@@ -107,7 +117,7 @@ class Catalogue:
             return self._searches[scope]
         search = NameSearch()
         for album in self.albums(scope):
-            search.put(album.id, self._keys_of(album))
+            search.put(album.id, self._typed_as(album, self._keys_of(album)))
         return search
 
     def genres(self, domain: str) -> list[str]:
@@ -178,6 +188,8 @@ class Catalogue:
 
     def _index(self, item: Item) -> None:
         self._by_domain[item.domain][item.id] = item
+        if is_various(item.name) and item.domain in self._with_albums and not item.artist:
+            self.placeholders.add(item.id)
         for genre in item.genres:
             self._genre_sizes[item.domain][genre] += 1
         for one in self.merged(item):
@@ -188,26 +200,23 @@ class Catalogue:
         for scope in self._scopes_of(item):
             if isinstance(scope, int):
                 self._albums.setdefault(scope, {})[item.id] = item
-            names = self._by_name.setdefault(scope, {})
-            for reading, cut in readings.items():
-                if not (others := names.get(reading)):
-                    names[reading] = (item,)
-                elif cut < Cut.SUBTITLE or len(others) < _MOST_UNDER_A_PART:
-                    names[reading] = tuple(sorted((*others, item), key=_seniority))
+            _file(self._by_name.setdefault(scope, {}), item, readings, Cut.SUBTITLE)
+        if item.artist:
+            _file(self._by_title[item.domain], item, readings, Cut.NOTHING)
         # Albums too, since people type a title where the artist is asked for.
-        self._searches[item.domain].put(item.id, keys)
+        self._searches[item.domain].put(item.id, self._typed_as(item, keys))
 
     def _drop(self, item: Item) -> None:
         del self._by_domain[item.domain][item.id]
+        self.placeholders.discard(item.id)
         self._genre_sizes[item.domain].subtract(item.genres)
         readings = self._readings_of(item, self._keys_of(item))
         for scope in self._scopes_of(item):
             if isinstance(scope, int):
                 del self._albums[scope][item.id]
-            names = self._by_name[scope]
-            for reading in readings:
-                if others := tuple(other for other in names.pop(reading, ()) if other is not item):
-                    names[reading] = others
+            _unfile(self._by_name[scope], item, readings)
+        if item.artist:
+            _unfile(self._by_title[item.domain], item, readings)
         for one in self.merged(item):
             self._by_mbid.pop(one.mbid or "", None)
             del self._by_id[one.id]
@@ -229,6 +238,14 @@ class Catalogue:
                 found[reading] = min(cut, found.get(reading, cut))
         return found
 
+    def _typed_as(self, item: Item, keys: dict[str, None]) -> dict[str, None]:
+        """People leave punctuation out: "wu tang" for Wu-Tang Clan, and "rem" for R.E.M."""
+        if item.artist or item.domain in self._addressed:
+            return keys
+        return keys | {
+            words(key.replace(".", "")): None for key in keys if not key.replace(" ", "").isalnum()
+        }
+
     def _keys_of(self, item: Item) -> dict[str, None]:
         """Of every name that anyone has for it."""
         scope = item.artist or item.domain
@@ -240,6 +257,23 @@ class Catalogue:
             for wording in (one.wording, *(one.wordings or {}).values())
             for name in (wording.name, *wording.aliases)
         )
+
+
+def _file(
+    index: dict[str, tuple[Item, ...]], item: Item, readings: dict[str, Cut], limited_from: Cut
+) -> None:
+    alone = (item,)
+    for reading, cut in readings.items():
+        if not (others := index.get(reading)):
+            index[reading] = alone
+        elif cut < limited_from or len(others) < _MOST_UNDER_A_PART:
+            index[reading] = tuple(sorted((*others, item), key=_seniority))
+
+
+def _unfile(index: dict[str, tuple[Item, ...]], item: Item, readings: Iterable[str]) -> None:
+    for reading in readings:
+        if others := tuple(other for other in index.pop(reading, ()) if other is not item):
+            index[reading] = others
 
 
 def _seniority(item: Item) -> tuple[float, int]:

@@ -6,18 +6,21 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
-from engine.catalogue.catalogue import Catalogue, Scope
+from engine.catalogue.candidates import Candidate, Finder
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.credits import VARIOUS_ARTISTS, artists_of, is_various, without_guests
+from engine.catalogue.identifiers import Identifiers
 from engine.catalogue.item import Item, Wording
-from engine.catalogue.match_rules import (
-    NUMBERED,
-    album_fits,
-    artist_fits,
-    telling_titles,
-    work_fits,
-)
+from engine.catalogue.likeness import Likeness
+from engine.catalogue.match_rules import Fit, is_article_apart, is_telling
 from engine.catalogue.names import fold, tidy, undate
+from engine.catalogue.near_duplicates import near_duplicates
+from engine.catalogue.sought import Claims, Sought
 from engine.domains import Domain
 from engine.errors import RingoError
+
+_OFFERED_EACH = 3
+_MOST_DRAFTS_COMPARED = 20
 
 
 class Naming(NamedTuple):
@@ -37,28 +40,18 @@ class Naming(NamedTuple):
         return f"{self.name} – {self.album}" if self.album else self.name
 
 
-@dataclass(slots=True, eq=False)
-class _Sought:
-    """One artist, album or work, however many rows name it."""
+class Doubt(NamedTuple):
+    """A name in a list that may mean an entry. Only the list's owner can say."""
 
-    scope: Scope
-    name: str
-    key: str
-    year: int | None
-    note: str
-    aliases: tuple[str, ...] = ()
-    titles: list[str] = field(default_factory=list)  # of an artist's albums in the list
-    fitting: Sequence[Item] = ()
-    item: Item | None = None
-
-    @property
-    def details(self) -> tuple[int | None, str]:
-        return self.year, self.note and fold(self.note)
+    # By which the answer is given and remembered.
+    question: str
+    written: str
+    entry: Item
 
 
 @dataclass(slots=True)
 class Matcher:
-    """Matches only what resolves directly, so a near miss becomes an item of its own.
+    """Joins only what is certain, so a near miss becomes an item of its own, and a doubt.
 
     Rows that differ in year or note never share an item, and their order does not matter.
     It changes nothing: `drafts` holds the new items until they are saved.
@@ -72,45 +65,69 @@ class Matcher:
     consistent: bool = False
     # An entry in the words that the list's owner may read.
     worded: Callable[[Item], Item] = lambda item: item
+    identifiers: Identifiers = field(default_factory=Identifiers)
     drafts: list[Item] = field(default_factory=list)
     # Artists chosen over their namesakes only for being better known.
     guesses: list[Item] = field(default_factory=list)
     # What the list calls each entry that it shares with people whose words its owner cannot read.
     wordings: dict[Item, Wording] = field(default_factory=dict)
-    _drafted: dict[tuple[Scope, str], tuple[Item, ...]] = field(default_factory=dict)
-    _claims: dict[Item, tuple[int | None, str]] = field(default_factory=dict)
+    _finder: Finder = field(init=False)
+    _claims: Claims = field(init=False)
+    _sought: dict[object, Sought] = field(default_factory=dict)
+    _written: set[tuple[object, str]] = field(default_factory=set)
+    _drafted: dict[tuple[Item | None, str], list[Item]] = field(default_factory=dict)
+    # The names that needed a new entry, or could have none.
+    _unmatched: list[Sought] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._finder = Finder(self.catalogue, self.domain, self.known, self.worded)
+        self._claims = Claims(self._finder, self.guesses)
 
     def place(self, rows: Iterable[Naming]) -> list[Item | RingoError]:
         """For each row, the item that it names or the reason why there is none."""
-        sought: dict[object, _Sought] = {}
-        parsed = [self._parse(row, sought) for row in rows]
-        self._settle(list(sought.values()))
-        sought = {}
-        leaves: list[_Sought | RingoError] = []
-        for found in parsed:
-            if isinstance(found, RingoError):
-                leaves.append(found)
-                continue
-            named, album, year, note = found
-            artist = album and self._maker(named, album)
-            leaves.append(self._seek(sought, artist, album, year, note) if artist else named)
-        self._settle(list(sought.values()))
+        leaves = [self._parse(row) for row in rows]
+        listed = list(self._sought.values())
+        self._written = {(one.by, one.key) for one in listed}
+        albums = [one for one in listed if one.by]
+        self._settle([one for one in listed if not one.by])
+        for credit in dict.fromkeys(album.by for album in albums if album.by):
+            self._split(credit)
+        self._settle(list(self._sought.values())[len(listed) :])
+        self._settle(albums)
+        lacking = [one for one in albums if not (one.item or one.fitting)]
+        names = [one for one in listed if one.rated and not one.by]
+        self._draft([*names, *(by for album in lacking for by in album.artists)])
+        self._draft([album for album in lacking if all(by.item for by in album.artists)])
+        self._unmatched += (one for one in albums if not one.item)
         return [
             leaf if isinstance(leaf, RingoError) else leaf.item or self._ambiguous(leaf)
             for leaf in leaves
         ]
 
-    def _draft(
-        self, scope: Scope, name: str, year: int | None, note: str, aliases: tuple[str, ...] = ()
-    ) -> Item:
-        artist = scope if isinstance(scope, Item) else None
-        item = Item(self.domain.name, name, artist, note, year, aliases=aliases)
-        self.drafts.append(item)
-        return item
+    def identified(self) -> dict[Item, list[str]]:
+        """After `place`: by entry, the ids that the list's owner has not given it before."""
+        found: dict[Item, list[str]] = {}
+        own = self.identifiers.own
+        for one in self._sought.values():
+            if one.item and (new := [i for i in one.ids if own.get(i) != one.item.id]):
+                found.setdefault(one.item, []).extend(new)
+        return found
 
-    def _parse(
-        self, row: Naming, sought: dict[object, _Sought]
-    ) -> tuple[_Sought, str, int | None, str] | RingoError:
+    def doubts(self) -> list[Doubt]:
+        """After `place`: the entries that its unmatched names may mean, the likeliest first."""
+        near = near_duplicates(self._finder, self.drafts, misspelt=not self.consistent)
+        found: list[Doubt] = []
+        guessed: list[Doubt] = []
+        for one in self._unmatched:
+            if self.identifiers.own and self.identifiers.own.get(one.question) == 0:
+                continue
+            likely = [c.item for c in (*one.fitting, *one.likely) if self.known(c.item)]
+            entries = likely[:_OFFERED_EACH] or ([near[one.item]] if one.item in near else [])
+            doubts = (Doubt(one.question, one.title, self.worded(entry)) for entry in entries)
+            (found if likely else guessed).extend(doubts)
+        return found + guessed
+
+    def _parse(self, row: Naming) -> Sought | RingoError:
         scope = self.domain.name
         try:
             name = self.catalogue.proper(scope, row.name)
@@ -126,148 +143,141 @@ class Matcher:
             bare, dated, bracketed = undate(name)
             if dated and not year and not self.catalogue.named(scope, name):
                 name, year, note = tidy(bare), dated, note or bracketed
-        named = self._seek(sought, scope, name, year, note)
-        if row.aliases and not named.aliases:
+        elif album and is_various(name):
+            name = VARIOUS_ARTISTS
+        leaf = named = self._seek(None, name, year, note)
+        if row.aliases and not named.said.aliases:
             with suppress(RingoError):
-                named.aliases = tuple(map(tidy, row.aliases))
+                named.said = named.said._replace(aliases=tuple(map(tidy, row.aliases)))
         if album:
             named.titles.append(album)
-        return named, album, row.year, album_note
+            leaf = self._seek(named, album, row.year, album_note)
+        leaf.rated, leaf.ids = True, leaf.ids or row.ids
+        return leaf
 
-    def _seek(
-        self, sought: dict[object, _Sought], scope: Scope, name: str, year: int | None, note: str
-    ) -> _Sought:
-        key = self.catalogue.key(scope, name)
-        identity = (scope, key, year, note and fold(note))
-        if identity not in sought:
-            sought[identity] = _Sought(scope, name, key, year, note)
-        return sought[identity]
+    def _seek(self, by: Sought | None, name: str, year: int | None, note: str) -> Sought:
+        key = self.catalogue.key(self.domain.name, name)
+        identity = (by, key, year, note and fold(note))
+        if not (one := self._sought.get(identity)):
+            one = Sought(self.domain.name, by, key, Wording(name, note, year))
+            self._sought[identity] = one
+        return one
 
-    def _settle(self, sought: list[_Sought]) -> None:
-        written = {(one.scope, one.key) for one in sought} if self.consistent else set()
+    def _split(self, credit: Sought) -> None:
+        """Give a joint credit its artists, unless the whole of it is somebody's name."""
+        name, scope = credit.said.name, self.domain.name
+        if credit.rated or credit.said.note or any(self.known(c.item) for c in credit.fitting):
+            return
+
+        def is_artist(part: str) -> bool:
+            return (None, fold(part)) in self._written or any(
+                self.known(c.item) and c.likeness in (Likeness.EXACT, Likeness.EXTRAS)
+                for c in self._finder.named(Wording(part))
+            )
+
+        names = artists_of(name, is_artist)
+        if names == [name] or (credit.item and names == [without_guests(name)]):
+            return
+        with suppress(RingoError):
+            proper = [self.catalogue.proper(scope, part) for part in names]
+            credit.parts = [self._seek(None, part, None, "") for part in proper]
+            for part in credit.parts:
+                part.titles += credit.titles
+
+    def _settle(self, sought: Sequence[Sought]) -> None:
         for one in sought:
-            one.fitting = self._fitting(one, written)
-        # Full agreement has first claim, so that a vaguer row cannot take another's entry.
+            if answer := self.identifiers.answer(self._finder, one):
+                one.item, one.fitting = answer, [Candidate(answer, Fit.SAME, Likeness.NONE, "")]
+                continue
+            found = self._albums(one) if one.by else self._finder.named(one.said, one.titles)
+            if found:
+                found = [self._beside_others(one, candidate) for candidate in found]
+            if one.ids:
+                found = self.identifiers.weigh(self._finder, one, found)
+            if found:
+                one.fitting = [c for c in found if c.fit is Fit.SAME and self._may_share(one, c)]
+                likely = (c for c in found if c.fit is Fit.LIKELY)
+                one.likely = sorted(likely, key=lambda candidate: -candidate.likeness)
+        self._claims.settle([one for one in sought if one.fitting and not one.item])
         for one in sought:
-            if one.fitting and (best := self._best(one)) and self._agrees(one, best):
-                one.item, self._claims[best] = best, one.details
-        suitors: dict[Item, list[_Sought]] = {}
-        for one in sought:
-            if one.fitting:
-                one.fitting = [i for i in one.fitting if self._is_free(i, one)]
-            if one.fitting and not one.item and (best := self._best(one)):
-                suitors.setdefault(best, []).append(one)
-        for item, rivals in suitors.items():
-            self._award(item, rivals)
+            if one.item and not self.known(one.item):
+                self.wordings.setdefault(one.item, one.said)
+
+    def _albums(self, one: Sought) -> list[Candidate]:
+        assert one.by
+        credit, artists = one.by.said, one.artists
+        # Of several namesakes, the artist is the one who has this album.
+        makers = [
+            candidate.item
+            for by in artists
+            for candidate in by.fitting
+            if candidate.item is by.item
+            or not by.item
+            or (self._claims.is_free(candidate.item, by) and is_telling(credit.name, one.said.name))
+        ]
+        if len(artists) == 1:
+            return self._finder.albums(one.said, makers, "" if credit.note else credit.name)
+        found = {c.item: c for c in self._finder.albums(one.said, (), credit.name)}
+        for own in self._finder.albums(one.said, makers):
+            if {*own.item.credits} == {*makers}:
+                found[own.item] = own
+        return list(found.values())
+
+    def _beside_others(self, one: Sought, found: Candidate) -> Candidate:
+        """A list that also has the entry's own name may mean something else by this one."""
+        if found.key == one.key or (one.by, found.key) not in self._written:
+            return found
+        if found.item.id and not self.known(found.item):
+            # A stranger's alias must not make one entry of two of the list's names.
+            apart = found.likeness is Likeness.EXACT or self.consistent
+        elif self.domain.albums and not one.by:
+            apart = self.consistent and is_article_apart(one.key, found.key)
+        else:
+            apart = self.consistent
+        return found._replace(fit=min(found.fit, Fit.LIKELY)) if apart else found
+
+    def _may_share(self, one: Sought, found: Candidate) -> bool:
+        """A stranger's album must bring no artist that the row does not name."""
+        album = found.item
+        if not album.artist or self.known(album):
+            return True
+        named = {by.item for by in (one.by, *one.artists) if by}
+        return album.artist in named and all(
+            by in named or not self.known(by) for by in album.partners
+        )
+
+    def _draft(self, sought: Iterable[Sought]) -> None:
         # Those with aliases go first, so that a row under the alias finds the same draft.
-        for one in sorted(sought, key=lambda one: not one.aliases):
-            if not (one.item or one.fitting):
-                one.item = self._draft_once(one)
-            elif one.item and not self.known(one.item):
-                self.wordings.setdefault(
-                    one.item, Wording(one.name, one.note, one.year, one.aliases)
-                )
-
-    def _fitting(self, one: _Sought, written: set[tuple[Scope, str]]) -> list[Item]:
-        """The entries that it could be, under its name or an alias."""
-        if isinstance(one.scope, Item) and not one.scope.id:
-            return []
-        found = list(self.catalogue.under(one.scope, one.key))
-        # Discogs numbers the artists of one exact spelling.
-        as_written = one.note.startswith(NUMBERED) or any(
-            item.confirmed and self._agrees(one, item) for item in found
-        )
-        for spelling in () if as_written else (one.name, *one.aliases):
-            for key in self.catalogue.keys(one.scope, spelling):
-                if key != one.key and (one.scope, key) not in written:
-                    others = self.catalogue.under(one.scope, key)
-                    # An alias never matches an alias: two names may share a transliteration.
-                    found += (i for i in others if spelling is one.name or fold(i.name) == key)
-        return [item for item in dict.fromkeys(found) if self._fits(one, item)]
-
-    def _fits(self, one: _Sought, item: Item) -> bool:
-        # Another server's entry is shared only if that shows nothing beyond what the row says.
-        if not self.known(item) and (
-            self.catalogue.key(one.scope, item.name) != one.key
-            or fold(item.note) not in ("", fold(one.note))
+        for one in sorted(
+            dict.fromkeys(one for one in sought if not one.item),
+            key=lambda one: (not one.said.aliases, len(one.key), one.key),
         ):
-            return False
-        if item.artist:
-            return album_fits(item, one.year, one.note)
-        if self.domain.albums:
-            return artist_fits(item, one.note, bool(one.note and self._shared_albums(one, item)))
-        return work_fits(self.domain, item, one.year, one.note)
+            self._unmatched.append(one)
+            if not one.fitting:
+                one.item = self._draft_once(one)
 
-    def _agrees(self, one: _Sought, item: Item) -> bool:
-        undated = self.domain.albums and not item.artist
-        return one.details == (None if undated else item.year, item.note and fold(item.note))
-
-    def _is_free(self, item: Item, one: _Sought) -> bool:
-        return self._claims.get(item, one.details) == one.details
-
-    def _shared_albums(self, one: _Sought, artist: Item) -> int:
-        titles = telling_titles(one.name, one.titles)
-        return sum(bool(self.catalogue.under(artist, title)) for title in titles)
-
-    def _merit(self, one: _Sought, item: Item) -> tuple[int, ...]:
-        return (
-            self.known(item),
-            item in self.catalogue.under(one.scope, one.key),
-            self._shared_albums(one, item),
-            self._agrees(one, item),
-            bool(one.year) and one.year == item.year,
-            bool(one.note and item.note),
-            fold(item.name) == one.key,
-        )
-
-    def _best(self, one: _Sought) -> Item | None:
-        """The one entry that fits better than the rest, if there is one."""
-        if len(one.fitting) == 1:
-            return one.fitting[0]
-        merits = {item: self._merit(one, item) for item in one.fitting}
-        most = max(merits.values())
-        tied = [item for item, merit in merits.items() if merit == most]
-        first, *others = sorted(tied, key=lambda item: (-item.fame, item.id))
-        if not others or self._agrees(one, first):
-            return first
-        if self.domain.albums and not first.artist and first.fame > others[0].fame:
-            if first not in self.guesses:
-                self.guesses.append(first)
-            return first
-        return None
-
-    def _award(self, item: Item, rivals: list[_Sought]) -> None:
-        """Give the entry to the row that fits it best; if two fit as well, neither has it."""
-        best = {rivals[0].details}
-        if len(rivals) > 1:
-            merits = {one: self._merit(one, item) for one in rivals}
-            most = max(merits.values())
-            best = {one.details for one in rivals if merits[one] == most}
-        for one in rivals:
-            if best == {one.details}:
-                one.item, self._claims[item] = item, one.details
-            else:
-                one.fitting = ()
-
-    def _draft_once(self, one: _Sought) -> Item:
-        for item in self._drafted.get((one.scope, one.key), ()):
-            if self._agrees(one, item):
+    def _draft_once(self, one: Sought) -> Item:
+        artists = list(dict.fromkeys(by.item for by in one.artists if by.item))
+        scopes: Sequence[Item | None] = artists or (None,)
+        places = [(by, key) for by in scopes for key in self._finder.readings(one.said)]
+        for item in (item for place in places for item in self._drafted.get(place, ())):
+            twin = one.agrees(item) and {*item.credits} == {*artists}
+            found = self._finder.compare(one.said, item) if twin else None
+            if found and self._beside_others(one, found).fit is Fit.SAME:
                 return item
-        item = self._draft(one.scope, one.name, one.year, one.note, one.aliases)
-        for alias in one.aliases:
-            place = (one.scope, self.catalogue.key(one.scope, alias))
-            self._drafted[place] = (*self._drafted.get(place, ()), item)
+        name, note, year, aliases = one.said
+        artist = artists[0] if artists else None
+        item = Item(self.domain.name, name, artist, note, year, (), aliases)
+        item.partners = tuple(artists[1:])
+        self.drafts.append(item)
+        for place in places:
+            if len(others := self._drafted.setdefault(place, [])) < _MOST_DRAFTS_COMPARED:
+                others.append(item)
         return item
 
-    def _maker(self, named: _Sought, album: str) -> Item | None:
-        """The row's artist: of several namesakes, the one who has this album."""
-        if len(named.fitting) > 1:
-            makers = [i for i in named.fitting if self.known(i) and self.catalogue.named(i, album)]
-            if len(makers) == 1 and self._is_free(makers[0], named):
-                return makers[0]
-        return named.item
-
-    def _ambiguous(self, one: _Sought) -> RingoError:
-        labels = [self.worded(item).label[:80] for item in one.fitting if self.known(item)]
+    def _ambiguous(self, one: Sought) -> RingoError:
+        unclear = next(part for part in (one, *one.artists) if part.fitting and not part.item)
+        entries = [c.item for c in unclear.fitting if self.known(c.item)]
+        labels = [self.worded(item).label[:80] for item in entries]
         choice = " or ".join(labels[:2]) if len(labels) > 1 else "more than one entry"
-        return RingoError(f"“{one.name[:60]}” could be {choice}.")
+        return RingoError(f"“{unclear.said.name[:60]}” could be {choice}.")

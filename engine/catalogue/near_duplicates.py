@@ -1,43 +1,82 @@
-"""New entries that resemble old ones, so that a member can spot a misspelling in their file."""
+"""Entries whose names merely resemble each other, as a misspelling and its original do."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.candidates import Finder
 from engine.catalogue.item import Item
+from engine.catalogue.likeness import likeness, resembles, rough
+from engine.catalogue.match_rules import years_agree
 from engine.catalogue.names import fold
 
-_ALIKE = 80
-# A preview shows a handful, so only this many new names meet this many of the best known.
-_NEW_NAMES, _OLD_NAMES = 1_000, 10_000
-
-Pair = tuple[Item, Item]
-
-
-def near_duplicates(
-    catalogue: Catalogue, drafts: Sequence[Item], known: Callable[[Item], bool]
-) -> list[Pair]:
-    """Drafts of one domain, each with the known entry that it most resembles; closest first."""
-    found: list[tuple[int, Pair]] = []
-    names = [draft for draft in drafts if not draft.artist][:_NEW_NAMES]
-    if names:
-        shelf = (item for item in catalogue.items(names[0].domain) if not item.artist)
-        namesakes = (item for new in names for item in catalogue.under(new.domain, fold(new.name)))
-        found += _closest(names, [*filter(known, (*namesakes, *islice(shelf, _OLD_NAMES)))])
-    for album in islice((d for d in drafts if d.artist and d.artist.id), _NEW_NAMES):
-        assert album.artist
-        found += _closest([album], [*filter(known, catalogue.albums(album.artist))])
-    return [pair for _, pair in sorted(found, key=lambda match: -match[0])]
+# People misspell names. Services seldom do, so in their files a small difference is a real one.
+_ALIKE_BY_HAND, _ALIKE = 80, 90
+_ALIKE_TITLES = 80
+# This many new names meet this many of the best known, and of one artist's albums.
+_NEW_NAMES, _OLD_NAMES, _OLD_ALBUMS = 5_000, 10_000, 200
 
 
-def _closest(new: Sequence[Item], old: Sequence[Item]) -> Iterator[tuple[int, Pair]]:
+def near_duplicates(finder: Finder, new: Sequence[Item], *, misspelt: bool) -> dict[Item, Item]:
+    """For entries of the finder's domain, the other known entry that each most resembles."""
+    if finder.domain.addresses:
+        return {}
+    found = dict(_albums(finder, [item for item in new if item.artist][:_NEW_NAMES]))
+    if not (names := [item for item in new if not item.artist][:_NEW_NAMES]):
+        return found
+    shelf = (item for item in finder.catalogue.items(finder.domain.name) if not item.artist)
+    old = list(islice(filter(finder.known, shelf), _OLD_NAMES))
+    if finder.domain.albums:
+        names = names[: _NEW_NAMES // 5]
+        return found | dict(_closest(finder, names, old, _ALIKE_BY_HAND if misspelt else _ALIKE))
+    by_year, new_by_year = _by_year(old), _by_year(names)
+    for year, works in new_by_year.items():
+        near = [item for y in (year - 1, year, year + 1, 0) for item in by_year[y]] if year else old
+        found |= _closest(finder, works, near, _ALIKE_BY_HAND if misspelt or year else _ALIKE)
+    return found
+
+
+def _by_year(items: Sequence[Item]) -> dict[int, list[Item]]:
+    grouped = defaultdict(list)
+    for item in items:
+        grouped[item.year or 0].append(item)
+    return grouped
+
+
+def _albums(finder: Finder, new: Sequence[Item]) -> Iterator[tuple[Item, Item]]:
+    shelves: dict[Item, list[Item]] = {}
+    for album in new:
+        for artist in album.credits:
+            if artist not in shelves:
+                known = filter(finder.known, finder.catalogue.albums(artist))
+                shelves[artist] = list(islice(known, _OLD_ALBUMS))
+            for other in shelves[artist]:
+                if _may_be(finder, album, other, _ALIKE_TITLES):
+                    yield album, other
+                    break
+
+
+def _closest(
+    finder: Finder, new: Sequence[Item], old: Sequence[Item], least: int
+) -> Iterator[tuple[Item, Item]]:
     if not old:
         return
-    folded = ([fold(item.name) for item in items] for items in (new, old))
-    likeness = process.cdist(*folded, scorer=fuzz.ratio, score_cutoff=_ALIKE, dtype=np.uint8)
-    for item, row in zip(new, likeness, strict=True):
-        if most := int(row.max()):
-            yield most, (item, old[row.argmax()])
+    names = ([rough(item.name) for item in items] for items in (new, old))
+    scores = process.cdist(*names, scorer=fuzz.ratio, score_cutoff=least, dtype=np.uint8)
+    for at in np.flatnonzero(scores.max(axis=1)).tolist():
+        close = np.flatnonzero(scores[at])
+        for other in close[np.argsort(100 - scores[at, close], kind="stable")][:3].tolist():
+            if _may_be(finder, new[at], old[other], least):
+                yield new[at], old[other]
+                break
+
+
+def _may_be(finder: Finder, new: Item, old: Item, least: int) -> bool:
+    """Names that are more than roughly alike have been judged already, with their details."""
+    if new is old or not years_agree(new.wording, old.wording):
+        return False
+    name = finder.worded(old).name
+    return resembles(new.name, name, least) and not likeness(fold(new.name), fold(name))

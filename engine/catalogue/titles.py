@@ -78,6 +78,12 @@ def subtitle(name: str) -> str:
     return parts[2] if parts else ""
 
 
+def marks_of_another_record(name: str) -> set[str]:
+    """Words such as "remix" and "live", which set a record apart from the one it is named for."""
+    text = _EXTRAS.sub("", fold(name))
+    return {mark for mark in _OTHER_RECORD.findall(text) if mark.replace("-", "").isalpha()}
+
+
 def _translated(text: str) -> tuple[str, str]:
     """A name and the translation that follows it in brackets; or else the name twice."""
     parts = _BRACKETED.fullmatch(text)

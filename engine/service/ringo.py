@@ -7,6 +7,7 @@ from typing import Self
 
 from engine.domains import DEFAULT_DOMAIN, load_domains
 from engine.service.catalogue.curation import Curation
+from engine.service.catalogue.duplicates import Duplicates
 from engine.service.catalogue.gate import Gate
 from engine.service.catalogue.lookups import Lookups, Online
 from engine.service.catalogue.names import Names
@@ -58,6 +59,7 @@ class Ringo:
         self.clubs = Clubs(core, self.groups, self.dossiers, self.reviews, self.interview)
         self.reports = Reports(core, self.reviews)
         self.curation = Curation(core)
+        self.duplicates = Duplicates(core, self.curation)
         self.moderation = Moderation(core, self.members, self.reviews)
         self.erasure = Erasure(core)
         self.imports = Imports(core, gate)
@@ -81,6 +83,7 @@ class Ringo:
             await ringo.gate.stock()
             await ringo.state.reload()
             await ringo.imports.take_back_unfinished()
+            await ringo.duplicates.join_after_upgrade()
             await ringo.erasure.finish()
         except BaseException:
             await db.close()

@@ -16,7 +16,8 @@ THEIRS = "(server = ?1 OR (server IS NULL AND ?2))"
 
 
 class Actor(NamedTuple):
-    moderator: int
+    # None where Ringo acts by itself.
+    moderator: int | None
     server: int | None
     now: float
 

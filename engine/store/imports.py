@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from engine.store import additions, history, opinions
+from engine.store import additions, history, identifiers, opinions
 from engine.store.connection import Connection, Row, as_json
 from engine.store.history import Kind, Said, Source
 
@@ -125,7 +125,7 @@ def take_back(db: Connection, member: int, upload: int, count: int) -> Counter[s
     seeds = db.column(
         "DELETE FROM seeds WHERE member = ? AND upload = ? RETURNING item", member, upload
     )
-    if not (rows or seeds):
+    if not (identifiers.forget_some(db, upload, count) or rows or seeds):
         db.run("DELETE FROM uploads WHERE id = ?", upload)
         return None
     entries = history.delete(db, [row[0] for row in rows])

@@ -9,8 +9,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from engine.catalogue.credits import people
 from engine.catalogue.item import Item
-from engine.catalogue.names import fold, spellings
+from engine.catalogue.names import fold, loose, spellings
+from engine.catalogue.titles import Cut, readings
 from engine.store.connection import Connection, as_json
 
 SECRET = "secret"
@@ -111,7 +113,7 @@ def _hashes(db: Connection, item: int) -> set[str]:
     """Of each name that the entry has, for its own year and for an unknown one."""
     secret = db.fact(SECRET)
     return {
-        _name_hash(secret, domain, artist, name, when)
+        _hash(secret, domain, by, key, when)
         for domain, artist, names, year in db.rows(
             """SELECT items.domain, coalesce(artists.name, ''),
                       items.name || char(10) || items.aliases, items.year
@@ -119,22 +121,33 @@ def _hashes(db: Connection, item: int) -> set[str]:
                WHERE items.id = ?1 OR items.merged_into = ?1""",
             item,
         )
+        for by in _artist_keys([artist] if artist else [])
         for name in names.splitlines()
+        for key in _keys(name)
         for when in (year, "any")
     }
 
 
 def _probes(secret: bytes, draft: Item) -> set[str]:
-    """The hashes that this name would have left. Another year makes it another work."""
-    artist = draft.artist.name if draft.artist else ""
-    years = (draft.year, None) if draft.year else ("any",)
-    return {_name_hash(secret, draft.domain, artist, draft.name, year) for year in years}
+    """The hashes that this name would have left. Two years apart, it is another work."""
+    years = (draft.year - 1, draft.year, draft.year + 1, None) if draft.year else ("any",)
+    return {
+        _hash(secret, draft.domain, by, key, year)
+        for by in _artist_keys([artist.name for artist in draft.credits])
+        for name in (draft.name, *draft.aliases)
+        for key in _keys(name)
+        for year in years
+    }
 
 
-def _name_hash(secret: bytes, domain: str, artist: str, name: str, year: object) -> str:
-    return _hash(
-        secret, domain, *(min(spellings(fold(one)), key=len) for one in (artist, name)), year
-    )
+def _keys(name: str) -> set[str]:
+    """The readings that the matcher takes for the same name."""
+    keys = {key for key, cut in readings(name).items() if cut <= Cut.ORIGINAL}
+    return keys | set(map(loose, spellings(fold(name))))
+
+
+def _artist_keys(names: Sequence[str]) -> set[str]:
+    return set().union(*map(_keys, names), *people(names)) or {""}
 
 
 def _hash(secret: bytes, *parts: object) -> str:

@@ -1,5 +1,6 @@
 """The operator's changes to the catalogue that every server shares."""
 
+from engine.catalogue.candidates import Finder, certain
 from engine.catalogue.item import Item, Wording
 from engine.catalogue.names import fold, tidy, undate
 from engine.errors import RingoError
@@ -31,14 +32,15 @@ class Curation(Part):
             raise RingoError("Only two entries of the same kind can be merged.")
         if duplicate.confirmed and not survivor.confirmed:
             raise RingoError("The survivor is not confirmed; confirm it first, or swap the two.")
-        titles = {fold(album.name): album for album in self.catalogue.albums(survivor)}
-        twins = [
-            # An album that every server sees must not vanish into one that few do.
-            (twin, album) if album.confirmed and not twin.confirmed else (album, twin)
-            for album in self.catalogue.albums(duplicate)
-            if (twin := titles.get(fold(album.name)))
-            and (album.year == twin.year or not (album.year and twin.year))
-        ]
+        finder = Finder(self.catalogue, self.domains[survivor.domain])
+        twins: list[tuple[Item, Item]] = []
+        for album in self.catalogue.albums(duplicate):
+            same = certain(finder.albums(album.wording, [survivor]))
+            same = [twin for twin in same if duplicate.id not in (by.id for by in twin.credits)]
+            if len(same) == 1 and not any(same[0] in pair for pair in twins):
+                # An album that every server sees must not vanish into one that few do.
+                outranks = album.confirmed and not same[0].confirmed
+                twins.append((same[0], album) if outranks else (album, same[0]))
         pairs = [(gone.id, kept.id) for gone, kept in ((duplicate, survivor), *twins)]
         return await self.db.write(actions.merge, self._actor(viewer, None), duplicate.title, pairs)
 

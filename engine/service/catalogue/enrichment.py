@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.catalogue.addresses import LONGEST_ADDRESS
-from engine.catalogue.item import Item
+from engine.catalogue.candidates import Finder, certain
+from engine.catalogue.item import Item, Wording
 from engine.catalogue.names import LONGEST_NAME, fold, printable
 from engine.domains import DEFAULT_DOMAIN
 from engine.errors import RingoError
@@ -50,7 +51,7 @@ class Enrichment(Part):
         """Record who is played alongside the artist, adding the closest that Ringo lacks."""
         item, others = self._current(item), []
         for place, artist in enumerate(similar[:MOST_LINKS]):
-            namesakes = self.catalogue.under(DEFAULT_DOMAIN, fold(artist.name))
+            namesakes = certain(self._finder.named(Wording(artist.name)))
             unidentified = len(namesakes) == 1 and not namesakes[0].mbid
             if other := self.catalogue.by_mbid(artist.mbid) or (unidentified and namesakes[0]):
                 others.append(other)
@@ -61,6 +62,10 @@ class Enrichment(Part):
             [other for other in others if not other.id],
             lambda db: lookups.set_similar(db, item.id, [other.id for other in others if other.id]),
         )
+
+    @property
+    def _finder(self) -> Finder:
+        return Finder(self.catalogue, self.domains[DEFAULT_DOMAIN], typed=True)
 
     def _current(self, item: Item) -> Item:
         """The entry may have changed while a service was answering."""
@@ -73,10 +78,15 @@ class Enrichment(Part):
         aliases = [
             _line(alias)
             for alias in artist.aliases[:MOST_ALIASES]
-            if fold(alias) and not self.catalogue.under(item.domain, fold(alias))
+            if fold(alias) and set(self.catalogue.under(item.domain, fold(alias))) <= {item}
         ]
         if item.confirmed:
-            return replace(item, aliases=(*item.aliases, *aliases), mbid=artist.mbid)
+            names = (*item.aliases, _line(artist.name), *aliases)
+            return replace(
+                item,
+                aliases=tuple(dict.fromkeys(n for n in names if n != item.name)),
+                mbid=artist.mbid,
+            )
         # Every server is about to see it, so none of a member's own wording may stay.
         note = _line(artist.disambiguation or artist.country) if has_namesakes else ""
         name = _line(artist.name)
@@ -95,7 +105,7 @@ class Enrichment(Part):
             one_of_a_kind = titles.count(key) == 1
             fitting = (
                 known
-                for known in self.catalogue.under(artist, key)
+                for known in certain(self._finder.albums(Wording(album.title), [artist]))
                 if not known.mbid and known not in changes
                 if one_of_a_kind or known.year == album.year
             )

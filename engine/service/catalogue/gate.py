@@ -10,11 +10,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
+from engine.catalogue.candidates import Finder, certain
 from engine.catalogue.catalogue import Scope
+from engine.catalogue.identifiers import Identifiers
 from engine.catalogue.item import Item, Wording
-from engine.catalogue.matching import Matcher, Naming
+from engine.catalogue.matching import Doubt, Matcher, Naming
 from engine.catalogue.names import fold
-from engine.catalogue.near_duplicates import Pair, near_duplicates
 from engine.catalogue.starter_lists import starter_items
 from engine.collector import collector_paused
 from engine.domains import Domain
@@ -22,7 +23,7 @@ from engine.errors import RingoError
 from engine.service.access.rate_limits import Limit
 from engine.service.access.viewer import Viewer
 from engine.service.part import Core, Part
-from engine.store import additions, items, outsiders
+from engine.store import additions, identifiers, items, outsiders
 from engine.store.connection import Connection
 from engine.store.outsiders import StoredPanel
 
@@ -46,6 +47,9 @@ class Placement:
     guesses: list[Item] = field(default_factory=list)
     # What the list calls the entries that it shares with strangers.
     wordings: dict[Item, Wording] = field(default_factory=dict)
+    doubts: list[Doubt] = field(default_factory=list)
+    # By entry, other services' ids for it.
+    ids: dict[Item, list[str]] = field(default_factory=dict)
 
 
 class Gate(Part):
@@ -83,15 +87,18 @@ class Gate(Part):
         domain = scope if isinstance(scope, str) else scope.domain
         if not (artist or isinstance(scope, str)):
             raise RingoError("That artist has been removed.")
+        as_of = self.catalogue.last_id
         draft = Item(domain, wording.name, artist, wording.note, wording.year)
-        if twin := self._twin(draft, 0):
+        if twin := self._twin(draft, 0, self._same(viewer, draft)):
             self.check_not_hidden(viewer, twin)
         else:
             self.check_not_removed(draft)
         if not twin or self._not_theirs(viewer, [twin]):
             self.check_room(viewer, [draft])
             self.rate_limits.spend(viewer.member, Limit.ALBUMS if artist else Limit.NAMES)
-            await self.save(viewer, Placement(0), [draft])
+            await self.save(
+                viewer, Placement(as_of, wordings={twin or draft: wording}), [twin or draft]
+            )
         [item] = self.visibility.own_items(viewer, [(twin or draft).id])
         # A hide outlives the erasure of its entry, and finds it again once it has been saved.
         self.check_not_hidden(viewer, item)
@@ -103,8 +110,16 @@ class Gate(Part):
         lists: Mapping[Domain, Sequence[Naming]],
         *,
         consistent: bool = False,
+        answers: Mapping[str, int] | None = None,
     ) -> Placement:
         """Match a member's names or, with no viewer, the operator's."""
+        told = Identifiers()
+        if viewer:
+            ids = await asyncio.to_thread(
+                lambda: [one for names in lists.values() for row in names for one in row.ids]
+            )
+            told = await self.db.read_long(identifiers.read, viewer.member, ids)
+        told.own.update(answers or {})
         catalogue = self.catalogue
         placement = Placement(catalogue.last_id)
         known, worded = self._reading(viewer)
@@ -112,7 +127,7 @@ class Gate(Part):
         @collector_paused()
         def match() -> None:
             for domain, names in lists.items():
-                matcher = Matcher(catalogue, domain, known, consistent, worded)
+                matcher = Matcher(catalogue, domain, known, consistent, worded, told)
                 placed = matcher.place(names)
                 refused = set(filter(self._is_removed, matcher.drafts))
                 placement.placed += (
@@ -121,27 +136,16 @@ class Gate(Part):
                 placement.drafts += (draft for draft in matcher.drafts if draft not in refused)
                 placement.guesses += map(worded, matcher.guesses)
                 placement.wordings |= matcher.wordings
+                if viewer:
+                    placement.ids |= matcher.identified()
+                    placement.doubts += matcher.doubts()
 
         await asyncio.to_thread(match)
         return placement
 
-    async def near_duplicates(self, viewer: Viewer, placement: Placement) -> list[Pair]:
-        """New entries that resemble ones which the viewer has."""
-        known, worded = self._reading(viewer)
-
-        def find() -> list[Pair]:
-            return [
-                (worded(new), worded(old))
-                for name, domain in self.domains.items()
-                if not domain.addresses
-                for new, old in near_duplicates(
-                    self.catalogue,
-                    [draft for draft in placement.drafts if draft.domain == name],
-                    known,
-                )
-            ]
-
-        return await asyncio.to_thread(find)
+    def finder(self, viewer: Viewer, domain: str) -> Finder:
+        """Looks for a typed name as `place` does for a list."""
+        return Finder(self.catalogue, self.domains[domain], *self._reading(viewer), typed=True)
 
     async def save(
         self,
@@ -152,7 +156,14 @@ class Gate(Part):
     ) -> None:
         """Make these entries the member's additions, saving those that are new."""
         async with self._turn:
-            added = self._not_theirs(viewer, entries)
+            known, _ = self._reading(viewer)
+            # A stranger's album may credit someone whom the member has never named.
+            partners = {by for item in entries if item.id for by in item.partners}
+            added = [
+                item
+                for item in self._not_theirs(viewer, entries)
+                if item not in partners or item in placement.wordings or known(item) or not item.id
+            ]
             wordings = {item: self._wording(viewer, item, placement) for item in added}
             drafts = [item for item in added if not item.id]
 
@@ -212,10 +223,8 @@ class Gate(Part):
         )
 
     def _is_removed(self, draft: Item) -> bool:
-        sanctions, artist = self.state.memory.sanctions, draft.artist
-        return sanctions.is_removed(draft) or bool(
-            artist and not artist.id and sanctions.is_removed(artist)
-        )
+        sanctions = self.state.memory.sanctions
+        return any(sanctions.is_removed(one) for one in (draft, *draft.credits) if not one.id)
 
     def _not_theirs(self, viewer: Viewer, entries: Iterable[Item]) -> list[Item]:
         """The entries and their artists, less those that are everyone's or the member's."""
@@ -238,16 +247,31 @@ class Gate(Part):
             return None
         return None if wording == stored.wording else wording
 
-    def _twin(self, draft: Item, after: int) -> Item | None:
-        """An entry, added after this id, that says just what the draft does."""
+    def _same(self, viewer: Viewer, draft: Item) -> list[Item]:
+        finder = self.finder(viewer, draft.domain)
+        found = (
+            finder.albums(draft.wording, [draft.artist])
+            if draft.artist
+            else finder.named(draft.wording)
+        )
+        return certain(found)
+
+    def _twin(self, draft: Item, after: int, among: Iterable[Item] | None = None) -> Item | None:
+        """An entry, added after this id, that says what the draft does."""
         if self.catalogue.last_id <= after:
             return None
+        if among is None:
+            scope, key = draft.artist or draft.domain, self.catalogue.key(draft.domain, draft.name)
+            namesakes = self.catalogue.under(scope, key)
+            among = (item for item in namesakes if self.catalogue.key(scope, item.name) == key)
+        # A film's year says which it is, with or without its director.
+        dated = not self.domains[draft.domain].albums and draft.year and not draft.note
         return next(
             (
                 item
-                for item in self.catalogue.named(draft.artist or draft.domain, draft.name)
+                for item in among
                 if item.id > after
-                and fold(item.note) == fold(draft.note)
+                and (dated or fold(item.note) == fold(draft.note))
                 and draft.year in (None, item.year)
             ),
             None,

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from engine.catalogue.item import Item
-from engine.catalogue.names import fold, spellings
+from engine.catalogue.candidates import Finder, certain
+from engine.catalogue.item import Item, Wording
+from engine.catalogue.likeness import Likeness, likeness
+from engine.catalogue.match_rules import is_telling
+from engine.catalogue.names import fold
 from engine.domains import DEFAULT_DOMAIN, Domain
 from engine.errors import RingoError
 from engine.lookups.listenbrainz import ListenBrainz
@@ -47,6 +50,10 @@ class Lookups(Part):
     def _listenbrainz(self) -> ListenBrainz:
         return ListenBrainz(self._online())
 
+    @property
+    def _finder(self) -> Finder:
+        return Finder(self.catalogue, self.domains[DEFAULT_DOMAIN], typed=True)
+
     def covers(self, domain: Domain) -> bool:
         return self._web is not None and domain.name == DEFAULT_DOMAIN
 
@@ -63,11 +70,16 @@ class Lookups(Part):
         artist = await self._musicbrainz.artist(chosen.mbid) or chosen
         albums = await self._musicbrainz.studio_albums(artist.mbid)
         unique = len(_called(artist.name, among)) <= 1
-        namesakes = self.catalogue.under(DEFAULT_DOMAIN, fold(artist.name))
-        certain = (
-            item for item in namesakes if not item.mbid and self._agrees(item, albums, unique)
+        # MusicBrainz may file them under another name than the one that they are known by.
+        said = Wording(artist.name, aliases=tuple(artist.aliases))
+        titles = [album.title for album in albums]
+        namesakes = certain(self._finder.named(said, titles))
+        agreeing = (
+            item
+            for item in namesakes
+            if not item.mbid and self._agrees(item, albums, len(_called(item.name, among)) <= 1)
         )
-        known = self.catalogue.by_mbid(artist.mbid) or next(certain, None)
+        known = self.catalogue.by_mbid(artist.mbid) or next(agreeing, None)
         shared = not unique or any(other is not known for other in namesakes)
         item = await self._enrichment.describe(known, artist, albums, has_namesakes=shared)
         if not self.visibility.knows(viewer, item):
@@ -126,12 +138,11 @@ class Lookups(Part):
 
     def _agrees(self, item: Item, albums: Sequence[Album], unique: bool) -> bool:
         """An album in common settles it. With none to compare, the name must be one of a kind."""
-        ours = {fold(album.name) for album in self.catalogue.albums(item)}
-        if not ours:
+        if not self.catalogue.albums(item):
             return unique and not item.note
         # Namesakes tend to have an album named after themselves.
-        telling = ours if unique else ours - {fold(item.name)}
-        return any(fold(album.title) in telling for album in albums)
+        titles = (album.title for album in albums if unique or is_telling(item.name, album.title))
+        return any(certain(self._finder.albums(Wording(title), [item])) for title in titles)
 
     async def _postpone(self, item: int, looked_up_at: float) -> None:
         await self.db.write(lookups.set_looked_up, item, looked_up_at)
@@ -143,5 +154,11 @@ class Lookups(Part):
 
 
 def _called(name: str, artists: Sequence[Artist]) -> list[Artist]:
-    forms = spellings(fold(name))
-    return [artist for artist in artists if fold(artist.name) in forms]
+    """Those of this name or, if there are none, those who also go by it."""
+    named = [one for one in artists if likeness(fold(name), fold(one.name)) >= Likeness.EXTRAS]
+    return named or [one for one in artists if _is_called(name, one)]
+
+
+def _is_called(name: str, artist: Artist) -> bool:
+    names = (artist.name, *artist.aliases)
+    return any(likeness(fold(name), fold(other)) >= Likeness.EXTRAS for other in names)

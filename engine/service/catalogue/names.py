@@ -4,9 +4,13 @@ import asyncio
 import re
 from collections.abc import Iterable, Sequence
 
+from engine.catalogue.candidates import Candidate, certain
 from engine.catalogue.catalogue import Scope
+from engine.catalogue.credits import named_in
 from engine.catalogue.item import Item, Wording
-from engine.catalogue.names import LONGEST_NAME, fold, printable, tidy, undate
+from engine.catalogue.likeness import Likeness
+from engine.catalogue.match_rules import Fit
+from engine.catalogue.names import LONGEST_NAME, fold, loose, printable, tidy, undate
 from engine.domains import Domain
 from engine.errors import RingoError
 from engine.service.access.viewer import Viewer
@@ -18,6 +22,7 @@ from engine.store import opinions
 _CHOSEN = re.compile(r"id:([0-9]{1,15})")
 _BRACKETED = re.compile(r"(.+) \((.+)\)")
 _DASH = re.compile(r" [-–—] ")
+_ADDRESS = re.compile(r"\s*<?(?:https?://|www\.|spotify:)\S", re.IGNORECASE)
 OFFERED = 10
 
 
@@ -70,12 +75,25 @@ class Names(Part):
         name = self.catalogue.proper(scope, name)
         if same := await self._reaching(viewer, _ids(self._resolve(viewer, scope, name))):
             return same, []
-        unseen = self.catalogue.named(scope, name)
+        found = self._candidates(viewer, scope, name)
+        unseen = certain(found)
         if own := await self._own(viewer, _ids(unseen)):
             return own, []
         for item in unseen:
             self._gate.check_not_hidden(viewer, item)
-        return [], await self._reaching(viewer, await self._near(viewer, scope, name))
+        alike = [*_ids(one.item for one in found), *await self._near(viewer, scope, name)]
+        known = self.visibility.catalogue_of(viewer)
+        offered = [number for number in dict.fromkeys(alike) if known[number]]
+        return [], await self._reaching(viewer, offered[:OFFERED])
+
+    async def artist_and_album(
+        self, viewer: Viewer, domain: Domain, typed: str
+    ) -> tuple[Item, str] | None:
+        """If what was typed reads as a known artist, a dash and a title."""
+        if not (domain.albums and len(parts := _DASH.split(typed, 1)) == 2):
+            return None
+        artists = await self._reaching(viewer, _ids(self._resolve(viewer, domain.name, parts[0])))
+        return (artists[0], parts[1]) if len(artists) == 1 else None
 
     async def complete(
         self, viewer: Viewer, domain: Domain, typed: str, artist: str = ""
@@ -117,12 +135,17 @@ class Names(Part):
     ) -> Item:
         """Add an item or, given its artist, an album. A note sets it apart from a namesake."""
         domain.check_albums(artist is not None)
+        self.check_addable(domain, name)
         name, year = self.catalogue.proper(artist or domain.name, name), None
         if artist or not domain.albums:
             name, year, bracketed = undate(name)
             note = bracketed or note
         wording = Wording(name, tidy(note) if note else "", year)
         return await self._gate.add(viewer, artist or domain.name, wording)
+
+    def check_addable(self, domain: Domain, name: str) -> None:
+        if not domain.addresses and _ADDRESS.match(name):
+            raise RingoError("That is a web address. Type the name instead.")
 
     async def _find(self, viewer: Viewer, scope: Scope, typed: str) -> Item:
         same, alike = await self.duplicates(viewer, scope, typed)
@@ -135,36 +158,56 @@ class Names(Part):
 
     def _resolve(self, viewer: Viewer, scope: Scope, typed: str) -> list[Item]:
         """The viewer's items that are called exactly this, or labelled so."""
-        chosen, catalogue = _CHOSEN.fullmatch(typed), self.catalogue
-        candidates = catalogue.each([int(chosen[1])]) if chosen else catalogue.named(scope, typed)
-        found = [item for item in candidates if self.visibility.knows(viewer, item)]
-        if found or len(typed) > LONGEST_NAME:
-            return found
-        if bracketed := _BRACKETED.fullmatch(typed):
-            found = [
+        if chosen := _CHOSEN.fullmatch(typed):
+            entries = self.catalogue.each([int(chosen[1])])
+            return [item for item in entries if self.visibility.knows(viewer, item)]
+        if len(typed) > 2 * LONGEST_NAME:
+            return []
+        likeness, found = self._closest(viewer, scope, typed)
+        if likeness < Likeness.EXACT and (bracketed := _BRACKETED.fullmatch(typed)):
+            namesakes = _ids(self._closest(viewer, scope, bracketed[1])[1])
+            labelled = [
                 item
-                for item in self.visibility.own_items(
-                    viewer, _ids(catalogue.named(scope, bracketed[1]))
-                )
-                if self.visibility.knows(viewer, item)
-                and fold(bracketed[2])
+                for item in self.visibility.own_items(viewer, namesakes)
+                if fold(bracketed[2])
                 in (str(item.year), fold(item.note), fold(f"{item.year}, {item.note}"))
             ]
+            found = labelled or found
         # Discord sometimes submits a choice's label, "Artist – Album", in place of its value.
         if not found and isinstance(scope, str) and len(parts := _DASH.split(typed, 1)) == 2:
             artists = self._resolve(viewer, scope, parts[0])
             return [album for by in artists for album in self._resolve(viewer, by, parts[1])]
         return found
 
+    def _closest(self, viewer: Viewer, scope: Scope, typed: str) -> tuple[Likeness, list[Item]]:
+        """The viewer's entries that are certainly so called, and how closely they are."""
+        same = [
+            one
+            for one in self._candidates(viewer, scope, typed)
+            if one.fit is Fit.SAME and self.visibility.knows(viewer, one.item)
+        ]
+        most = max((one.likeness for one in same), default=Likeness.NONE)
+        return most, [one.item for one in same if one.likeness is most]
+
+    def _candidates(self, viewer: Viewer, scope: Scope, typed: str) -> list[Candidate]:
+        if isinstance(scope, str):
+            return self._gate.finder(viewer, scope).named(Wording(typed))
+        return self._gate.finder(viewer, scope.domain).albums(Wording(typed), [scope])
+
     async def _near(self, viewer: Viewer, scope: Scope, typed: str) -> list[int]:
         if isinstance(scope, str) and self.domains[scope].addresses:
             return []
+        parts: list[Item] = []
+        if isinstance(scope, str) and self.domains[scope].albums:
+            # It may be an album's title, a joint credit, or an artist and then a title.
+            parts += self.catalogue.titled(scope, loose(fold(typed)))
+            for name in named_in(_DASH.split(typed, 1)[0]):
+                parts += self._closest(viewer, scope, name)[1]
         # "Solaris (1968)" should bring up the other films of that name.
         bracketed = _BRACKETED.fullmatch(typed)
         search = self.catalogue.search(scope)
         alike = await asyncio.to_thread(search.near, fold(bracketed[1] if bracketed else typed))
-        known = self.visibility.catalogue_of(viewer)
-        return [number for number in alike if known[number]][:OFFERED]
+        return [*_ids(parts), *alike]
 
     async def _own(self, viewer: Viewer, ids: Iterable[int]) -> list[Item]:
         """Members can always get back to what they rated or wrote, to change or delete it."""

@@ -151,6 +151,7 @@ class Advice(Part):
         wish.domain.check_albums(wish.albums)
         liked = await self.db.read(opinions.liked_genres, viewer.member, wish.domain.name)
         allowed = self.visibility.catalogue_of(viewer).copy()
+        allowed[list(self.catalogue.placeholders)] = False
         allowed[[item.id for item in self.catalogue.each(skip)]] = False
         return Wanted(
             allowed,

@@ -1,7 +1,7 @@
 """A member's file in Ringo's terms: each row in a domain, with its score on that domain's scale."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -47,6 +47,8 @@ class Terms:
     scale: Scale | None = None
     # Scores given in Ringo before this time give way to the file's.
     replace_before: float = 0.0
+    # For each doubtful name that they were asked about, the entry that it means, or 0.
+    answers: Mapping[str, int] = field(default_factory=dict)
 
 
 class Line(NamedTuple):

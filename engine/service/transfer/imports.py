@@ -20,7 +20,7 @@ from engine.service.catalogue.gate import Gate
 from engine.service.part import Core, Part
 from engine.service.transfer.batches import Batch, Terms, prepare
 from engine.service.transfer.plans import Plan, plan_import
-from engine.store import history, imports
+from engine.store import history, identifiers, imports
 from engine.store.connection import Connection
 from engine.store.history import Kind, Said, Source
 from engine.store.imports import PastImport
@@ -82,14 +82,14 @@ class Imports(Part):
         """What the import would do now."""
         lists = {domain: [line.naming for line in lines] for domain, lines in batch.lines.items()}
         consistent = not (batch.by_hand or batch.listening)
-        placement = await self._gate.place(viewer, lists, consistent=consistent)
+        placement = await self._gate.place(
+            viewer, lists, consistent=consistent, answers=batch.terms.answers
+        )
         held = await self.db.read_long(imports.holdings, viewer.member)
         may_publish = self.rate_limits.left(viewer.member, Limit.REVIEWS)
-        plan = await asyncio.to_thread(
+        return await asyncio.to_thread(
             collector_paused()(plan_import), batch, placement, held, may_publish
         )
-        plan.near_duplicates = await self._gate.near_duplicates(viewer, placement)
-        return plan
 
     async def apply(self, viewer: Viewer, batch: Batch) -> Plan:
         """All or nothing, planned against what is there now rather than what a preview saw."""
@@ -110,6 +110,7 @@ class Imports(Part):
                         viewer, plan.placement, some, partial(_save, source, plan, some)
                     )
                     await self.models.catch_up()
+                await self.db.write(identifiers.save, upload, batch.terms.answers.items())
                 await self.db.write(imports.set_finished, member, upload, True)
             except Exception:
                 # If the disk will not allow even this, the next upkeep does it.
@@ -170,3 +171,5 @@ def _save(source: Source, plan: Plan, entries: Sequence[Item], db: Connection) -
         for kind, one in plan.said.get(item, ()):
             said[kind].append(Said(item.id, *one[1:]))
     imports.save(db, source, said, [item.id for item in plan.to_ask])
+    ids = ((one, item.id) for item in entries for one in plan.placement.ids.get(item, ()))
+    identifiers.save(db, source.upload, ids)

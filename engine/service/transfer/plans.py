@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, field
 
 from engine.catalogue.item import Item
-from engine.catalogue.near_duplicates import Pair
 from engine.errors import RingoError
 from engine.files.entries import REPEATED
 from engine.files.table import Problem
@@ -44,7 +43,6 @@ class Plan:
     reviews: Counts = field(default_factory=Counts)
     marks: Counts = field(default_factory=Counts)
     seeds: Counts = field(default_factory=Counts)
-    near_duplicates: Sequence[Pair] = ()
     # Its number, once it has been carried out and has changed something.
     upload: int | None = None
 

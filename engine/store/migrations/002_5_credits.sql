@@ -25,3 +25,6 @@ CREATE TABLE kept_apart (
     PRIMARY KEY (one, other)
 ) WITHOUT ROWID;
 CREATE INDEX kept_apart_by_other ON kept_apart (other);
+
+-- The service joins what format 1 split, once it has the catalogue in memory.
+INSERT INTO facts SELECT 'merges due', 1 WHERE EXISTS (SELECT 1 FROM items);
