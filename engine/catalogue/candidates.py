@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.credits import is_various
+from engine.catalogue.credits import is_various, named_in
 from engine.catalogue.item import Item, Wording
 from engine.catalogue.likeness import Likeness, likeness, turned_round
 from engine.catalogue.match_rules import (
@@ -186,7 +186,8 @@ class Finder:
         numbered = any(artist.note.startswith(NUMBERED) for artist in artists)
         if numbered or not (found := self.compare(ours, item)):
             return None
-        telling = all(is_telling(name, ours.name) for name in (credit, *(a.name for a in artists)))
+        names = (*named_in(credit), *(artist.name for artist in artists))
+        telling = all(is_telling(name, ours.name) for name in names)
         dated_apart = ours.year and item.year and ours.year != item.year
         if not telling and dated_apart:
             return None

@@ -70,7 +70,7 @@ async def test_a_preview_changes_nothing_and_a_bad_row_is_numbered(me):
         "1 to 10, and mapped to 1 to 7",
     ):
         assert words in shown
-    assert "Radiohed is not Radiohead" in shown
+    assert "Radiohed ≈ Radiohead" in shown
     assert rows(await sheet(me)) == []
     assert "Imported from RateYourMusic" in await me.press(shown, "Import")
     assert await me.score(OK_COMPUTER) == 7
@@ -214,7 +214,7 @@ async def test_an_old_name_lands_on_the_survivor_and_undo_follows_the_merge(stag
     stage.operators.add(operator.id)
     await bring(me, OWN + "music,Radio Head,,3\n")
     done = await bring(me, OWN + "music,Radio Head,,4\n")
-    await operator.run("mod merge", name="Radio Head", into="Radiohead")
+    await operator.run("mod merge", name="Radiohed", into="Radiohead")
     await bring(operator, OWN + "music,Radio Head,,6\n")
     await me.press(done, "Undo")
     assert (await operator.score("Radiohead"), await me.score("Radiohead")) == (6, 3)
@@ -229,10 +229,10 @@ async def test_undo_after_a_merge_brings_back_what_was_said_in_ringo(
     await me.has_rated({OK_COMPUTER: 6, "Radiohead": 5})
     await write_review(me, OK_COMPUTER, "Mine, from here.")
     before = await sheet(me)
-    done = await bring(me, rym(("Radio Head", "OK Computer", 1, "From elsewhere.")))
-    merged = await operator.run("mod merge", name="Radio Head", into="Radiohead")
+    done = await bring(me, rym(("Radiohed", "OK Computer", 1, "From elsewhere.")))
+    merged = await operator.run("mod merge", name="Radiohed", into="Radiohead")
     await me.press(done, "Undo")
-    assert (await me.item("Radio Head")).name == "Radiohead"
+    assert (await me.item("Radiohed")).name == "Radiohead"
     if merge_undone:
         await operator.press(merged, "Undo")
     assert await sheet(me) == before
@@ -243,10 +243,10 @@ async def test_undoing_a_merge_does_not_bring_back_an_undone_import(stage, serve
     stage.operators.add(operator.id)
     done = await bring(me, OWN + "music,Radio Head,,3\n")
     await me.has_rated({"Radiohead": 6})
-    merged = await operator.run("mod merge", name="Radio Head", into="Radiohead")
+    merged = await operator.run("mod merge", name="Radiohed", into="Radiohead")
     await me.press(done, "Undo")
     await operator.press(merged, "Undo")
-    assert (await me.score("Radiohead"), await me.score("Radio Head")) == (6, None)
+    assert (await me.score("Radiohead"), await me.score("Radiohed")) == (6, None)
 
 
 async def test_the_preview_says_how_each_column_of_a_sheet_is_read(me):
