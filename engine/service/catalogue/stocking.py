@@ -1,0 +1,94 @@
+"""Brings the atlas into the catalogue, and extends it with what real listeners show."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.atlas.adoption import Adoption
+from engine.atlas.entries import Entries
+from engine.catalogue.item import Item
+from engine.catalogue.matching import Naming
+from engine.collector import collector_paused
+from engine.domains import Domain
+from engine.service.catalogue.gate import Gate
+from engine.service.part import Core, Part
+from engine.store import atlas, items
+
+
+class Measurement(NamedTuple):
+    """One artist, as real listeners show them."""
+
+    name: str
+    # From 0 to 1, where 1 is the most listened to.
+    fame: float
+    # Positions in the same list, each with a strength from 0 to 1; the closest should be near 1.
+    links: Sequence[tuple[int, float]] = ()
+    mbid: str | None = None
+
+
+class Stocking(Part):
+    def __init__(self, core: Core, gate: Gate) -> None:
+        super().__init__(core)
+        self._gate = gate
+
+    async def stock(self) -> None:
+        """At the start: take in each atlas whose files have changed."""
+        stocked = False
+        for domain in self.domains.values():
+            if not await self.db.read(items.has_scale, domain):
+                await self.db.write(items.keep_scale, domain)
+            edition = await asyncio.to_thread(self.state.atlases[domain.name].edition)
+            if edition != await self.db.read(atlas.edition, domain.name):
+                await self._stock(domain, edition)
+                stocked = True
+        if stocked:
+            await self.state.reload()
+
+    async def measure(self, domain: Domain, artists: Sequence[Measurement]) -> int:
+        """Replace all that was measured before, wholly or not at all; an empty list removes it.
+
+        Returns how many of the artists now have an entry.
+        """
+        placement = await self._gate.place(None, {domain: [Naming(one.name) for one in artists]})
+        found: dict[int, Item] = {}
+        for at, (artist, placed) in enumerate(zip(artists, placement.placed, strict=True)):
+            if known := self.catalogue.by_mbid(artist.mbid or ""):
+                found[at] = known
+            elif isinstance(placed, Item):
+                found[at] = placed
+        # Of several namesakes, the most listened to is taken for the entry.
+        owners = {found[at]: at for at in sorted(found, key=lambda at: artists[at].fame)}
+        found = {at: item for item, at in sorted(owners.items(), key=lambda pair: pair[1])}
+        for at, item in found.items():
+            if not item.id:
+                item.confirmed, item.fame, item.mbid = True, artists[at].fame, artists[at].mbid
+        measured = [
+            atlas.Measured(
+                item,
+                artists[at].fame,
+                [(found[to], min(power, 1)) for to, power in artists[at].links if to in found and power > 0],
+            )
+            for at, item in found.items()
+        ]
+        await self._gate.admit_in_bulk(lambda db: atlas.measure(db, domain.name, measured))
+        await self.state.reload()
+        return len(measured)
+
+    async def measured(self, domain: Domain) -> int:
+        """How many entries have been measured."""
+        return await self.db.read(atlas.count_measured, domain.name)
+
+    async def _stock(self, domain: Domain, edition: str) -> None:
+        stocked = await self.db.read_long(atlas.ids_by_key, domain.name)
+
+        @collector_paused()
+        def read() -> tuple[Entries, set[Item]]:
+            entries = self.state.atlases[domain.name].entries()
+            listed = list(entries.by_key.values())
+            Adoption(self.catalogue, domain, stocked).adopt(listed)
+            return entries, self._gate.refused([entry.item for entry in listed])
+
+        entries, refused = await asyncio.to_thread(read)
+        await self._gate.admit_in_bulk(
+            lambda db: atlas.stock(db, domain.name, edition, entries, refused)
+        )
