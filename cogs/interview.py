@@ -138,7 +138,7 @@ async def survey(request: Request, domain: Domain) -> Card:
 
 
 def _genre_menu(request: Request, domain: Domain, questions: Questions) -> Menu:
-    genres = sorted(request.ringo.names.genres(domain)[:25])
+    genres = sorted(request.ringo.styles.broad(domain)[:25])
     options = [Option(genre, genre, chosen=genre in questions.liked_genres) for genre in genres]
     return Menu("Pick genres you like, and Ringo starts there", options, in_place("genres", domain))
 

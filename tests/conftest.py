@@ -32,6 +32,14 @@ def one_thread_for_the_maths():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def small_atlas():
+    """The real one takes seconds to stock, and changes. `Ringo.open(atlas=...)` chooses another."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("engine.atlas.atlas.SHIPPED", Path(__file__).parent / "atlas")
+        yield
+
+
 @pytest.fixture(scope="session")
 def new_installation(tmp_path_factory):
     async def install(folder):

@@ -44,7 +44,7 @@ def score_rows(
 
 
 def mark_name(domain: Domain, mark: Mark) -> str:
-    names = {Mark.UNKNOWN: "Don't know", Mark.NEVER: "Not interested"}
+    names = {Mark.UNKNOWN: "Don't know", Mark.KNOWN: "I know it", Mark.NEVER: "Not interested"}
     return names.get(mark, f"Must {domain.verb}")
 
 

@@ -30,7 +30,9 @@ class Adoption:
         # Two people seldom describe a namesake in the same words, but an album tells which it is.
         shared = [e for e in albums if self._has_namesakes(e.credits[0])]
         found = self._place(Naming(e.credits[0].item.name, e.item.name) for e in shared)
-        self._claim((e.credits[0], album and album.artist) for e, album in zip(shared, found, strict=True))
+        self._claim(
+            (e.credits[0], album and album.artist) for e, album in zip(shared, found, strict=True)
+        )
         self._claim(zip(named, self._place(map(self._naming, named)), strict=True))
         self._adopt_albums(albums)
 

@@ -1,7 +1,8 @@
 """Every item in memory, by id and by name."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -20,13 +21,6 @@ Scope = str | Item
 
 # Thousands of albums may share a title, or the words before a colon, which then say little.
 _MOST_UNDER_A_PART = 40
-
-_GENRE_IDS: dict[str, int] = {}
-
-
-def genre_id(genre: str) -> int:
-    """The number that the maths knows a genre by. It outlives a reload, as models do."""
-    return _GENRE_IDS.setdefault(genre, len(_GENRE_IDS) + 1)
 
 
 class Catalogue:
@@ -124,20 +118,21 @@ class Catalogue:
         """The domain's genres, the largest first."""
         return [genre for genre, size in self._genre_sizes[domain].most_common() if size]
 
-    def genre_names(self, domain: str) -> dict[int | None, str]:
-        return {genre_id(genre): genre for genre in self._genre_sizes[domain]}
-
-    def table(self, domain: str) -> ItemTable:
+    def table(self, domain: str, numbers: Callable[[tuple[str, ...]], Sequence[int]]) -> ItemTable:
+        """`numbers` gives the genres, as the maths knows them, of an entry with some styles."""
         items = self.items(domain)
-        tagged = [(item.id, genre_id(genre)) for item in items for genre in item.styles]
+        genres = [numbers(item.styles) for item in items]
+        ids = np.array([item.id for item in items], np.int64)
+        tagged = ids.repeat(list(map(len, genres))), np.fromiter(chain(*genres), np.int64)
         return ItemTable(
-            np.array([item.id for item in items], np.int64),
+            ids,
             np.array([item.artist.id if item.artist else 0 for item in items], np.int64),
-            np.array(tagged, np.int64).reshape(-1, 2),
+            np.column_stack(tagged),
             np.array([item.fame for item in items]),
             np.array(
                 [(item.id, by.id) for item in items for by in item.partners], np.int64
             ).reshape(-1, 2),
+            np.array([item.year or 0 for item in items], np.int64),
         )
 
     def update(

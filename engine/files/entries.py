@@ -7,7 +7,7 @@ from engine.errors import RingoError
 from engine.files.table import Problem
 from engine.scale import Scale
 
-MARKS = ("must", "never", "unknown")
+MARKS = ("must", "never", "unknown", "known")
 UNRATED, REPEATED = "unrated", "repeated"  # reasons for skipping a row
 
 

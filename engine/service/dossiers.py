@@ -1,6 +1,6 @@
 """What the community knows about an item, and its charts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 import numpy as np
@@ -9,7 +9,7 @@ from engine.catalogue.item import Item
 from engine.service.access.viewer import Viewer
 from engine.service.access.visibility import Route
 from engine.service.part import Core, Part
-from engine.service.recommend.advice import Wish
+from engine.service.recommend.advice import Advice, Wish
 from engine.service.reviews import Review, Reviews
 from engine.service.state.models import Model
 from engine.store import lookups, reports
@@ -35,9 +35,9 @@ class Dossier:
 
 
 class Dossiers(Part):
-    def __init__(self, core: Core, reviews: Reviews) -> None:
+    def __init__(self, core: Core, advice: Advice, reviews: Reviews) -> None:
         super().__init__(core)
-        self._reviews = reviews
+        self._advice, self._reviews = advice, reviews
 
     async def tally(self, viewer: Viewer, item: Item, *, here: bool = False) -> Tally | None:
         """What everyone, or this server alone, made of the item and of its albums."""
@@ -82,16 +82,14 @@ class Dossiers(Part):
     async def chart(
         self, viewer: Viewer, wish: Wish, which: Chart, *, here: bool
     ) -> list[tuple[Item, Standing]]:
-        wish.domain.check_albums(wish.albums)
+        wanted = await self._advice.wanted(viewer, wish)
         visibility, catalogue = self.visibility, self.catalogue
         sight, known = visibility.sight(viewer, here=here), visibility.catalogue_of(viewer)
         artists = catalogue.artists
 
         def standings(model: Model) -> list[Standing]:
-            allowed = known & ((artists > 0) == wish.albums)
-            if wish.genre:
-                styled = [i.id for i in catalogue.items(wish.domain.name) if wish.genre in i.styles]
-                allowed &= np.isin(np.arange(len(allowed)), styled)
+            allowed = np.zeros(len(artists), bool)
+            allowed[model.community.matching(replace(wanted, allowed=known))] = True
             toward = np.where(wish.albums | (artists == 0), np.arange(len(artists)), artists)
             usable, scale = model.tallies.usable(sight), wish.domain.scale
             return chart(

@@ -42,7 +42,7 @@ class Profiles(Part):
         member, seen = viewer.member, self.visibility.seen(viewer)
         ratings = await self.ratings(viewer, domain)
         stats = await self.models.ask(domain.name, lambda m: m.community.stats(member, seen(m)))
-        names = self.catalogue.genre_names(domain.name)
+        names = self.state.atlases[domain.name].styles.names()
         # An average of one or two would give away the scores behind it.
         fewest = CROWD if viewer.public else 1
         genres = [(names[g], mean, n) for g, mean, n in stats.genres if n >= fewest and g in names]

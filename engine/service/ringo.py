@@ -11,6 +11,8 @@ from engine.service.catalogue.duplicates import Duplicates
 from engine.service.catalogue.gate import Gate
 from engine.service.catalogue.lookups import Lookups, Online
 from engine.service.catalogue.names import Names
+from engine.service.catalogue.stocking import Stocking
+from engine.service.catalogue.styles import StyleGuide
 from engine.service.clubs import Clubs
 from engine.service.dossiers import Dossiers
 from engine.service.erasure import Erasure
@@ -42,15 +44,17 @@ class Ringo:
         core = Core(state)
         self.state, self.domains, self._rate_limits = state, state.domains, core.rate_limits
         self.gate = gate = Gate(core)
+        self.stocking = Stocking(core, gate)
+        self.styles = StyleGuide(core)
         self.members = Members(core)
         self.servers = Servers(core)
-        self.names = Names(core, gate)
+        self.names = Names(core, self.styles, gate)
         self.ratings = Ratings(core)
         self.reviews = Reviews(core)
         self.history = History(core)
         self.advice = Advice(core, self.reviews)
         self.interview = Interview(core, self.advice)
-        self.dossiers = Dossiers(core, self.reviews)
+        self.dossiers = Dossiers(core, self.advice, self.reviews)
         self.profiles = Profiles(core)
         self.pages = Pages(core, self.advice)
         self.posts = Posts(core, self.members)
@@ -75,13 +79,17 @@ class Ringo:
         algorithm: str = "ringo",
         online: Online | None = None,
         now: Callable[[], float] = time.time,
+        atlas: Path | None = None,
     ) -> Self:
-        """Open the installation in this folder, creating it if it is new. Offline by default."""
+        """Open the installation in this folder, creating it if it is new. Offline by default.
+
+        `atlas` is a folder to use in place of the atlas that comes with Ringo.
+        """
         db = await Database.open(folder / DATABASE_FILE)
         try:
-            ringo = cls(State(db, load_domains(folder), algorithm, now), online)
-            await ringo.gate.stock()
+            ringo = cls(State(db, load_domains(folder), algorithm, now, atlas), online)
             await ringo.state.reload()
+            await ringo.stocking.stock()
             await ringo.imports.take_back_unfinished()
             await ringo.duplicates.join_after_upgrade()
             await ringo.erasure.finish()

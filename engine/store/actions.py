@@ -10,7 +10,7 @@ from engine.store import items, merges
 from engine.store.connection import Connection
 from engine.store.sanctions import Sanction
 
-UNDOABLE = {*Sanction, "approve note", "merge", "rename", "confirm"}
+UNDOABLE = {*Sanction, "approve note", "merge", "rename", "confirm", "tag"}
 # Of the server in ?1 and, if ?2, of the operator.
 THEIRS = "(server = ?1 OR (server IS NULL AND ?2))"
 

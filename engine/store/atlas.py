@@ -9,7 +9,7 @@ from engine.atlas.entries import Entries
 from engine.catalogue.item import Item
 from engine.catalogue.names import fold
 from engine.store import items
-from engine.store.connection import Connection, as_json
+from engine.store.connection import Connection
 from engine.taste import Floats, Ints, prominence
 
 _STRONGEST = 255
@@ -40,7 +40,9 @@ def edition(db: Connection, domain: str) -> str | None:
 
 
 def ids_by_key(db: Connection, domain: str) -> dict[str, int]:
-    return {row[0]: row[1] for row in db.bulk("key, item", "atlas_entries WHERE domain = ?", domain)}
+    return {
+        row[0]: row[1] for row in db.bulk("key, item", "atlas_entries WHERE domain = ?", domain)
+    }
 
 
 def stock(db: Connection, domain: str, new: str, entries: Entries, refused: set[Item]) -> None:
@@ -91,32 +93,30 @@ def count_measured(db: Connection, domain: str) -> int:
     )
 
 
-def has(db: Connection, ids: Iterable[int]) -> bool:
-    chosen = "SELECT 1 FROM atlas_entries WHERE item IN (SELECT value FROM json_each(?))"
-    return bool(db.row(chosen, as_json(ids)))
-
-
 def read(db: Connection, domain: str, scene_numbers: Mapping[str, int]) -> Stocked:
     scenes = db.bulk("name, members", "scenes WHERE domain = ? AND members != ''", domain)
-    owners, members = _unpacked([(scene_numbers[n], ids) for n, ids in scenes if n in scene_numbers])
+    owners, members = _unpacked(
+        [(scene_numbers[n], ids) for n, ids in scenes if n in scene_numbers]
+    )
     starts = np.flatnonzero(np.diff(owners, prepend=-1))
     places = np.arange(len(owners)) - starts.repeat(np.diff(starts, append=len(owners)))
     own = "atlas_entries WHERE domain = ?"
     measured = "measured JOIN items ON id = item WHERE domain = ?"
     linked = [
-        row for source in (own, measured)
+        row
+        for source in (own, measured)
         for row in db.bulk("item, links", f"{source} AND links != ''", domain)
     ]
     sources, links = _unpacked(linked)
     graded = np.array(db.numbers("item << 3 | acclaim", f"{own} AND acclaim", domain), np.int64)
-    ids, fame = np.array(db.bulk("item, measured.fame", measured, domain)).reshape(-1, 2).T
+    fame: Floats = np.array(db.bulk("item, measured.fame", measured, domain)).reshape(-1, 2)
     return Stocked(
         np.column_stack([owners, members, places]),
         np.column_stack([sources, links >> 8]),
         (links & _STRONGEST).astype(np.float32) / _STRONGEST,
         np.column_stack([graded >> 3, graded & 7]),
-        ids.astype(np.int64),
-        fame,
+        fame[:, 0].astype(np.int64),
+        fame[:, 1],
     )
 
 
@@ -129,11 +129,20 @@ def _take_over(db: Connection, adopted: Sequence[Item], names: set[str]) -> None
         wording = old.wording if item.id in renamed else item.wording
         if old.confirmed and item.id not in renamed:
             # An old name still finds it, unless the atlas has given that name to another.
-            former = (n for n in (*old.aliases, old.name) if fold(n) != fold(item.name) and fold(n) not in names)
+            former = (
+                n
+                for n in (*old.aliases, old.name)
+                if fold(n) != fold(item.name) and fold(n) not in names
+            )
             aliases = tuple(dict.fromkeys((*item.aliases, *former)))
             wording = wording._replace(note=item.note or old.note, aliases=aliases)
         columns = {"genres": "\n".join(item.genres), "fame": item.fame, "confirmed": 1}
-        if (wording, item.genres, item.fame, True) != (old.wording, old.genres, old.fame, old.confirmed):
+        if (wording, item.genres, item.fame, True) != (
+            old.wording,
+            old.genres,
+            old.fame,
+            old.confirmed,
+        ):
             items.update(db, item.id, {**items.columns_of(wording), **columns, "panel": None})
     items.credit(
         db,
@@ -150,7 +159,9 @@ def _ranked(linked: Iterable[Item]) -> list[tuple[Item, float]]:
 
 
 def _packed(links: Iterable[tuple[Item, float]]) -> str:
-    return ",".join(str(to.id << 8 | round(strength * _STRONGEST)) for to, strength in links if to.id)
+    return ",".join(
+        str(to.id << 8 | round(strength * _STRONGEST)) for to, strength in links if to.id
+    )
 
 
 def _unpacked(lists: Sequence[Sequence[object]]) -> tuple[Ints, Ints]:

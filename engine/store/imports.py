@@ -85,14 +85,15 @@ def save(
             "UPDATE seeds SET position = position + ? WHERE member = ?", len(seeds), source.member
         )
         db.run(
-            """INSERT INTO seeds SELECT ?, value, key, ? FROM json_each(?) WHERE true
+            """INSERT INTO seeds (member, item, position, upload)
+               SELECT ?, value, key, ? FROM json_each(?) WHERE true
                ON CONFLICT DO UPDATE SET position = excluded.position""",
             source.member,
             source.upload,
             as_json(seeds),
         )
         db.run(
-            """DELETE FROM seeds WHERE member = ?1 AND item NOT IN
+            """DELETE FROM seeds WHERE member = ?1 AND NOT favourite AND item NOT IN
                (SELECT item FROM seeds WHERE member = ?1 ORDER BY position LIMIT ?2)""",
             source.member,
             _MOST_SEEDS_KEPT,

@@ -1,7 +1,7 @@
 """The catalogue's rows."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from engine.catalogue.item import Item, StoredItem, Wording
@@ -17,7 +17,16 @@ _COLUMNS = """id, domain, artist, name, note, year, genres, aliases, fame, confi
 _CHOSEN = "(SELECT value FROM json_each(?1))"
 _INSERTED = "id, domain, artist, name, note, year, genres, aliases, fame, confirmed, mbid"
 # Every table in which a row shows that somebody has a use for an entry.
-_USES = ("additions", "history", "ratings", "seeds", "listens", "notes")
+_USES = (
+    "additions",
+    "history",
+    "ratings",
+    "seeds",
+    "listens",
+    "notes",
+    "atlas_entries",
+    "measured",
+)
 _UNUSED = " AND ".join(f"NOT EXISTS (SELECT 1 FROM {t} WHERE item = items.id)" for t in _USES)
 _READ_AT_ONCE = 20_000
 
@@ -62,11 +71,10 @@ def related(db: Connection, ids: Iterable[int]) -> list[int]:
     )
 
 
-def stock(db: Connection, domain: Domain, starters: Callable[[], Sequence[Item]]) -> None:
-    """Give a new domain its first entries, and hold it to the scale that it was first used with."""
+def keep_scale(db: Connection, domain: Domain) -> None:
+    """Hold a domain to the scale that it was first used with."""
     fact = f"scale of {domain.name}"
     if (top := db.fact(fact)) is None:
-        insert(db, starters())
         db.set_fact(fact, domain.scale.high)
     elif top != domain.scale.high:
         raise RingoError(
@@ -75,7 +83,7 @@ def stock(db: Connection, domain: Domain, starters: Callable[[], Sequence[Item]]
         )
 
 
-def is_stocked(db: Connection, domain: Domain) -> bool:
+def has_scale(db: Connection, domain: Domain) -> bool:
     return bool(db.fact(f"scale of {domain.name}") == domain.scale.high)
 
 

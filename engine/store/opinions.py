@@ -1,6 +1,6 @@
 """What a member's scores and marks now are, and what they have told the interview."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -13,6 +13,7 @@ class Mark(StrEnum):
     MUST = "must"
     NEVER = "never"
     UNKNOWN = "unknown"
+    KNOWN = "known"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +36,15 @@ class Exported(NamedTuple):
     review: str | None
     signed: bool | None
     shared: bool | None
+
+
+class Leanings(NamedTuple):
+    """What steers a member's picks, apart from their scores."""
+
+    favourites: list[int]
+    known: list[int]
+    refused: list[int]
+    genres: list[str]
 
 
 def opinion(db: Connection, member: int, item: int) -> Opinion:
@@ -108,7 +118,44 @@ def everything(db: Connection, member: int) -> dict[int, Exported]:
 
 def seeds(db: Connection, member: int) -> list[int]:
     """What the interview asks about first."""
-    return db.column("SELECT item FROM seeds WHERE member = ? ORDER BY position", member)
+    return db.column(
+        "SELECT item FROM seeds WHERE member = ? ORDER BY NOT favourite, position", member
+    )
+
+
+def favourites(db: Connection, member: int) -> list[int]:
+    return db.column(
+        "SELECT item FROM seeds WHERE member = ? AND favourite ORDER BY position", member
+    )
+
+
+def add_favourites(db: Connection, member: int, items: Sequence[int]) -> None:
+    """They go first, and no longer with the import that may have brought them."""
+    db.run("UPDATE seeds SET position = position + ? WHERE member = ?", len(items), member)
+    db.run(
+        """REPLACE INTO seeds (member, item, position, favourite)
+           SELECT ?, value, key, 1 FROM json_each(?)""",
+        member,
+        as_json(items),
+    )
+
+
+def drop_favourites(db: Connection, member: int, items: Iterable[int]) -> None:
+    db.run(
+        """DELETE FROM seeds WHERE member = ? AND favourite
+           AND item IN (SELECT value FROM json_each(?))""",
+        member,
+        as_json(items),
+    )
+
+
+def leanings(db: Connection, member: int, domain: str) -> Leanings:
+    return Leanings(
+        favourites(db, member),
+        [*seeds(db, member), *marked(db, member, [Mark.KNOWN])],
+        marked(db, member, [Mark.NEVER]),
+        liked_genres(db, member, domain),
+    )
 
 
 def liked_genres(db: Connection, member: int, domain: str) -> list[str]:

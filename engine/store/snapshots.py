@@ -46,7 +46,8 @@ def read_hints(db: Connection, items: Ids) -> Hints:
 
     heard, listeners = _by_item(db, "listens", "member", among("listens"))
     links = np.column_stack(_by_item(db, "similar", "other", among("similar")))
-    return Hints(listeners, heard, links[np.isin(links[:, 1], items)])
+    links = links[np.isin(links[:, 1], items)]
+    return Hints(listeners, heard, np.concatenate([links, links[:, ::-1]]))
 
 
 def _by_item(db: Connection, table: str, number: str, items: Ids) -> tuple[Ids, Ids]:

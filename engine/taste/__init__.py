@@ -2,7 +2,8 @@
 
 from engine.taste.arrays import Bools, Floats, Ints, largest
 from engine.taste.community import ALGORITHMS, Community
-from engine.taste.inputs import Hints, ItemTable, Ratings, Seen, SeenScores, Wanted
+from engine.taste.data.scenes import prominence
+from engine.taste.inputs import Depth, Hints, ItemTable, Ratings, Seen, SeenScores, Setting, Wanted
 from engine.taste.results import (
     CONFIDENCES,
     Comparison,
@@ -11,6 +12,7 @@ from engine.taste.results import (
     Forecast,
     Forecasts,
     GroupPick,
+    Match,
     MemberStats,
     Neighbor,
     Neighborhood,
@@ -27,6 +29,7 @@ __all__ = [
     "Community",
     "Comparison",
     "Confidence",
+    "Depth",
     "Evidence",
     "Floats",
     "Forecast",
@@ -35,6 +38,7 @@ __all__ = [
     "Hints",
     "Ints",
     "ItemTable",
+    "Match",
     "MemberStats",
     "Neighbor",
     "Neighborhood",
@@ -43,6 +47,8 @@ __all__ = [
     "Reason",
     "Seen",
     "SeenScores",
+    "Setting",
     "Wanted",
     "largest",
+    "prominence",
 ]

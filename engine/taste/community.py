@@ -179,6 +179,18 @@ class Community:
         skipped, first = np.unique(self._items.known(list(unknown))), self._items.known(list(seeds))
         return self._interview.questions(self._matrix.row(member), wanted, skipped, first, count)
 
+    def screenful(
+        self, member: int, wanted: Wanted, unknown: Collection[int] = (), count: int = 24
+    ) -> list[int]:
+        """Names to tick as known: likely ones, but from all over."""
+        return self.questions(
+            member, wanted, [*unknown, *wanted.known, *wanted.favourites], (), count
+        )
+
+    def matching(self, wanted: Wanted) -> Ints:
+        """The ids of the items that a list may hold."""
+        return np.flatnonzero(self._items.matching(wanted))
+
     def related(self, item: int, allowed: Bools | None, count: int = 6) -> list[int]:
         return self._picker.related(item, allowed, count) if item in self._items else []
 

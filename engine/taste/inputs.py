@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -25,9 +26,14 @@ class ItemTable:
     items: Ints
     parents: Ints  # an album's artist, otherwise 0
     genres: Ints  # rows of (item, genre)
-    fame: Floats  # 0 to 1: how widely known the starter list believes the item is
+    fame: Floats  # 0 to 1: how widely known the atlas believes the item is
     # Rows of (album, artist), for each artist of a joint credit after the first.
     partners: Ints = field(default_factory=lambda: np.zeros((0, 2), np.int64))
+    # For each item, with 0 where it is not known: its year, and the atlas's grade from 1 to 5.
+    years: Ints | None = None
+    acclaim: Floats | None = None
+    # Rows of (scene, item, place), where both scenes and places count from 0.
+    scenes: Ints = field(default_factory=lambda: np.zeros((0, 3), np.int64))
 
     @classmethod
     def flat(cls, item_ids: Ints | Sequence[int]) -> Self:
@@ -42,7 +48,8 @@ class Hints:
 
     listeners: Ints
     items: Ints  # a favourite of the listener in the same row
-    links: Ints  # rows of two similar artists
+    links: Ints  # rows of an artist, and one whom their fans are likely to love
+    strengths: Floats | None = None  # of each link, up to 1
 
     @classmethod
     def none(cls) -> Self:
@@ -62,6 +69,23 @@ class Seen(NamedTuple):
 SeenScores = Callable[[Ints], Seen]
 
 
+class Depth(StrEnum):
+    WELL_KNOWN = "well known"
+    DEEPER = "deeper"
+    OBSCURE = "obscure"
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """Where and when the items must be from."""
+
+    scenes: Sequence[int] = ()  # any of these
+    years: tuple[int, int] | None = None
+    # By scene, how far it is of the wanted years and places. NaN where it does not say.
+    of_years: Floats | None = None
+    of_places: Floats | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Wanted:
     """Which items a list may hold, and what it should lean toward."""
@@ -73,3 +97,9 @@ class Wanted:
     adventurous: bool = False
     liked_genres: Sequence[int] = ()
     seen: SeenScores | None = None
+    styles: Sequence[int] = ()  # genres, of which an item must have one
+    setting: Setting | None = None
+    depth: Depth | None = None  # None suits the member
+    # What the member loves, and what they merely know, without having rated it.
+    favourites: Sequence[int] = ()
+    known: Sequence[int] = ()

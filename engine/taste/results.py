@@ -21,12 +21,23 @@ CONFIDENCES = tuple(Confidence)
 
 class Reason(StrEnum):
     SIMILAR_TO = "similar to"
+    SCENE = "scene"
     NEIGHBORS = "neighbors"
+    ONE_NEIGHBOR = "one neighbor"
     SAME_ARTIST = "same artist"
     GENRE = "genre"
     POPULAR = "popular"
     FAMOUS = "famous"
+    ACCLAIMED = "acclaimed"
     ADVENTURE = "adventure"
+
+
+class Match(StrEnum):
+    """How much of what the member likes points to a pick."""
+
+    STRONG = "strong match"
+    GOOD = "good match"
+    LONG_SHOT = "long shot"
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,8 +106,11 @@ class Pick:
     item: int
     forecast: Forecast
     reason: Reason
-    because: int | None = None  # an item, for SIMILAR_TO and SAME_ARTIST
+    because: int | None = None  # an item, for SIMILAR_TO, SCENE and SAME_ARTIST
     genre: int | None = None  # for GENRE
+    scene: int | None = None  # for SCENE
+    neighbor: int | None = None  # for ONE_NEIGHBOR
+    match: Match = Match.LONG_SHOT
 
 
 @dataclass(frozen=True, slots=True)

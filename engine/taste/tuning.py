@@ -186,6 +186,15 @@ class Linking:
     KEPT_LINKS = 100
 
 
+class Knowing:
+    """What the atlas says goes with what."""
+
+    # This far down a scene or a list of links, a name counts half as much as the first.
+    HALF_PLACE = 8
+    # An artist is of a place or an era if this share of their scenes is.
+    BELONGING = 0.4
+
+
 class Interests:
     """How attention is shared between company, genres, artists and renown."""
 

@@ -16,7 +16,6 @@ from engine.catalogue.identifiers import Identifiers
 from engine.catalogue.item import Item, Wording
 from engine.catalogue.matching import Doubt, Matcher, Naming
 from engine.catalogue.names import fold
-from engine.catalogue.starter_lists import starter_items
 from engine.collector import collector_paused
 from engine.domains import Domain
 from engine.errors import RingoError
@@ -57,13 +56,6 @@ class Gate(Part):
         super().__init__(core)
         # Between looking for a twin and saving a draft, no other entry may come in.
         self._turn = asyncio.Lock()
-
-    async def stock(self) -> None:
-        for domain in self.domains.values():
-            if not await self.db.read(items.is_stocked, domain):
-                await self.db.write_unwatched(
-                    items.stock, domain, partial(starter_items, domain.name)
-                )
 
     def check_not_hidden(self, viewer: Viewer, item: Item) -> None:
         if self.visibility.is_hidden(viewer.server, item):
@@ -209,6 +201,19 @@ class Gate(Part):
             result = await self.db.write_unwatched(write)
             await self.state.reload()
         return result
+
+    def refused(self, drafts: Iterable[Item]) -> set[Item]:
+        """Those of the atlas's new entries that the operator has removed, in whole or in part."""
+        return {
+            draft
+            for draft in (drafts if self.state.memory.sanctions.removed_names else ())
+            if any(not one.id and self._is_removed(one) for one in (draft, *draft.credits))
+        }
+
+    async def admit_in_bulk(self, write: Then) -> None:
+        """Save entries that need nobody's word. Memory has them once it has been reloaded."""
+        async with self._turn:
+            await self.db.write_unwatched(write)
 
     def _reading(
         self, viewer: Viewer | None

@@ -15,6 +15,7 @@ from engine.domains import Domain
 from engine.errors import RingoError
 from engine.service.access.viewer import Viewer
 from engine.service.catalogue.gate import Gate
+from engine.service.catalogue.styles import StyleGuide
 from engine.service.part import Core, Part
 from engine.store import opinions
 
@@ -43,8 +44,9 @@ class Unclear(RingoError):
 
 
 class Names(Part):
-    def __init__(self, core: Core, gate: Gate) -> None:
+    def __init__(self, core: Core, styles: StyleGuide, gate: Gate) -> None:
         super().__init__(core)
+        self._styles = styles
         self._gate = gate
 
     async def get(self, viewer: Viewer, item_id: int) -> Item:
@@ -113,12 +115,16 @@ class Names(Part):
 
     def genres(self, domain: Domain, typed: str = "") -> list[str]:
         plain = _plain(typed)
-        return [genre for genre in self.catalogue.genres(domain.name) if plain in _plain(genre)]
+        meant = self._styles.style(domain, typed)
+        found = [one for one in self._styles.all(domain) if one == meant or plain in _plain(one)]
+        return sorted(found, key=lambda genre: genre != meant)
 
     def genre(self, domain: Domain, typed: str) -> str:
         """The genre in its proper spelling; "" stands for any."""
         if not typed:
             return ""
+        if style := self._styles.style(domain, typed):
+            return style
         alike = self.genres(domain, typed)
         for genre in alike:
             if _plain(genre) == _plain(typed) or len(alike) == 1:

@@ -66,7 +66,11 @@ class Stocking(Part):
             atlas.Measured(
                 item,
                 artists[at].fame,
-                [(found[to], min(power, 1)) for to, power in artists[at].links if to in found and power > 0],
+                [
+                    (found[to], min(power, 1))
+                    for to, power in artists[at].links
+                    if to in found and power > 0
+                ],
             )
             for at, item in found.items()
         ]

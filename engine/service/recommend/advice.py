@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from engine.catalogue.catalogue import genre_id
+import numpy as np
+
+from engine.atlas.scenes import Years
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.errors import RingoError
@@ -13,7 +15,7 @@ from engine.service.reviews import Review, Reviews
 from engine.service.state.models import Model
 from engine.store import opinions
 from engine.store.opinions import Mark
-from engine.taste import Evidence, Forecast, Pick, Reason, Wanted
+from engine.taste import Depth, Evidence, Forecast, Match, Pick, Reason, Setting, Wanted
 
 PICKS = 8
 
@@ -28,6 +30,14 @@ class Wish:
     like: Item | None = None
     adventurous: bool = False
     avoid: bool = False
+    # A pick has one of the styles, is from one of the places and the years, and is in one of the
+    # scenes. Each is named as `StyleGuide` gives it.
+    styles: tuple[str, ...] = ()
+    years: Years | None = None
+    places: tuple[str, ...] = ()
+    scenes: tuple[str, ...] = ()
+    # None suits how deep the member already digs.
+    depth: Depth | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +59,11 @@ class Suggestion:
     because: Item | None
     genre: str
     reviews: list[Review]
+    # For SCENE, the scene that it shares with `because`.
+    scene: str = ""
+    # For ONE_NEIGHBOR, the open member who loves it.
+    neighbor: str = ""
+    match: Match = Match.LONG_SHOT
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +71,7 @@ class Suggestions:
     picks: list[Suggestion]
     rated: int
     more: bool
+    favourites: int = 0
 
     @property
     def personal(self) -> bool:
@@ -105,8 +121,7 @@ class Advice(Part):
     ) -> Suggestions:
         """One page of picks, without what the member has rated or ruled out."""
         member, seen = viewer.member, self.visibility.seen(viewer)
-        refused = await self.db.read(opinions.marked, member, [Mark.NEVER])
-        wanted = await self.wanted(viewer, wish, [*refused, *skip])
+        wanted = await self.wanted(viewer, wish, skip)
         start, end = page * PICKS, (page + 1) * PICKS
 
         def choose(model: Model) -> tuple[list[Pick], int]:
@@ -118,7 +133,7 @@ class Advice(Part):
         picks, rated = await self.models.ask(wish.domain.name, choose)
         shown = await self.visibility.shown(viewer, (pick.item for pick in picks[start:end]))
         reviews = await self._reviews.of_each(viewer, list(shown.values()), 1)
-        genres = self.catalogue.genre_names(wish.domain.name)
+        genres = self.state.atlases[wish.domain.name].styles.names()
         by_item = {pick.item: pick for pick in picks}
 
         def because(pick: Pick) -> Item | None:
@@ -132,7 +147,7 @@ class Advice(Part):
             for item, written in zip(shown.values(), reviews, strict=True)
             if (pick := by_item.get(item.id))
         ]
-        return Suggestions(suggestions, rated, more=len(picks) > end)
+        return Suggestions(suggestions, rated, len(picks) > end, len(wanted.favourites))
 
     async def queue(self, viewer: Viewer, domain: Domain) -> list[tuple[Item, Forecast]]:
         """The member's must-hear list, the most promising first."""
@@ -149,15 +164,46 @@ class Advice(Part):
     async def wanted(self, viewer: Viewer, wish: Wish, skip: Iterable[int] = ()) -> Wanted:
         """A wish in the terms that the maths takes."""
         wish.domain.check_albums(wish.albums)
-        liked = await self.db.read(opinions.liked_genres, viewer.member, wish.domain.name)
+        domain, catalogue = wish.domain.name, self.catalogue
+        leanings = await self.db.read(opinions.leanings, viewer.member, domain)
         allowed = self.visibility.catalogue_of(viewer).copy()
         allowed[list(self.catalogue.placeholders)] = False
-        allowed[[item.id for item in self.catalogue.each(skip)]] = False
+        allowed[[item.id for item in catalogue.each(skip)]] = False
+        allowed[self.with_albums(leanings.refused)] = False
+        styles = self.state.atlases[domain].styles
+
+        def number(name: str) -> int:
+            return styles.number(styles.find(name) or name)
+
+        def ids(stored: Iterable[int]) -> list[int]:
+            return list({item.id: 0 for item in catalogue.each(stored) if item.domain == domain})
+
         return Wanted(
             allowed,
             albums=wish.albums,
-            genre=genre_id(wish.genre) if wish.genre else None,
+            genre=number(wish.genre) if wish.genre else None,
             like=wish.like.id if wish.like else None,
             adventurous=wish.adventurous,
-            liked_genres=tuple(map(genre_id, liked)),
+            liked_genres=tuple(map(number, leanings.genres)),
+            styles=tuple(map(number, wish.styles)),
+            setting=self._setting(wish),
+            depth=wish.depth,
+            favourites=ids(leanings.favourites),
+            known=ids(leanings.known),
+        )
+
+    def with_albums(self, marked: Iterable[int]) -> list[int]:
+        """A mark on an artist covers their albums."""
+        items = self.catalogue.each(marked)
+        return [one.id for item in items for one in (item, *self.catalogue.albums(item))]
+
+    def _setting(self, wish: Wish) -> Setting | None:
+        if not (wish.years or wish.places or wish.scenes):
+            return None
+        atlas, years, places = self.state.atlases[wish.domain.name], wish.years, wish.places
+        return Setting(
+            [atlas.scene_numbers.get(name, -1) for name in wish.scenes],
+            years,
+            np.array([s.share_during(years) for s in atlas.scenes], float) if years else None,
+            np.array([s.share_in(places) for s in atlas.scenes], float) if places else None,
         )

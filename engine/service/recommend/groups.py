@@ -60,7 +60,9 @@ class Groups(Part):
         # One "not interested" is a veto among friends; a whole server needs a tenth of its own.
         vetoes = 1 if len(members) <= LARGEST_GROUP else len(members) // 10
         refused = await self.db.read(opinions.refused_by, members, vetoes)
-        wanted = await self._advice.wanted(channel, wish, [*refused, *skip])
+        wanted = await self._advice.wanted(
+            channel, wish, [*self._advice.with_albums(refused), *skip]
+        )
         picks = await self.models.ask(
             wish.domain.name, lambda model: model.community.together(members, wanted, PICKS)
         )

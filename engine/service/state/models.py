@@ -13,26 +13,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-import numpy as np
-
 from engine.periods import DAY, is_waiting
-from engine.scale import Scale
-from engine.tallies import Scores, Tallies
-from engine.taste import Community, Hints, ItemTable, Ratings
+from engine.service.state.snapshots import Snapshot
+from engine.tallies import Tallies
+from engine.taste import Community
 
 log = logging.getLogger(__name__)
-
-
-class Snapshot(NamedTuple):
-    scale: Scale
-    scores: Scores
-    items: ItemTable
-    hints: Hints
-
-    @property
-    def ratings(self) -> Ratings:
-        scores = self.scores
-        return Ratings(scores.members, scores.items, scores.tenths / np.float32(10))
 
 
 class Model(NamedTuple):

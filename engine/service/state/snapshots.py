@@ -34,7 +34,10 @@ class Snapshot(NamedTuple):
 def read_snapshot(db: Connection, domain: Domain, catalogue: Catalogue, atlas: Atlas) -> Snapshot:
     table = catalogue.table(domain.name, atlas.styles.numbers)
     ids = table.items.astype(np.int64)
-    hints, stocked = snapshots.read_hints(db, ids), stored_atlas.read(db, domain.name, atlas.scene_numbers)
+    hints, stocked = (
+        snapshots.read_hints(db, ids),
+        stored_atlas.read(db, domain.name, atlas.scene_numbers),
+    )
     # By id, the entry of this table that it leads to, or else 0.
     listed = np.zeros(len(survivors := catalogue.survivors.copy()) + 1, np.int64)
     listed[ids] = ids

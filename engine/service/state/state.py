@@ -4,16 +4,20 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
-from engine.catalogue.catalogue import Catalogue, genre_id
+from engine.atlas.atlas import Atlas
+from engine.atlas.styles import Styles
+from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.item import Item
 from engine.collector import collector_paused
 from engine.domains import DEFAULT_DOMAIN, Domains
 from engine.service.state.memberships import Memberships
-from engine.service.state.models import Model, Models, Snapshot
-from engine.store import changes, snapshots
+from engine.service.state.models import Model, Models
+from engine.service.state.snapshots import Snapshot, read_snapshot
+from engine.store import changes
 from engine.store.changes import Changes
 from engine.store.connection import Connection
 from engine.store.database import Database
@@ -57,9 +61,15 @@ class Memory:
 
 class State:
     def __init__(
-        self, db: Database, domains: Domains, algorithm: str, now: Callable[[], float]
+        self,
+        db: Database,
+        domains: Domains,
+        algorithm: str,
+        now: Callable[[], float],
+        atlas: Path | None = None,
     ) -> None:
         self.db, self.domains, self.now = db, domains, now
+        self.atlases = {name: Atlas(name, atlas) for name in domains}
         self.memory = Memory(domains)
         self.models = Models(self.snapshot, algorithm, now)
         self._version_seen = 0
@@ -97,7 +107,9 @@ class State:
             self._missed.append(changed)
         gone, learnt = self.memory.apply(changed)
         for domain, items in _by_domain(learnt).items():
-            self.models.tell(domain, partial(_list_items, items), weight=0)
+            self.models.tell(
+                domain, partial(_list_items, self.atlases[domain].styles, items), weight=0
+            )
         if changed.scores:
             self._mirror_scores(changed.scores, gone)
         for domain, items in _by_domain(gone).items():
@@ -123,15 +135,9 @@ class State:
             self.models.tell(domain, partial(_rate, scores.at(np.array(chosen))), len(chosen))
 
     async def snapshot(self, domain: str) -> Snapshot:
-        catalogue = self.memory.catalogue
-
-        def read(db: Connection) -> Snapshot:
-            table = catalogue.table(domain)
-            ids = table.items.astype(np.int64)
-            scores, hints = snapshots.read_domain(db, ids), snapshots.read_hints(db, ids)
-            return Snapshot(self.domains[domain].scale, scores, table, hints)
-
-        return await self.db.read_long(read)
+        return await self.db.read_long(
+            read_snapshot, self.domains[domain], self.memory.catalogue, self.atlases[domain]
+        )
 
 
 def _by_domain(items: Sequence[Item]) -> dict[str, list[Item]]:
@@ -141,10 +147,10 @@ def _by_domain(items: Sequence[Item]) -> dict[str, list[Item]]:
     return grouped
 
 
-def _list_items(items: Sequence[Item], model: Model) -> None:
+def _list_items(styles: Styles, items: Sequence[Item], model: Model) -> None:
     for item in items:
         artist = item.artist.id if item.artist else 0
-        model.community.add_item(item.id, artist, tuple(map(genre_id, item.styles)))
+        model.community.add_item(item.id, artist, styles.numbers(item.styles))
 
 
 def _unlist_items(items: Sequence[Item], model: Model) -> None:

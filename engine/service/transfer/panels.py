@@ -84,7 +84,10 @@ class Panels(Part):
         names = [(artist, "") for artist in artists]
         panel = Panel(list(archive.listeners), names, people, items, np.zeros(len(pairs)), [])
         # Tags are free text, so only those that the catalogue has as genres count.
-        known = {genre.replace("-", " "): genre for genre in self.catalogue.genres(domain.name)}
+        known = {
+            genre.replace("-", " "): genre
+            for genre in self.state.atlases[domain.name].styles.parents
+        }
         tags = ([tag.replace("-", " ") for tag in archive.tags.get(a, ())] for a in artists)
         genres = [[known[tag] for tag in dict.fromkeys(own) if tag in known] for own in tags]
         crowd = _Crowd(panel, None, [Naming(artist) for artist in artists], genres)

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine.taste.arrays import Bools, Floats, Ints, grown, places_in
-from engine.taste.inputs import ItemTable, Wanted
+from engine.taste.data.scenes import Scenes
+from engine.taste.inputs import ItemTable, Setting, Wanted
+from engine.taste.tuning import Knowing
 
 
 class Items:
@@ -18,6 +20,13 @@ class Items:
         self.listed: Bools = np.zeros(size, bool)
         self.parents: Ints = np.zeros(size, np.int32)
         self.fame: Floats = np.zeros(size, np.float32)
+        self.years: Ints = np.zeros(size, np.int16)
+        self.acclaim: Floats = np.zeros(size, np.float32)
+        self.scenes = Scenes(item_table.scenes, size)
+        if item_table.years is not None:
+            self.years[item_table.items] = item_table.years
+        if item_table.acclaim is not None:
+            self.acclaim[item_table.items] = item_table.acclaim
         if len(item_table.items):
             self.listed[item_table.items] = True
             self.parents[item_table.items] = item_table.parents
@@ -64,6 +73,7 @@ class Items:
         if item >= len(self):
             self.listed, self.parents = grown(self.listed, item + 1), grown(self.parents, item + 1)
             self.fame, self.genres = grown(self.fame, item + 1), grown(self.genres, item + 1)
+            self.years, self.acclaim = grown(self.years, item + 1), grown(self.acclaim, item + 1)
 
     def known(self, ids: Ints | Sequence[int]) -> Ints:
         """The ids as an array that is safe to index with."""
@@ -89,8 +99,36 @@ class Items:
             matches[: len(wanted.allowed)] &= wanted.allowed[: len(matches)]
             matches[len(wanted.allowed) :] = False
         if wanted.genre is not None:
-            matches &= (self.genres == wanted.genre).any(axis=1)
+            matches &= self.of_genres([wanted.genre])
+        if len(wanted.styles):
+            matches &= self.of_genres(wanted.styles)
+        if wanted.setting:
+            ids = np.flatnonzero(matches)
+            matches[ids] = self._are_from(ids, wanted.setting)
         return matches
+
+    def of_genres(self, genres: Sequence[int]) -> Bools:
+        """By item id, whether it has any of these."""
+        found = np.zeros(len(self), bool)
+        found[
+            np.flatnonzero(np.isin(self.genres, genres, kind="sort"))
+            // max(self.genres.shape[1], 1)
+        ] = True
+        return found
+
+    def _are_from(self, ids: Ints, setting: Setting) -> Bools:
+        """An album is of its artist's scenes, but of its own year."""
+        families, fits = self.families(ids), np.ones(len(ids), bool)
+        if len(setting.scenes):
+            chosen = np.isin(np.arange(self.scenes.count), setting.scenes)
+            fits &= self.scenes.mean(chosen.astype(np.float32), families) > 0
+        if setting.of_places is not None:
+            fits &= self.scenes.mean(setting.of_places, families) >= Knowing.BELONGING
+        if setting.years and setting.of_years is not None:
+            years, (first, last) = self.years[ids], setting.years
+            of_era = self.scenes.mean(setting.of_years, families) >= Knowing.BELONGING
+            fits &= np.where(years > 0, (years >= first) & (years <= last), of_era)
+        return fits
 
     def genre_totals(self, ids: Ints, values: Floats) -> Floats:
         """By genre, the sum of the values of the items that have it."""

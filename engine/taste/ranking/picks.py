@@ -35,6 +35,7 @@ class Picker:
         taste = self._model.taste(row)
         open_ = self._items.matching(wanted)
         open_[self._matrix.item_ids[taste.own.columns]] = False
+        open_[self._items.known([*wanted.favourites, *wanted.known])] = False
         leads = self._candidates.leads(taste.own, wanted.liked_genres if side > 0 else (), side)
         if wanted.like is None:
             interest = self._candidates.of(leads, albums=wanted.albums)

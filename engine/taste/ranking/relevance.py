@@ -127,7 +127,7 @@ class Relevance:
         ids, places = np.unique(pairs.ravel(), return_inverse=True)
         ones = np.ones(len(places) // 2, np.float32)
         links = sparse.csr_array((ones, (places[::2], places[1::2])), shape=(len(ids), len(ids)))
-        return cls(ids, SparseLinks(links + links.T))
+        return cls(ids, SparseLinks(links))
 
     def shares(self, sources: Ints, weights: Floats, size: int) -> Floats:
         """By item id, its share of what the sources lead to; all zero if they lead nowhere."""

@@ -302,8 +302,8 @@ class Community(RuleBasedStateMachine):
 
 
 @pytest.fixture(autouse=True)
-def _empty_catalogue(monkeypatch):
-    monkeypatch.setattr("engine.service.catalogue.gate.starter_items", lambda _: [])
+def _empty_catalogue(monkeypatch, tmp_path):
+    monkeypatch.setattr("engine.atlas.atlas.SHIPPED", tmp_path)
 
 
 def run_machine(examples):
