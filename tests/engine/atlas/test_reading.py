@@ -44,6 +44,7 @@ def test_a_style_covers_those_below_it_even_if_the_tree_has_a_loop(tmp_path):
     assert styles.covering(["ay ay", "other"]) == ["a", "other", "b", "c"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("domain", ["music", "films", "books"])
 def test_the_shipped_files_keep_to_the_format(domain):
     for kind, shape in SHAPES.items():
@@ -53,7 +54,9 @@ def test_the_shipped_files_keep_to_the_format(domain):
     assert (used | set(atlas.styles.parents.values())) - {""} <= set(atlas.styles.parents)
     assert len(atlas.scene_numbers) == len(atlas.scenes)
     assert len(atlas.styles.broad) <= 25
-    assert [old for old in lines(FIRST_RELEASE / domain, "styles") if not atlas.styles.find(old)] == []
+    assert [
+        old for old in lines(FIRST_RELEASE / domain, "styles") if not atlas.styles.find(old)
+    ] == []
 
 
 @pytest.mark.slow

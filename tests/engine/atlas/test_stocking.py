@@ -24,14 +24,23 @@ async def picks(place, account=1, **wish):
 
 async def test_members_entries_are_adopted_with_their_ids_and_scores(opened):
     async with opened() as place:
-        rows = "music,slowdive,,7\nmusic,slowdive,souvlaki,6\nmusic,きのこ帝国,,5\nmusic,Lush,,4,,a joke\n"
+        rows = "music,slowdive,,7\nmusic,slowdive,souvlaki,6\nmusic,きのこ帝国,,5\n"
+        rows += "music,Lush,,4,,a joke\n"
         await place.bring(1, rows)
         before = [(await place.find(1, name)).id for name in ("slowdive", "きのこ帝国")]
     async with opened(**MUSIC) as place:
         assert [(await place.find(2, name)).id for name in ("Slowdive", "Kinoko Teikoku")] == before
-        assert await place.scores(1) == {"Slowdive": 7, "Souvlaki": 6, "Kinoko Teikoku": 5, "Lush": 4}
+        assert await place.scores(1) == {
+            "Slowdive": 7,
+            "Souvlaki": 6,
+            "Kinoko Teikoku": 5,
+            "Lush": 4,
+        }
         assert (await place.find(2, "Slowdive")).genres == ("shoegaze",)
-        assert {(one.note, one.confirmed) for one in named(place, "Lush")} == {("", True), ("a joke", False)}
+        assert {(one.note, one.confirmed) for one in named(place, "Lush")} == {
+            ("", True),
+            ("a joke", False),
+        }
 
 
 @pytest.mark.parametrize("from_the_first_release", [False, True])
@@ -74,7 +83,11 @@ async def test_picks_keep_to_a_style_a_place_an_era_or_a_scene(opened):
         florida = {"Death", "Morbid Angel", "Obituary", "Deicide", "Atheist"}
         assert await picks(place, genre="metal") == florida
         assert await picks(place, scenes=("Florida death metal",)) == florida
-        assert await picks(place, places=("Japan",)) == {"Kinoko Teikoku", "Tokyo Shoegazer", "Ride"}
+        assert await picks(place, places=("Japan",)) == {
+            "Kinoko Teikoku",
+            "Tokyo Shoegazer",
+            "Ride",
+        }
         nineties = await picks(place, styles=("shoegaze",), years=(1990, 1999))
         assert nineties == {"Slowdive", "Ride", "Lush", "Chapterhouse"}
         assert await picks(place, albums=True, years=(1995, 1995)) == {"Symbolic", "Pygmalion"}
@@ -84,7 +97,11 @@ async def test_picks_keep_to_a_style_a_place_an_era_or_a_scene(opened):
 async def test_measurements_extend_the_atlas_and_can_be_removed(opened):
     async with opened(**MUSIC) as place:
         stocking = place.ringo.stocking
-        measured = [Measurement("death", 1, [(1, 1)]), Measurement("Newcomer", 0.2), Measurement("Kept", 0.1)]
+        measured = [
+            Measurement("death", 1, [(1, 1)]),
+            Measurement("Newcomer", 0.2),
+            Measurement("Kept", 0.1),
+        ]
         assert await stocking.measure(place.music, measured) == 3
         assert "Newcomer" in await picks(place, like=await place.find(1, "Death"))
         await place.rate(1, "Kept", 5)
