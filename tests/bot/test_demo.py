@@ -13,6 +13,7 @@ from tests.cogs.stage import Shown, answer
 RINGO = [sys.executable, "-c", "from bot.cli import main; main()"]
 
 
+@pytest.mark.slow
 async def test_a_newcomer_gets_labelled_personal_picks_with_reviews(data_folder):
     async with (
         await Ringo.open(data_folder) as ringo,
@@ -56,6 +57,7 @@ def test_the_page_is_served_from_a_file_of_ratings_and_leaves_nothing_behind(tmp
     ("options", "cause"),
     [(["--ratings", "absent.csv"], "go together"), (["--domain", "cheese"], "no domain called")],
 )
+@pytest.mark.slow
 def test_a_mistake_is_one_sentence(options, cause):
     ran = subprocess.run([*RINGO, "demo", "--no-browser", *options], capture_output=True, text=True)
     assert ran.returncode == 1

@@ -126,6 +126,7 @@ def test_a_name_is_never_written_as_a_formula(tmp_path):
 
 
 @pytest.mark.parametrize("rows", [two_camps()[:120], [("alone", item, 7) for item in range(5)]])
+@pytest.mark.slow
 def test_the_report_has_three_pictures(tmp_path, rows):
     save("all.csv", FLAT, rows)
     run("all.csv --scale 1 7 --report new/report")

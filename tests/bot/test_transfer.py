@@ -52,14 +52,14 @@ SAMPLES = {
         '1,Nina,Simone,"""Wild"" Nights",1966,10,o\n'
         "2,The,Raincoats,Odyshape,1981,7,n\n"
         "3,,Iron &amp; Wine,Woman King,2005,4,n\n"
-        "4,,細野晴臣,はらいそ,1978,9,o\n"
+        "4,,硝子の鰻,はらいそ,1978,9,o\n"
         "5,,+/-,You Are Here,2003,1,n\n"
         "6,,Wire,Send,2003,0,w\n",
         {
             ("Nina Simone", '"Wild" Nights', "7", ""),
             ("The Raincoats", "Odyshape", "5", ""),
             ("Iron & Wine", "Woman King", "3", ""),
-            ("細野晴臣", "はらいそ", "6.3", ""),
+            ("硝子の鰻", "はらいそ", "6.3", ""),
             ("'+/-", "You Are Here", "1", ""),
             ("Wire", "Send", "", "must"),
         },

@@ -11,6 +11,8 @@ from tests.bot.loopback.host import until
 from tests.bot.loopback.payloads import APPLICATION, OTHER_SERVER
 from tests.bot.loopback.server import TOKEN
 
+pytestmark = pytest.mark.slow
+
 ENDLESS_FIT = """
 import time
 from engine.taste import Community
@@ -63,7 +65,6 @@ async def test_it_logs_in_syncs_once_answers_and_stops(host, discord):
     assert {"rate", "suggest", "mod"} <= {command["name"] for command in commands}
 
 
-@pytest.mark.slow
 async def test_commands_are_synced_again_when_user_install_is_turned_off(host, discord):
     await (await host.start()).stop()
     del discord.application["integration_types_config"]["1"]
@@ -76,25 +77,21 @@ async def test_commands_are_synced_again_when_user_install_is_turned_off(host, d
     ("token", "cause"),
     [("", "is not set"), ("stale.token", "rejected"), ("two words", "stray character")],
 )
-@pytest.mark.slow
 async def test_a_bad_token_changes_nothing(host, token, cause):
     assert cause in refusal(await host.ringo("run", DISCORD_TOKEN=token))
     assert not list(host.folder.iterdir())
 
 
-@pytest.mark.slow
 async def test_a_token_that_was_reset_is_refused(host):
     await (await host.start()).stop()
     assert "rejected" in refusal(await host.ringo("run", DISCORD_TOKEN="stale.token"))
 
 
-@pytest.mark.slow
 async def test_an_unwritable_folder_is_refused(host):
     (host.folder / "file").touch()
     assert "cannot write" in refusal(await host.ringo("run", RINGO_DATA="file/data"))
 
 
-@pytest.mark.slow
 async def test_a_damaged_database_is_refused_and_left_alone(host):
     host.data.mkdir()
     host.database.write_bytes(b"not a database" * 100)
@@ -102,7 +99,6 @@ async def test_a_damaged_database_is_refused_and_left_alone(host):
     assert host.database.read_bytes() == b"not a database" * 100
 
 
-@pytest.mark.slow
 async def test_a_second_bot_on_the_folder_is_refused(host, discord):
     await host.start()
     assert "already running" in refusal(await host.ringo("run"))
@@ -110,14 +106,12 @@ async def test_a_second_bot_on_the_folder_is_refused(host, discord):
     assert "Your score" in (await discord.command(1, "rate", name="Prince", score="6")).text
 
 
-@pytest.mark.slow
 async def test_it_stops_in_the_middle_of_a_fit(host):
     bot = await host.start(prelude=ENDLESS_FIT)
     await bot.says("fitting")
     assert (await bot.stop()).status == 0
 
 
-@pytest.mark.slow
 async def test_a_request_in_hand_is_answered_before_it_stops(host, discord):
     bot = await host.start()
     with closing(sqlite3.connect(host.database)) as other:
@@ -132,7 +126,6 @@ async def test_a_request_in_hand_is_answered_before_it_stops(host, discord):
     assert (await bot.finished()).status == 0
 
 
-@pytest.mark.slow
 async def test_it_runs_as_many_shards_as_discord_asks_for(host, discord):
     discord.gateway.shards = 2
     await host.start()
@@ -142,7 +135,6 @@ async def test_it_runs_as_many_shards_as_discord_asks_for(host, discord):
     assert "Your score" in elsewhere.text
 
 
-@pytest.mark.slow
 async def test_it_waits_when_the_days_connections_run_low(host, discord):
     discord.start_limit["remaining"] = 5
     bot = await host.spawn("run")
@@ -151,7 +143,6 @@ async def test_it_waits_when_the_days_connections_run_low(host, discord):
     assert not discord.gateway.identified
 
 
-@pytest.mark.slow
 async def test_tokens_are_struck_from_the_log(host, discord):
     bot = await host.start(prelude=CARELESS_LOGGING)
     await discord.command(1, "help")
