@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import logging
 import shutil
 from pathlib import Path
@@ -38,6 +39,13 @@ def small_atlas():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("engine.atlas.atlas.SHIPPED", Path(__file__).parent / "atlas")
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def fewer_collections():
+    """As in the running bot: what has been imported lasts, and need not be walked again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

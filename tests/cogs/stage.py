@@ -231,7 +231,7 @@ class Stage:
 class _Env(simcord.Env):
     async def _settle_internal(self, **options):
         """SimCord looks every 50 ms for the bot to have finished, which is most of a test."""
-        await super()._settle_internal(**options | {"idle": 0.004})
+        await super()._settle_internal(**options | {"idle": 0.008})
 
 
 @asynccontextmanager
