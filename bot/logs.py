@@ -8,7 +8,8 @@ import threading
 log = logging.getLogger(__name__)
 
 # An interaction's token lets anyone post as the bot, and a failed request quotes its address.
-_INTERACTION_TOKEN = re.compile(r"(/(?:interactions|webhooks)/\d+/)[^/\s'\"?]+")
+# So would Last.fm's, which holds the operator's key.
+_IN_AN_ADDRESS = re.compile(r"(/(?:interactions|webhooks)/\d+/|api_key=)[^/\s'\"?&]+")
 
 
 class Redacting(logging.Formatter):
@@ -20,7 +21,7 @@ class Redacting(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         text = super().format(record).replace(self._token, "[token]")
-        return _INTERACTION_TOKEN.sub(r"\1[token]", text)
+        return _IN_AN_ADDRESS.sub(r"\1[token]", text)
 
 
 def start_logging(token: str) -> None:

@@ -21,7 +21,6 @@ from bot.settings import Settings
 from cogs.framework.permissions import invite_link
 from engine.errors import RingoError
 from engine.periods import HOUR
-from engine.service.catalogue.lookups import Online
 from engine.service.ringo import Ringo
 from engine.store.connection import DATABASE_FILE
 from engine.store.maintenance.backups import tend_backups
@@ -67,7 +66,7 @@ async def _live(settings: Settings, token: str) -> None:
     if not database.exists() or not (contact or settings.offline):
         application = await look_up(token)
         contact = contact or profile_link(application.id)
-    online = None if settings.offline else Online(contact)
+    online = None if settings.offline else settings.online(contact)
     with occupy(settings.data):
         async with (
             await Ringo.open(settings.data, algorithm=settings.algorithm, online=online) as ringo,

@@ -2,13 +2,16 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from engine.errors import RingoError
+
+if TYPE_CHECKING:
+    from engine.lookups.web import Online
 
 ENV_FILE = Path(".env")
 
@@ -30,6 +33,14 @@ class Settings(BaseSettings):
     offline: bool = False
     operators: Annotated[frozenset[int], NoDecode] = frozenset()
     contact: str = ""
+    lastfm_key: SecretStr | None = Field(default=None, validation_alias="LASTFM_KEY")
+
+    def online(self, contact: str) -> "Online":
+        """How to reach outside services, giving this contact if the operator has set none."""
+        from engine.lookups.web import Online
+
+        key = self.lastfm_key.get_secret_value().strip() if self.lastfm_key else ""
+        return Online(self.contact or contact, lastfm_key=key)
 
     @field_validator("data")
     @classmethod

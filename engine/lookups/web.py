@@ -2,10 +2,9 @@
 
 import asyncio
 import time
-from collections import OrderedDict
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from http import HTTPStatus
 from importlib.metadata import version
@@ -13,6 +12,7 @@ from typing import Generic, Self, TypeVar
 
 import aiohttp
 from aiolimiter import AsyncLimiter
+from cachetools import TTLCache
 from pydantic import TypeAdapter, ValidationError
 from yarl import URL
 
@@ -22,22 +22,28 @@ from engine.lookups.certificates import unverified
 T = TypeVar("T")
 
 LARGEST_REPLY = 2 * 2**20
+UNREADABLE = "down, or sending replies that Ringo cannot read,"
 _ANSWERS = (HTTPStatus.OK, HTTPStatus.NO_CONTENT, HTTPStatus.NOT_FOUND)
+# Last.fm gives the reason for these in the body.
+_REFUSALS = (HTTPStatus.BAD_REQUEST, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND)
 _MOVED = (301, 302, 307, 308)
 _BUSY = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 _MOST_REDIRECTS = 3
+_ENTRY = 500  # bytes that the cache needs for a reply, beside its body
 _LONGEST_PAUSE = 60.0  # seconds, whatever a service asks for
 
 
 class Service(Enum):
     MUSICBRAINZ = "MusicBrainz"
     LISTENBRAINZ = "ListenBrainz"
+    LASTFM = "Last.fm"
 
 
 class Busy(RingoError):
     """A service gave no usable answer, which says nothing of whether the thing exists."""
 
     def __init__(self, service: Service, state: str) -> None:
+        self.cause = f"{service.value} is {state.rstrip(',')}"
         super().__init__(f"{service.value} is {state} just now, so try again in a minute.")
 
 
@@ -45,6 +51,7 @@ class Unverified(Busy):
     """Trying again will not help until the operator has mended it."""
 
     def __init__(self, service: Service, error: aiohttp.ClientConnectorCertificateError) -> None:
+        self.cause = f"the certificate of {service.value} could not be verified"
         RingoError.__init__(self, unverified(service.value, error))
 
 
@@ -53,13 +60,16 @@ class Addresses:
     musicbrainz: str = "https://musicbrainz.org/ws/2"
     listenbrainz: str = "https://api.listenbrainz.org/1"
     listenbrainz_labs: str = "https://labs.api.listenbrainz.org"
+    lastfm: str = "https://ws.audioscrobbler.com/2.0/"
+    dumps: str = "https://data.metabrainz.org/pub/musicbrainz/listenbrainz/fullexport/"
+    covers: str = "https://coverartarchive.org"
 
 
 @dataclass(frozen=True, slots=True)
 class Pace:
     """Times are in seconds."""
 
-    interval: float = 1.1  # between requests to one service; both allow one a second
+    interval: float = 1.1  # between requests to one service; each allows one a second
     attempts: int = 3
     timeout: float = 8  # for one attempt
     deadline: float = 15  # for a look-up, with its queueing and retries
@@ -69,9 +79,18 @@ class Pace:
 
 
 @dataclass(frozen=True, slots=True)
+class Online:
+    # Where the services can reach the operator.
+    contact: str
+    addresses: Addresses = field(default_factory=Addresses)
+    pace: Pace = field(default_factory=Pace)
+    lastfm_key: str = field(default="", repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Reply(Generic[T]):
-    status: int  # 200, 204 or 404
-    content: T | None  # with 200 only
+    status: int  # 200, 204 or 404, or a refusal that the content explains
+    content: T | None
 
 
 def user_agent(contact: str) -> str:
@@ -103,29 +122,6 @@ class _Gate:
             await self._limiter.acquire()
 
 
-class _Cache:
-    """Reply bodies by address. The oldest go first."""
-
-    def __init__(self, life: float, room: int) -> None:
-        self._life, self._room = life, room
-        self._bodies: OrderedDict[str, tuple[float, bytes]] = OrderedDict()
-
-    def get(self, url: str) -> bytes | None:
-        expires, body = self._bodies.get(url, (0.0, None))
-        return body if time.monotonic() < expires else None
-
-    def put(self, url: str, body: bytes) -> None:
-        if url in self._bodies:
-            self._drop(url)
-        self._bodies[url] = time.monotonic() + self._life, body
-        self._room -= len(url) + len(body)
-        while self._room < 0:
-            self._drop(next(iter(self._bodies)))
-
-    def _drop(self, url: str) -> None:
-        self._room += len(url) + len(self._bodies.pop(url)[1])
-
-
 class Web:
     """Make one for the whole process, since the services count requests by IP address.
 
@@ -139,7 +135,9 @@ class Web:
         self._pace = pace or Pace()
         self._headers = {"User-Agent": user_agent(contact), "Accept": "application/json"}
         self._gates = {service: _Gate(self._pace.interval) for service in Service}
-        self._cache = _Cache(self._pace.cache_life, self._pace.cache_bytes)
+        self._cache: TTLCache[URL, bytes] = TTLCache(
+            self._pace.cache_bytes, self._pace.cache_life, getsizeof=lambda body: len(body) + _ENTRY
+        )
         self._session: aiohttp.ClientSession | None = None
 
     async def __aenter__(self) -> Self:
@@ -160,43 +158,45 @@ class Web:
         query: Mapping[str, str | int],
         shape: TypeAdapter[T],
         *,
-        personal: bool = False,
+        keep: bool = True,
+        largest: int = LARGEST_REPLY,
     ) -> Reply[T]:
-        """Fetch JSON of a known shape, or raise Busy. Personal replies are never cached."""
+        """Fetch JSON of a known shape, or raise Busy. Never `keep` a personal reply."""
         url = URL(address, encoded=True).with_query(query)
-        if cached := self._cache.get(str(url)):
+        if cached := self._cache.get(url):
             return Reply(HTTPStatus.OK, shape.validate_json(cached))
-        status, body = await self._queue(service, url)
-        if status != HTTPStatus.OK:
+        status, body = await self._queue(service, url, largest)
+        if status != HTTPStatus.OK and not _is_explained(service, status):
             return Reply(status, None)
         try:
-            content = shape.validate_json(body)
+            content = await asyncio.to_thread(shape.validate_json, body)
         except ValidationError as error:
-            raise Busy(service, "down, or sending replies that Ringo cannot read,") from error
-        if not personal:
-            self._cache.put(str(url), body)
+            raise Busy(service, UNREADABLE) from error
+        if keep:
+            with suppress(ValueError):  # larger than the whole cache
+                self._cache[url] = body
         return Reply(status, content)
 
-    async def _queue(self, service: Service, url: URL) -> tuple[int, bytes]:
+    async def _queue(self, service: Service, url: URL, largest: int) -> tuple[int, bytes]:
         gate = self._gates[service]
         if gate.waiting >= self._pace.queue:
             raise Busy(service, "busy")
         gate.waiting += 1
         try:
             async with asyncio.timeout(self._pace.deadline):
-                return await self._persist(service, url)
+                return await self._persist(service, url, largest)
         except TimeoutError:
             raise Busy(service, "busy or slow") from None
         finally:
             gate.waiting -= 1
 
-    async def _persist(self, service: Service, url: URL) -> tuple[int, bytes]:
+    async def _persist(self, service: Service, url: URL, largest: int) -> tuple[int, bytes]:
         gate, state = self._gates[service], "busy"
         for attempt in range(self._pace.attempts):
             if gate.pause >= self._pace.deadline:
                 break
             try:
-                status, body = await self._request(service, url)
+                status, body = await self._request(service, url, largest)
             except TimeoutError:
                 state = "busy or slow"
             except aiohttp.ClientConnectorCertificateError as error:
@@ -204,7 +204,7 @@ class Web:
             except aiohttp.ClientError:
                 state = "down or out of reach"
             else:
-                if status in _ANSWERS:
+                if status in _ANSWERS or _is_explained(service, status):
                     return status, body
                 if status not in _BUSY and status < HTTPStatus.INTERNAL_SERVER_ERROR:
                     raise Busy(service, f"refusing Ringo's requests (HTTP {status})")
@@ -212,7 +212,7 @@ class Web:
             gate.close_for(self._pace.interval * 2**attempt)
         raise Busy(service, state)
 
-    async def _request(self, service: Service, url: URL) -> tuple[int, bytes]:
+    async def _request(self, service: Service, url: URL, largest: int) -> tuple[int, bytes]:
         gate = self._gates[service]
         self._session = session = self._session or aiohttp.ClientSession(
             headers=self._headers, timeout=aiohttp.ClientTimeout(total=self._pace.timeout)
@@ -223,11 +223,15 @@ class Web:
             async with session.get(url, allow_redirects=False) as response:
                 gate.close_for(_requested_pause(response))
                 if response.status not in _MOVED:
-                    return response.status, await _read_body(service, response)
+                    return response.status, await read_body(service, response, largest)
                 with suppress(KeyError, ValueError):
                     path = url.join(URL(response.headers["Location"])).raw_path
                     url = url.with_path(path, encoded=True).with_query(url.query)
         return response.status, b""
+
+
+def _is_explained(service: Service, status: int) -> bool:
+    return service is Service.LASTFM and status in _REFUSALS
 
 
 def _requested_pause(response: aiohttp.ClientResponse) -> float:
@@ -237,10 +241,10 @@ def _requested_pause(response: aiohttp.ClientResponse) -> float:
     return float(asked) if spent and asked.isdecimal() else 0.0
 
 
-async def _read_body(service: Service, response: aiohttp.ClientResponse) -> bytes:
+async def read_body(service: Service, response: aiohttp.ClientResponse, largest: int) -> bytes:
     body = bytearray()
     async for chunk in response.content.iter_any():
         body += chunk
-        if len(body) > LARGEST_REPLY:
+        if len(body) > largest:
             raise Busy(service, "down, or sending replies too large to read,")
     return bytes(body)

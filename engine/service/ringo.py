@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Self
 
 from engine.domains import DEFAULT_DOMAIN, load_domains
+from engine.lookups.web import Online
 from engine.service.catalogue.curation import Curation
 from engine.service.catalogue.duplicates import Duplicates
 from engine.service.catalogue.gate import Gate
-from engine.service.catalogue.lookups import Lookups, Online
+from engine.service.catalogue.lookups import Lookups
 from engine.service.catalogue.names import Names
 from engine.service.catalogue.stocking import Stocking
 from engine.service.catalogue.styles import StyleGuide
@@ -29,6 +30,7 @@ from engine.service.recommend.digests import Digests
 from engine.service.recommend.groups import Groups
 from engine.service.recommend.interview import Interview
 from engine.service.recommend.pages import Pages
+from engine.service.releases import Releases
 from engine.service.reviews import Reviews
 from engine.service.servers import Servers
 from engine.service.state.state import State
@@ -70,6 +72,7 @@ class Ringo:
         self.exports = Exports(core)
         self.panels = Panels(core, gate)
         self.lookups = Lookups(core, gate, self.imports, online)
+        self.releases = Releases(core, self.lookups)
 
     @classmethod
     async def open(

@@ -6,8 +6,7 @@ from contextvars import Context
 import pytest
 from discord import InteractionResponseType
 
-from engine.lookups.web import Web
-from engine.service.catalogue.lookups import Online
+from engine.lookups.web import Online, Web
 from tests.cogs.stage import staged
 from tests.engine.lookups.services import QUICK, Fault, Services, album, link
 

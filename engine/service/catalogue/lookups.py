@@ -1,7 +1,6 @@
 """Fills in artists from MusicBrainz and ListenBrainz, when the operator allows it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from engine.catalogue.candidates import Finder, certain
 from engine.catalogue.item import Item, Wording
@@ -10,9 +9,11 @@ from engine.catalogue.match_rules import is_telling
 from engine.catalogue.names import fold
 from engine.domains import DEFAULT_DOMAIN, Domain
 from engine.errors import RingoError
+from engine.lookups.lastfm import LastFm
 from engine.lookups.listenbrainz import ListenBrainz
 from engine.lookups.musicbrainz import Album, Artist, MusicBrainz
-from engine.lookups.web import Addresses, Pace, Web
+from engine.lookups.plays import Scrobbler
+from engine.lookups.web import Online, Service, Web
 from engine.periods import DAY
 from engine.service.access.rate_limits import Limit
 from engine.service.access.viewer import Viewer
@@ -27,32 +28,44 @@ LOOKED_UP_AGAIN_AFTER = 60 * DAY
 NAMESAKES_COMPARED = 4
 
 
-@dataclass(frozen=True, slots=True)
-class Online:
-    # Where the services can reach the operator.
-    contact: str
-    addresses: Addresses = field(default_factory=Addresses)
-    pace: Pace = field(default_factory=Pace)
-
-
 class Lookups(Part):
     def __init__(self, core: Core, gate: Gate, imports: Imports, online: Online | None) -> None:
         super().__init__(core)
         self._imports = imports
         self._enrichment = Enrichment(core, gate)
         self._web = online and Web(online.contact, online.addresses, online.pace)
+        self._lastfm_key = online.lastfm_key if online else ""
 
     @property
-    def _musicbrainz(self) -> MusicBrainz:
+    def musicbrainz(self) -> MusicBrainz:
         return MusicBrainz(self._online())
 
     @property
-    def _listenbrainz(self) -> ListenBrainz:
+    def listenbrainz(self) -> ListenBrainz:
         return ListenBrainz(self._online())
 
     @property
     def _finder(self) -> Finder:
         return Finder(self.catalogue, self.domains[DEFAULT_DOMAIN], typed=True)
+
+    @property
+    def scrobblers(self) -> list[Service]:
+        """The services at which this Ringo can read a member's listening."""
+        if not self._web:
+            return []
+        return (
+            [Service.LISTENBRAINZ, Service.LASTFM] if self._lastfm_key else [Service.LISTENBRAINZ]
+        )
+
+    def scrobbler(self, service: Service) -> Scrobbler:
+        if service is not Service.LASTFM:
+            return self.listenbrainz
+        web = self._online()
+        if not self._lastfm_key:
+            raise RingoError(
+                "This Ringo cannot read Last.fm, as its operator has set no key for it."
+            )
+        return LastFm(web, self._lastfm_key)
 
     def covers(self, domain: Domain) -> bool:
         return self._web is not None and domain.name == DEFAULT_DOMAIN
@@ -61,14 +74,14 @@ class Lookups(Part):
         """Artists that a new name may mean, for the member to choose from."""
         self.visibility.check_welcome(viewer)
         self.rate_limits.spend(viewer.member, Limit.LOOKUPS)
-        return await self._musicbrainz.search_artists(name)
+        return await self.musicbrainz.search_artists(name)
 
     async def adopt(self, viewer: Viewer, chosen: Artist, among: Sequence[Artist]) -> Item:
         """Add the artist that a member chose, with their albums, for everyone."""
         self.visibility.check_welcome(viewer)
         self.rate_limits.spend(viewer.member, Limit.NAMES)
-        artist = await self._musicbrainz.artist(chosen.mbid) or chosen
-        albums = await self._musicbrainz.studio_albums(artist.mbid)
+        artist = await self.musicbrainz.artist(chosen.mbid) or chosen
+        albums = await self.musicbrainz.studio_albums(artist.mbid)
         unique = len(_called(artist.name, among)) <= 1
         # MusicBrainz may file them under another name than the one that they are known by.
         said = Wording(artist.name, aliases=tuple(artist.aliases))
@@ -90,11 +103,13 @@ class Lookups(Part):
         """A member saw what MusicBrainz offers under this name and said it is none of them."""
         await self._postpone(item.id, float("inf"))
 
-    async def seed(self, viewer: Viewer, username: str) -> int:
+    async def seed(
+        self, viewer: Viewer, username: str, service: Service = Service.LISTENBRAINZ
+    ) -> int:
         """Start the member's interview with what they play most. The username is not kept."""
         self.rate_limits.spend(viewer.member, Limit.LOOKUPS)
-        played = await self._listenbrainz.top_artists(username)
-        return await self._imports.seed(viewer, [artist.name for artist in played])
+        played = await self.scrobbler(service).top_artists(username)
+        return await self._imports.seed(viewer, [artist.name for artist in played], service.value)
 
     async def fill_in_next(self) -> bool:
         """Look up one artist that a member has touched; False when none is due."""
@@ -108,7 +123,7 @@ class Lookups(Part):
         if (item := self.catalogue.get(due)) and (found := await self._identify(item)):
             item = await self._enrichment.describe(item, *found, has_namesakes=bool(item.note))
             await self._enrichment.link(
-                item, await self._listenbrainz.similar_artists(found[0].mbid)
+                item, await self.listenbrainz.similar_artists(found[0].mbid)
             )
         await self._postpone(due, self.now())
         return True
@@ -121,17 +136,17 @@ class Lookups(Part):
         """The real artist behind an item, only if there can be no doubt."""
         mbids = [item.mbid] if item.mbid else []
         if not mbids:
-            offered = await self._musicbrainz.search_artists(item.name)
+            offered = await self.musicbrainz.search_artists(item.name)
             mbids = [artist.mbid for artist in _called(item.name, offered)]
         agreeing = []
         for mbid in mbids[:NAMESAKES_COMPARED]:
-            albums = await self._musicbrainz.studio_albums(mbid)
+            albums = await self.musicbrainz.studio_albums(mbid)
             if item.mbid or self._agrees(item, albums, unique=len(mbids) == 1):
                 agreeing.append((mbid, albums))
         if len(agreeing) != 1:
             return None
         [(mbid, albums)] = agreeing
-        artist = await self._musicbrainz.artist(mbid)
+        artist = await self.musicbrainz.artist(mbid)
         if artist is None or (self.catalogue.by_mbid(artist.mbid) or item).id != item.id:
             return None
         return artist, albums

@@ -120,9 +120,9 @@ class Imports(Part):
         plan.upload = upload
         return plan
 
-    async def seed(self, viewer: Viewer, names: Sequence[str]) -> int:
+    async def seed(self, viewer: Viewer, names: Sequence[str], source: str) -> int:
         """Put these artists, most played first, at the head of the member's interview."""
-        upload = Upload("ListenBrainz", DEFAULT_DOMAIN, None, listened=list(names))
+        upload = Upload(source, DEFAULT_DOMAIN, None, listened=list(names))
         self.rate_limits.spend(viewer.member, Limit.IMPORTS)
         terms = Terms(self.domains[DEFAULT_DOMAIN])
         seeds = (await self.apply(viewer, prepare(upload, self.domains, terms))).seeds

@@ -9,7 +9,7 @@ import asyncio
 import re
 import unicodedata
 from collections import deque
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from itertools import count
 from uuid import UUID
 
@@ -21,6 +21,10 @@ from engine.lookups.listenbrainz import ALGORITHM
 from engine.lookups.web import Addresses, Pace, Web
 
 QUICK = Pace(interval=0.001)
+KEY = "0123456789abcdef0123456789abcdef"
+# One for each of `Addresses`, so that no request can leave the machine.
+_ROOTS = ("/ws/2", "/1", "/labs", "/2.0/", "/files/dumps/", "/covers")
+assert len(_ROOTS) == len(fields(Addresses))
 _ids = count(1)
 _MBID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _IDENTIFIED = re.compile(r"\S+/\S+ \( \S+ \)")
@@ -80,7 +84,7 @@ class Services:
     async def __aenter__(self):
         await self._server.start_server()
         self._root = str(self._server.make_url("")).rstrip("/")
-        self.addresses = Addresses(*(self._root + path for path in ("/ws/2", "/1", "/labs")))
+        self.addresses = Addresses(*(self._root + path for path in _ROOTS))
         return self
 
     async def __aexit__(self, *_):

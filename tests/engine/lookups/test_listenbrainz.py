@@ -1,7 +1,8 @@
 import pytest
 
 from engine.errors import RingoError
-from engine.lookups.listenbrainz import ListenBrainz, PlayedArtist, SimilarArtist
+from engine.lookups.listenbrainz import ListenBrainz, SimilarArtist
+from engine.lookups.plays import Played
 from tests.engine.lookups.services import new_mbid
 
 
@@ -9,7 +10,7 @@ from tests.engine.lookups.services import new_mbid
 async def test_top_artists_are_fetched_afresh(services, web, username):
     low = new_mbid()
     services.listeners[username] = [("Can", None, 3), ("Low", low, 40)]
-    expected = [PlayedArtist("Low", low, 40), PlayedArtist("Can", None, 3)]
+    expected = [Played("Low", low, 40), Played("Can", None, 3)]
     assert await ListenBrainz(web).top_artists(username) == expected
     services.listeners[username] = []
     assert await ListenBrainz(web).top_artists(username) == []

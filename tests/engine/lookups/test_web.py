@@ -83,7 +83,7 @@ async def test_each_service_has_one_pace_and_a_bounded_queue(services):
 
 
 @pytest.mark.parametrize(
-    ("pace", "requests"), [({}, 2), ({"cache_life": 0}, 3), ({"cache_bytes": 150}, 3)]
+    ("pace", "requests"), [({}, 2), ({"cache_life": 0}, 3), ({"cache_bytes": 700}, 3)]
 )
 async def test_the_cache_is_bounded_in_time_and_size(services, pace, requests):
     async with services.web(**pace) as web:
