@@ -106,9 +106,10 @@ def work_fit(
     if likeness >= Likeness.EXTRAS and apart is None:
         return Fit.SAME
     if likeness >= Likeness.EXTRAS:
-        # One service has the festival's year. But one-word titles recur from year to year.
-        famous = vouched and likeness is Likeness.EXACT
-        return _sure_if(famous or " " in words(fold(ours.name)))
+        # One service has the festival's year. But one-word titles recur from year to year, and
+        # the year before a well-known film may have the short that it grew from.
+        released_later = vouched and likeness is Likeness.EXACT and ours.year == (theirs.year or 0) + 1
+        return _sure_if(released_later or " " in words(fold(ours.name)))
     if likeness is Likeness.SUBTITLE and credited:
         described = not domain.remakes and _DESCRIBES.match(
             subtitle(ours.name) or subtitle(theirs.name)
