@@ -23,13 +23,15 @@ from rapidfuzz import fuzz, process
 
 from bench.measure import table
 from engine import Ringo, Viewer
+from engine.catalogue import duplicates
+from engine.catalogue.candidates import Finder
 from engine.catalogue.item import Item
 from engine.catalogue.matching import Naming
 from engine.files.panel import read_panel
 from engine.scale import Scale
 from engine.service.transfer.batches import Terms
 
-SAMPLE = 300
+TUNED_ON, SAMPLE = 600, 300
 LABELS = Path(__file__).with_name("matching_labels.txt")
 _TITLES_ALIKE, _ARTISTS_ALIKE, _YEARS_APART = 80, 70, 1
 _FAULTS = (("same", "apart"), ("different", "joined"))
@@ -41,6 +43,11 @@ class Row(NamedTuple):
     title: str
     year: str
 
+    @property
+    def written(self) -> str:
+        names = (" ".join(name.split()) for name in (self.artist, self.title) if name)
+        return " – ".join(names) + (self.year and f" ({self.year})")
+
     def __str__(self) -> str:
         return " | ".join(filter(None, self[1:]))
 
@@ -50,7 +57,9 @@ Pair = tuple[Row, Row]
 
 class Outcome(NamedTuple):
     entry: int
+    # The entries that its owner was asked about, or the operator is.
     offered: set[int]
+    queued: frozenset[int] = frozenset()
 
 
 def _rows(path: Path, domain: str) -> dict[str, list[Row]]:
@@ -99,17 +108,28 @@ async def outcomes(data: Path, folder: Path) -> dict[Row, Outcome]:
             viewer = Viewer((await ringo.members.arrive(account, 1)).id, 1, _present)
             batch = await ringo.imports.read(_export(rows), "ratings.csv", Terms(music))
             placement = (await ringo.imports.apply(viewer, batch)).placement
+            [lines] = batch.lines.values()
+            entries = {
+                rows[line.row - 2]: item.id if isinstance(item, Item) else 0
+                for line, item in zip(lines, placement.placed, strict=True)
+            }
+            by_title = {row.written: entry for row, entry in entries.items()}
             asked = defaultdict(set)
             for doubt in placement.doubts:
-                asked[doubt.written].add(doubt.entry.id)
+                asked[doubt.written].add(doubt.entry.id or by_title.get(doubt.entry.title, 0))
             print(f"{len(rows):,} rows: {len(placement.doubts)} questions")
-            [lines] = batch.lines.values()
-            for line, item in zip(lines, placement.placed, strict=True):
-                row = rows[line.row - 2]
-                written = " – ".join(filter(None, row[1:3])) + (row.year and f" ({row.year})")
-                entry = item.id if isinstance(item, Item) else 0
-                found.setdefault(row, Outcome(entry, asked[written]))
-    return found
+            for row, entry in entries.items():
+                found.setdefault(row, Outcome(entry, asked[row.written] - {0}))
+        queued = defaultdict(set)
+        for domain in (music, ringo.domains["films"]):
+            finder = Finder(ringo.state.memory.catalogue, domain, lambda _: True)
+            added = [item for item in finder.catalogue.items(domain.name) if not item.fame]
+            for start in range(0, len(added), 500):
+                for duplicate, survivor in duplicates.likely_pairs(
+                    finder, added[start : start + 500]
+                ):
+                    queued[duplicate.id].add(survivor.id)
+    return {row: one._replace(queued=frozenset(queued[one.entry])) for row, one in found.items()}
 
 
 def _plain(text: str) -> str:
@@ -145,7 +165,9 @@ def _hash(pair: Pair) -> str:
 def verdict(one: Outcome, other: Outcome) -> str:
     if one.entry and one.entry == other.entry:
         return "joined"
-    return "asked" if one.entry in other.offered or other.entry in one.offered else "apart"
+    if one.entry in other.offered or other.entry in one.offered:
+        return "asked"
+    return "queued" if one.entry in other.queued or other.entry in one.queued else "apart"
 
 
 def main() -> None:
@@ -159,10 +181,11 @@ def main() -> None:
     labels = dict(map(str.split, LABELS.read_text().splitlines()))
     verdicts = {pair: verdict(*(found[row] for row in pair)) for pair in pairs}
     samples = {
-        f"{SAMPLE} of {len(pairs):,} likely pairs": pairs[:SAMPLE],
+        f"{TUNED_ON} of {len(pairs):,} likely pairs, which shaped the rules": pairs[:TUNED_ON],
+        f"The next {SAMPLE}, held out": pairs[TUNED_ON : TUNED_ON + SAMPLE],
         "Every likely pair that was joined": [p for p in pairs if verdicts[p] == "joined"],
     }
-    kinds = ("joined", "asked", "apart")
+    kinds = ("joined", "asked", "queued", "apart")
     for title, sample in samples.items():
         counts = Counter((labels.get(_hash(pair), "unlabelled"), verdicts[pair]) for pair in sample)
         rows = [

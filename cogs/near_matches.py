@@ -6,11 +6,11 @@ from cogs.framework.request import Request
 from cogs.ui.card import GREY, Button, Card, Menu, Option, main_button
 from cogs.ui.plans import doubt_line
 from cogs.ui.text import lines, paragraphs
+from engine.catalogue.identifiers import Answer
 from engine.catalogue.matching import Doubt
 
 PAGE = 15
-# Each question's entry, or 0 where the member says that it is none of those offered.
-Answers = Mapping[str, int]
+Answers = Mapping[str, Answer]
 Done = Callable[[Request, Answers], Awaitable[Card]]
 
 
@@ -30,9 +30,9 @@ async def _page(request: Request, doubts: Sequence[Doubt], answers: Answers, don
 
     def answering(same: Callable[[Request], Iterable[Doubt]]) -> str:
         async def screen(later: Request) -> Card:
-            said = {doubt.question: 0 for doubt in shown}
+            said: dict[str, Answer] = {doubt.question: 0 for doubt in shown}
             for doubt in same(later):
-                said[doubt.question] = said[doubt.question] or doubt.entry.id
+                said[doubt.question] = said[doubt.question] or doubt.yes
             return await _page(later, rest, {**answers, **said}, done)
 
         return request.later(screen)
@@ -52,7 +52,8 @@ async def _page(request: Request, doubts: Sequence[Doubt], answers: Answers, don
     return Card(
         "Are these the same?",
         paragraphs(
-            "Your file's name comes first, then Ringo's. Your answers apply only to your files.",
+            "Your file's name comes first, then the one that it may mean. "
+            "Your answers apply only to your files.",
             lines(*(f"{place}\\. {doubt_line(doubt)}" for place, doubt in enumerate(shown, 1))),
         ),
         rows=[Menu("Tick those that are the same", options, answering(ticked)), buttons],

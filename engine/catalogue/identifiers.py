@@ -12,18 +12,21 @@ from engine.catalogue.sought import Sought
 _MUSICBRAINZ = "mbid:"
 _ROUGHLY = 70
 
+# An entry's id; 0 for none of those offered; or the question of another new name in the same list.
+Answer = int | str
+
 
 @dataclass(slots=True)
 class Identifiers:
     """Anyone can write any id in a file, so one counts only where the titles roughly agree."""
 
-    # The list's owner's: entries by id, and by the question that they answered (0 for none).
-    own: dict[str, int] = field(default_factory=dict)
+    # The list's owner's: entries by id, and by the question that they answered.
+    own: dict[str, Answer] = field(default_factory=dict)
     # Other members' ids. Their answers count for nobody else.
     others: dict[str, list[int]] = field(default_factory=dict)
 
     def answer(self, finder: Finder, one: Sought) -> Item | None:
-        item = finder.catalogue.get(self.own.get(one.question)) if self.own else None
+        item = self._entry(finder, one.question) if self.own else None
         return item if item and finder.known(item) else None
 
     def weigh(self, finder: Finder, one: Sought, found: list[Candidate]) -> list[Candidate]:
@@ -32,7 +35,7 @@ class Identifiers:
         for identifier in one.ids:
             for item in (
                 catalogue.by_mbid(identifier.removeprefix(_MUSICBRAINZ)),
-                catalogue.get(self.own.get(identifier)),
+                self._entry(finder, identifier),
             ):
                 if item and _roughly_agree(finder, one, item):
                     return [Candidate(item, Fit.SAME, Likeness.EXACT, one.key)]
@@ -46,6 +49,10 @@ class Identifiers:
             if _roughly_agree(finder, one, item)
         }
         return [*by_id.values(), *(other for other in found if other.item not in by_id)]
+
+    def _entry(self, finder: Finder, identifier: str) -> Item | None:
+        number = self.own.get(identifier)
+        return finder.catalogue.get(number) if isinstance(number, int) else None
 
 
 def _roughly_agree(finder: Finder, one: Sought, item: Item) -> bool:

@@ -80,9 +80,8 @@ def album_fit(
         return Fit.NONE  # they do come a year apart
     if apart and apart > 1:
         # A reissue is often listed under its own year.
-        if likeness is Likeness.EXTRAS:
-            return Fit.LIKELY
-        return Fit.LIKELY if likeness >= Likeness.SPACING and apart <= 3 else Fit.NONE
+        reissued = likeness >= Likeness.SPACING and is_telling(artist, ours.name)
+        return Fit.LIKELY if reissued else Fit.NONE
     if likeness >= Likeness.SPACING:
         return _sure_if(not (apart and is_various(artist)))
     if likeness is Likeness.PART:
@@ -108,7 +107,9 @@ def work_fit(
     if likeness >= Likeness.EXTRAS:
         # One service has the festival's year. But one-word titles recur from year to year, and
         # the year before a well-known film may have the short that it grew from.
-        released_later = vouched and likeness is Likeness.EXACT and ours.year == (theirs.year or 0) + 1
+        released_later = (
+            vouched and likeness is Likeness.EXACT and ours.year == (theirs.year or 0) + 1
+        )
         return _sure_if(released_later or " " in words(fold(ours.name)))
     if likeness is Likeness.SUBTITLE and credited:
         described = not domain.remakes and _DESCRIBES.match(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from engine.catalogue.candidates import Candidate, Finder
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.credits import VARIOUS_ARTISTS, artists_of, is_various, without_guests
-from engine.catalogue.identifiers import Identifiers
+from engine.catalogue.identifiers import Answer, Identifiers
 from engine.catalogue.item import Item, Wording
 from engine.catalogue.likeness import Likeness
 from engine.catalogue.match_rules import Fit, is_article_apart, is_telling
@@ -47,6 +47,8 @@ class Doubt(NamedTuple):
     question: str
     written: str
     entry: Item
+    # What to answer if they are the same.
+    yes: Answer
 
 
 @dataclass(slots=True)
@@ -78,6 +80,7 @@ class Matcher:
     _drafted: dict[tuple[Item | None, str], list[Item]] = field(default_factory=dict)
     # The names that needed a new entry, or could have none.
     _unmatched: list[Sought] = field(default_factory=list)
+    _drafted_for: dict[Item, Sought] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._finder = Finder(self.catalogue, self.domain, self.known, self.worded)
@@ -104,14 +107,12 @@ class Matcher:
             for leaf in leaves
         ]
 
-    def identified(self) -> dict[Item, list[str]]:
-        """After `place`: by entry, the ids that the list's owner has not given it before."""
-        found: dict[Item, list[str]] = {}
+    def identified(self) -> list[tuple[str, Item]]:
+        """After `place`: the ids that the list gives its entries, and the questions answered."""
         own = self.identifiers.own
-        for one in self._sought.values():
-            if one.item and (new := [i for i in one.ids if own.get(i) != one.item.id]):
-                found.setdefault(one.item, []).extend(new)
-        return found
+        placed = [(one, one.item) for one in self._sought.values() if one.item]
+        ids = [(key, item) for one, item in placed for key in one.ids if own.get(key) != item.id]
+        return ids + [(one.question, item) for one, item in placed if own and own.get(one.question)]
 
     def doubts(self) -> list[Doubt]:
         """After `place`: the entries that its unmatched names may mean, the likeliest first."""
@@ -121,11 +122,25 @@ class Matcher:
         for one in self._unmatched:
             if self.identifiers.own and self.identifiers.own.get(one.question) == 0:
                 continue
-            likely = [c.item for c in (*one.fitting, *one.likely) if self.known(c.item)]
+            if one.item and self._drafted_for.get(one.item) is not one:
+                continue
+            likely = [
+                c.item
+                for c in (*one.fitting, *one.likely)
+                if c.item is not one.item and (not c.item.id or self.known(c.item))
+            ]
             entries = likely[:_OFFERED_EACH] or ([near[one.item]] if one.item in near else [])
-            doubts = (Doubt(one.question, one.title, self.worded(entry)) for entry in entries)
-            (found if likely else guessed).extend(doubts)
+            (found if likely else guessed).extend(self._doubt(one, entry) for entry in entries)
         return found + guessed
+
+    def _doubt(self, one: Sought, entry: Item) -> Doubt:
+        if entry.id:
+            return Doubt(one.question, one.title, self.worded(entry), entry.id)
+        other = self._drafted_for[entry]
+        # In the list's own words, since its artist may be a stranger's entry.
+        credit = Item(entry.domain, other.by.said.name) if other.by else None
+        shown = Item(entry.domain, entry.name, credit, entry.note, entry.year)
+        return Doubt(one.question, one.title, shown, other.question)
 
     def _parse(self, row: Naming) -> Sought | RingoError:
         scope = self.domain.name
@@ -250,7 +265,7 @@ class Matcher:
         # Those with aliases go first, so that a row under the alias finds the same draft.
         for one in sorted(
             dict.fromkeys(one for one in sought if not one.item),
-            key=lambda one: (not one.said.aliases, len(one.key), one.key),
+            key=lambda one: (not one.said.aliases, len(one.key), one.key, one.said.year or 0),
         ):
             self._unmatched.append(one)
             if not one.fitting:
@@ -260,16 +275,21 @@ class Matcher:
         artists = list(dict.fromkeys(by.item for by in one.artists if by.item))
         scopes: Sequence[Item | None] = artists or (None,)
         places = [(by, key) for by in scopes for key in self._finder.readings(one.said)]
-        for item in (item for place in places for item in self._drafted.get(place, ())):
-            twin = one.agrees(item) and {*item.credits} == {*artists}
-            found = self._finder.compare(one.said, item) if twin else None
-            if found and self._beside_others(one, found).fit is Fit.SAME:
+        answer = self.identifiers.own and self.identifiers.own.get(one.question)
+        for item in dict.fromkeys(item for at in places for item in self._drafted.get(at, ())):
+            if answer and answer == self._drafted_for[item].question:
                 return item
+            if found := self._finder.compare(one.said, item):
+                twin = one.agrees(item) and {*item.credits} == {*artists}
+                if twin and self._beside_others(one, found).fit is Fit.SAME:
+                    return item
+                one.likely = [*one.likely, found]
         name, note, year, aliases = one.said
         artist = artists[0] if artists else None
         item = Item(self.domain.name, name, artist, note, year, (), aliases)
         item.partners = tuple(artists[1:])
         self.drafts.append(item)
+        self._drafted_for[item] = one
         for place in places:
             if len(others := self._drafted.setdefault(place, [])) < _MOST_DRAFTS_COMPARED:
                 others.append(item)

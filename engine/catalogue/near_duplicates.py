@@ -18,6 +18,9 @@ _ALIKE_BY_HAND, _ALIKE = 80, 90
 _ALIKE_TITLES = 80
 # This many new names meet this many of the best known, and of one artist's albums.
 _NEW_NAMES, _OLD_NAMES, _OLD_ALBUMS = 5_000, 10_000, 200
+_NEW_ARTISTS = 1_000
+# A dated work meets only those of its own years, so it can meet more.
+_OLD_DATED = 40_000
 
 
 def near_duplicates(finder: Finder, new: Sequence[Item], *, misspelt: bool) -> dict[Item, Item]:
@@ -28,13 +31,15 @@ def near_duplicates(finder: Finder, new: Sequence[Item], *, misspelt: bool) -> d
     if not (names := [item for item in new if not item.artist][:_NEW_NAMES]):
         return found
     shelf = (item for item in finder.catalogue.items(finder.domain.name) if not item.artist)
-    old = list(islice(filter(finder.known, shelf), _OLD_NAMES))
+    known = filter(finder.known, shelf)
+    old = list(islice(known, _OLD_NAMES))
     if finder.domain.albums:
-        names = names[: _NEW_NAMES // 5]
+        names = names[:_NEW_ARTISTS]
         return found | dict(_closest(finder, names, old, _ALIKE_BY_HAND if misspelt else _ALIKE))
-    by_year, new_by_year = _by_year(old), _by_year(names)
+    by_year, new_by_year = _by_year([*old, *islice(known, _OLD_DATED)]), _by_year(names)
     for year, works in new_by_year.items():
         near = [item for y in (year - 1, year, year + 1, 0) for item in by_year[y]] if year else old
+        found |= _cut_short(finder, works, by_year[year] if year else ())
         found |= _closest(finder, works, near, _ALIKE_BY_HAND if misspelt or year else _ALIKE)
     return found
 
@@ -44,6 +49,18 @@ def _by_year(items: Sequence[Item]) -> dict[int, list[Item]]:
     for item in items:
         grouped[item.year or 0].append(item)
     return grouped
+
+
+def _cut_short(
+    finder: Finder, new: Sequence[Item], old: Sequence[Item]
+) -> Iterator[tuple[Item, Item]]:
+    """Of one year's works, those whose title is the first few words of another's."""
+    openings = {tuple(rough(item.name).split()[:2]): item for item in old}
+    for item in new:
+        opening = tuple(rough(item.name).split()[:2])
+        other = openings.get(opening)
+        if other and len(opening) == 2 and _may_be(finder, item, other, 100):
+            yield item, other
 
 
 def _albums(finder: Finder, new: Sequence[Item]) -> Iterator[tuple[Item, Item]]:

@@ -73,7 +73,9 @@ class Claims:
                 one.item, self._held[best.item] = best.item, one.details
         suitors: dict[Item, list[tuple[Sought, Candidate]]] = {}
         for one in sought:
-            one.fitting = [found for found in one.fitting if self.is_free(found.item, one)]
+            if taken := [found for found in one.fitting if not self.is_free(found.item, one)]:
+                one.fitting = [found for found in one.fitting if found not in taken]
+                one.likely = [*one.likely, *taken] if one.said.year else one.likely
             if one.fitting and not one.item and (best := self._best(one)):
                 suitors.setdefault(best.item, []).append((one, best))
         for item, rivals in suitors.items():

@@ -20,7 +20,10 @@ class Cut(IntEnum):
     MAIN_TITLE = 4
 
 
-_ORNATE = re.compile(r"[(\[:]| - |, or\b| f(?:ea)?t\b| featuring |(?:edition|remaster(?:ed)?)$")
+_ORNATE = re.compile(
+    r"[(\[:]| [-/] |, or\b| f(?:ea)?t\b| featuring |soundtrack|music from"
+    r"|(?:edition|remaster(?:ed)?| o\.?s\.?t\.?)$"
+)
 _EDITION_WORD = (
     r"(?:deluxe|expanded|re-?master(?:ed)?|anniversary|re-?issue|bonus|mono|stereo|explicit|clean"
     r"|special|limited|collector'?s|legacy|standard|definitive|unabridged|\d{4} (?:re)?mix"
@@ -43,6 +46,10 @@ _OTHER_RECORD = re.compile(
 )
 _BRACKETED = re.compile(r"(.*\S) ?[(\[]([^()\[\]]+)[)\]]")
 _SUBTITLED = re.compile(r"(.+?)(?:,? or(?::| \()|[,;:] or,? |: | - )(.+)")
+_SOUNDTRACK = re.compile(
+    r"(?:music|soundtrack) from the (?:film|motion picture):? (.+)"
+    r"|(.+?) (?:original )?(?:soundtrack|o\.?s\.?t\.?)"
+)
 _LATIN = re.compile(r"[a-z]")
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-z]")
 
@@ -67,6 +74,10 @@ def readings_of_folded(text: str) -> dict[str, Cut]:
         if (parts := pattern.fullmatch(text)) and not _OTHER_RECORD.search(parts[2]):
             last = parts[2].rpartition(" - ")[2]
             forms += [(parts[1], Cut.SUBTITLE), (last, Cut.MAIN_TITLE)]
+    if soundtrack := _SOUNDTRACK.fullmatch(text):
+        forms.append((soundtrack[1] or soundtrack[2], Cut.SUBTITLE))
+    if " / " in text:  # a single's sides come in either order
+        forms.append((" / ".join(sorted(originals)), Cut.SUBTITLE))
     for form, cut in forms:
         found.setdefault(loose(form), cut)
     return found

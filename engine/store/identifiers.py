@@ -36,7 +36,7 @@ def read(db: Connection, member: int, ids: Sequence[str]) -> Identifiers:
     return found
 
 
-def save(db: Connection, upload: int | None, identified: Iterable[tuple[str, int]]) -> None:
+def save(db: Connection, upload: int, identified: Iterable[tuple[str, int]]) -> None:
     db.run(
         """INSERT OR IGNORE INTO identifiers
            SELECT json_extract(pair.value, '$[0]'), ?, items.id FROM json_each(?) AS pair

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from engine.catalogue.candidates import Finder, certain
 from engine.catalogue.catalogue import Scope
-from engine.catalogue.identifiers import Identifiers
+from engine.catalogue.identifiers import Answer, Identifiers
 from engine.catalogue.item import Item, Wording
 from engine.catalogue.matching import Doubt, Matcher, Naming
 from engine.catalogue.names import fold
@@ -47,8 +47,8 @@ class Placement:
     # What the list calls the entries that it shares with strangers.
     wordings: dict[Item, Wording] = field(default_factory=dict)
     doubts: list[Doubt] = field(default_factory=list)
-    # By entry, other services' ids for it.
-    ids: dict[Item, list[str]] = field(default_factory=dict)
+    # The services' ids and the answered questions that are to be remembered, with their entries.
+    identified: list[tuple[str, Item]] = field(default_factory=list)
 
 
 class Gate(Part):
@@ -102,7 +102,7 @@ class Gate(Part):
         lists: Mapping[Domain, Sequence[Naming]],
         *,
         consistent: bool = False,
-        answers: Mapping[str, int] | None = None,
+        answers: Mapping[str, Answer] | None = None,
     ) -> Placement:
         """Match a member's names or, with no viewer, the operator's."""
         told = Identifiers()
@@ -129,7 +129,7 @@ class Gate(Part):
                 placement.guesses += map(worded, matcher.guesses)
                 placement.wordings |= matcher.wordings
                 if viewer:
-                    placement.ids |= matcher.identified()
+                    placement.identified += matcher.identified()
                     placement.doubts += matcher.doubts()
 
         await asyncio.to_thread(match)

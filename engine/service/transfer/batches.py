@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.catalogue.identifiers import Answer
 from engine.catalogue.matching import Naming
 from engine.domains import Domain, Domains
 from engine.errors import RingoError
@@ -47,8 +48,8 @@ class Terms:
     scale: Scale | None = None
     # Scores given in Ringo before this time give way to the file's.
     replace_before: float = 0.0
-    # For each doubtful name that they were asked about, the entry that it means, or 0.
-    answers: Mapping[str, int] = field(default_factory=dict)
+    # For each doubtful name that they were asked about, what it means.
+    answers: Mapping[str, Answer] = field(default_factory=dict)
 
 
 class Line(NamedTuple):

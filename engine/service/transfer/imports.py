@@ -30,6 +30,7 @@ READ_AT_ONCE = 2
 MOST_READINGS = 12  # of one upload, as its owner tries scales and domains
 # Rows are saved and taken back this many at a time, so that others' writes can come between.
 _AT_ONCE = 1_000
+_IDS_AT_ONCE = 5_000
 
 
 @dataclass(slots=True)
@@ -110,7 +111,10 @@ class Imports(Part):
                         viewer, plan.placement, some, partial(_save, source, plan, some)
                     )
                     await self.models.catch_up()
-                await self.db.write(identifiers.save, upload, batch.terms.answers.items())
+                named = plan.placement.identified
+                for start in range(0, len(named), _IDS_AT_ONCE):
+                    ids = [(key, item.id) for key, item in named[start : start + _IDS_AT_ONCE]]
+                    await self.db.write(identifiers.save, upload, ids)
                 await self.db.write(imports.set_finished, member, upload, True)
             except Exception:
                 # If the disk will not allow even this, the next upkeep does it.
@@ -171,5 +175,3 @@ def _save(source: Source, plan: Plan, entries: Sequence[Item], db: Connection) -
         for kind, one in plan.said.get(item, ()):
             said[kind].append(Said(item.id, *one[1:]))
     imports.save(db, source, said, [item.id for item in plan.to_ask])
-    ids = ((one, item.id) for item in entries for one in plan.placement.ids.get(item, ()))
-    identifiers.save(db, source.upload, ids)

@@ -1,46 +1,11 @@
-from itertools import count
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.item import Item, StoredItem
-from engine.catalogue.matching import Matcher, Naming
-from engine.domains import load_domains
+from engine.catalogue.item import Item
+from engine.catalogue.matching import Naming
 from engine.errors import RingoError
-
-
-class Shop:
-    def __init__(self, domains):
-        self.domains, self.catalogue, self._ids = domains, Catalogue(domains), count(1)
-
-    def stock(self, name, artist=None, domain="music", confirmed=True, **details):
-        return self.save(Item(domain, name, artist, confirmed=confirmed, **details))
-
-    def save(self, item):
-        item.id = next(self._ids)
-        row = StoredItem(
-            *(item.id, item.domain, item.artist and item.artist.id, item.name, item.note),
-            *(item.year, "\n".join(item.genres), "\n".join(item.aliases), item.fame),
-            *(item.confirmed, item.mbid, None, False, None),
-        )
-        self.catalogue.update((), [row])
-        return self.catalogue.get(item.id)
-
-    def place(self, *rows, domain="music", **options):
-        self.intake = Matcher(self.catalogue, self.domains[domain], **options)
-        return self.intake.place(Naming(row) if isinstance(row, str) else row for row in rows)
-
-
-@pytest.fixture(scope="module")
-def domains(tmp_path_factory):
-    return load_domains(tmp_path_factory.mktemp("data"))
-
-
-@pytest.fixture
-def shop(domains):
-    return Shop(domains)
+from tests.engine.catalogue.shop import Shop
 
 
 def test_what_resolves_directly_is_matched_and_a_near_miss_is_not(shop):
@@ -110,7 +75,7 @@ def test_films_go_by_year_and_books_by_author(shop):
     assert shop.place(Naming("Demons", note="Anna Dostoevsky"), domain="books") != [book]
 
 
-def test_an_unseen_entry_is_shared_only_if_it_shows_nothing_more(shop):
+def test_a_strangers_artist_is_shared_by_name_but_not_by_alias_or_despite_a_note(shop):
     bare = shop.stock("Quiet Hours", confirmed=False)
     shop.stock("Loud Hours", confirmed=False, note="a private joke")
     shop.stock("Something rude", confirmed=False, aliases=("Late Hours",))
