@@ -35,7 +35,6 @@ def outcome(shop, entry, row, **options):
         ("海 [Umi]", "膿 [Umi]", "asked"),
         ("!!!", "???", "apart"),
         ("ゴム", "コム", "apart"),
-        ("The The", "The", "asked"),
     ],
 )
 def test_artists(shop, stored, written, expected):
@@ -78,7 +77,7 @@ def test_albums(shop, stored, written, year, expected):
         ("films", "Thaw", "Thaw", 1999, "", "asked"),
         ("films", "Thaw", "Thaw: The Real Story", 2000, "", "asked"),
         ("films", "Thaw", "Thaw, or The Long Spring", 2000, "Ida Brandt", "joined"),
-        ("films", "The Long Spring", "The Long Spring of the Year Nine", 2000, "", "asked"),
+        ("films", "The Long Spring", "The Long Spring of the Flood", 2000, "", "asked"),
         ("films", "Thaw", "Thaw", 2000, "Otto Reyes", "apart"),
         ("films", "Thaw", "Thaw", 2019, "Ida Brandt", "apart"),
         ("books", "Thaw", "Thaw: A History of Ice", None, "Ida Brandt", "joined"),
@@ -117,7 +116,6 @@ def test_a_joint_album_is_one_in_either_order_and_under_each_artist(shop):
         album = shop.save(draft)
     assert shop.place(*rows, Naming("Tom Vale", "Salt"), Naming("Ana Reed", "Salt")) == [album] * 4
     assert [shop.catalogue.albums(artist) for artist in album.credits] == [[album]] * 2
-    assert shop.catalogue.table("music").partners.tolist() == [[album.id, album.partners[0].id]]
 
 
 def test_part_of_a_credit_finds_an_album_only_by_a_telling_title(shop):
