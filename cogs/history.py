@@ -7,7 +7,7 @@ from cogs.framework.request import Request
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card, Menu, Option
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import clip, lines, moment, plain, title
+from cogs.ui.text import clip, lines, moment, plain, title, unspoilt
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.service.history import Kind, Version
@@ -79,7 +79,7 @@ def _said(version: Version) -> str:
         return "score cleared" if version.kind is Kind.SCORE else "review deleted"
     if isinstance(version.value, int):
         return f"score {version.value / 10:g}"
-    return f"review “{clip(' '.join(version.value.split()), 60)}”"
+    return f"review “{clip(' '.join(unspoilt(version.value).split()), 60)}”"
 
 
 def _line(version: Version) -> str:

@@ -27,8 +27,9 @@ from engine.service.transfer.imports import Sent
 from engine.service.transfer.plans import Plan
 
 ACCEPTED = (
-    "Run `/import` with a file from RateYourMusic, Album of the Year, Discogs, Letterboxd, IMDb "
-    "or Goodreads, a spreadsheet of your own, or Ringo's `/export` or `/full`. A Spotify playlist "
+    "Run `/import` with a file from RateYourMusic, Album of the Year, Discogs, Letterboxd, IMDb, "
+    "Criticker, Trakt, Goodreads, StoryGraph, BookWyrm, LibraryThing or Yamtrack, your own or "
+    "your club's spreadsheet, or Ringo's `/export` or `/full`. Spotify's account data, a playlist "
     "or a file of scrobbles chooses what `/rate` asks you. You see what would change first. "
     f"A file holds up to {MEMBER.size // MB} MB and {MEMBER.kept:,} ratings."
 )
@@ -48,7 +49,7 @@ class Import(RingoCog):
         "Bring your ratings in from another site or a spreadsheet",
         called="import",
         file="An export or a spreadsheet; leave it out to see or undo past imports",
-        domain="For a spreadsheet: what it rates; this channel's domain by default",
+        domain="For a spreadsheet: what it rates, if its headings do not say",
     )
     async def import_file(
         self,

@@ -8,7 +8,7 @@ from cogs.framework.request import Request
 from cogs.ui import pictures, pieces
 from cogs.ui.card import Button, Card
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import counted, lines, plain, title
+from cogs.ui.text import counted, excerpt, lines, title
 from engine.domains import Domain
 
 # Each wording holds from that correlation upward.
@@ -89,7 +89,7 @@ async def reviews_card(request: Request, domain: Domain, page: int = 0) -> Card:
         (
             f"{title(own.item)} · "
             + ("private" if not own.shared else "signed" if own.signed else "unsigned"),
-            f"> {plain(own.text, 400)}",
+            f"> {excerpt(own.text, 400)}",
         )
         for own in shown.entries
     ]

@@ -11,7 +11,7 @@ from cogs.history import KEPT, undo_button
 from cogs.ui import pieces
 from cogs.ui.card import RED, Blank, Button, Card, Form, Tick, main_button
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import escape, plain, quoted, size, title
+from cogs.ui.text import pages, plain, quoted, title
 from engine.catalogue.item import Item
 from engine.errors import RingoError
 from engine.service.reviews import LONGEST_REVIEW
@@ -94,7 +94,7 @@ async def delete_review(request: Request, item: Item) -> Card:
 async def read_reviews(request: Request, item: Item, page: int = 0) -> Card:
     """One review to a page, in full; a very long one runs on to the next."""
     reviews = await request.ringo.reviews.of(request.viewer, item, page + 2)
-    sheets = [(review, part) for review in reviews for part in _parts(review.text)]
+    sheets = [(review, part) for review in reviews for part in pages(review.text, 3_850)]
     if not sheets:
         first = main_button("Write one", route("review", item))
         return Card(title(item, 250), "Ringo has no one else's review to show you.", rows=[[first]])
@@ -105,12 +105,3 @@ async def read_reviews(request: Request, item: Item, page: int = 0) -> Card:
     if request.viewer.moderator and request.viewer.server:
         buttons.append(Button("Hide here", route("hide review", review.id), ButtonStyle.danger))
     return Card(title(item, 250), f"**{pieces.byline(review, item)}**\n{part}", rows=[buttons])
-
-
-def _parts(text: str) -> list[str]:
-    """Escaping lengthens a text, so one that is nearly all markup may not fit a single card."""
-    if size(shown := escape(text)) <= 3_850:
-        return [shown]
-    middle = len(text) // 2
-    cut = middle + 1 + text[middle : middle + 40].find(" ")
-    return _parts(text[:cut]) + _parts(text[cut:])

@@ -16,6 +16,7 @@ from engine.errors import RingoError
 from engine.scale import Scale
 
 if TYPE_CHECKING:
+    from engine.files.entries import Layout, Unclear
     from engine.service.transfer.plans import Plan
 
 Account = Annotated[
@@ -32,14 +33,29 @@ def import_ratings(
         typer.Option(metavar="LO HI", help="A spreadsheet's lowest and highest possible score."),
     ] = None,
     domain: Annotated[
-        str | None, typer.Option(metavar="D", help="What a spreadsheet rates; music by default.")
+        str | None, typer.Option(metavar="D", help="What a spreadsheet rates, if it does not say.")
     ] = None,
+    column: Annotated[
+        str, typer.Option(metavar="HEADING", help="In a club's sheet, the member's column.")
+    ] = "",
+    person: Annotated[
+        str, typer.Option(metavar="NAME", help="In a club's sheet, the name on the member's rows.")
+    ] = "",
+    order: Annotated[
+        str,
+        typer.Option(
+            metavar="O", help="For cells like “A - B”: artist-album, album-artist or whole."
+        ),
+    ] = "",
     replace: Annotated[
         bool, typer.Option("--replace", help="Let the file's scores replace those given in Ringo.")
     ] = False,
 ) -> None:
     """Import a member's ratings, as /import does, with no question asked."""
-    _report(asyncio.run(_import(file, member, Scale(*scale) if scale else None, domain, replace)))
+    from engine.files.entries import Layout
+
+    stated, layout = Scale(*scale) if scale else None, Layout(column, person, order)
+    _report(asyncio.run(_import(file, member, stated, domain, layout, replace)))
 
 
 @collector_paused()
@@ -54,26 +70,46 @@ def export(
 
 
 async def _import(
-    file: Path, account: int, scale: Scale | None, domain: str | None, replace: bool
+    file: Path,
+    account: int,
+    scale: Scale | None,
+    domain: str | None,
+    layout: "Layout",
+    replace: bool,
 ) -> "Plan":
     from engine.domains import DEFAULT_DOMAIN
+    from engine.files.entries import Unclear
     from engine.files.limits import MEMBER
     from engine.files.unpack import read_file
     from engine.service.ringo import Ringo
-    from engine.service.transfer.batches import ScaleUnclear, Terms
+    from engine.service.transfer.batches import Terms
 
     data = read_file(file, MEMBER)
     async with await Ringo.open(read_settings().data) as ringo:
         named = ringo.domains[domain] if domain else None
-        terms = Terms(ringo.domains[DEFAULT_DOMAIN], named, scale, inf if replace else 0)
+        terms = Terms(
+            ringo.domains[DEFAULT_DOMAIN], named, scale, inf if replace else 0, layout=layout
+        )
         try:
             batch = await ringo.imports.read(data, file.name, terms)
-        except ScaleUnclear as unclear:
-            raise RingoError(f"{str(unclear)[:-1]}: give it with --scale LO HI.") from unclear
+        except Unclear as unclear:
+            raise RingoError(f"{str(unclear)[:-1]}: give {_option(unclear)}.") from unclear
         if batch.problems and not batch.size:
             first = batch.problems[0]
             raise RingoError(f"No row can be imported; row {first.row}: {first.reason}")
         return await ringo.imports.apply(await ringo.members.viewer(account), batch)
+
+
+def _option(unclear: "Unclear") -> str:
+    """The option that answers what /import would ask."""
+    from engine.files.entries import LayoutUnclear
+    from engine.service.transfer.batches import DomainUnclear
+
+    if isinstance(unclear, LayoutUnclear):
+        return f"--{unclear.part} with one of {', '.join(f'“{one}”' for one in unclear.choices)}"
+    if isinstance(unclear, DomainUnclear):
+        return f"--domain with one of {', '.join(one.name for one in unclear.choices)}"
+    return "it with --scale LO HI"
 
 
 def _report(plan: "Plan") -> None:
@@ -85,6 +121,8 @@ def _report(plan: "Plan") -> None:
         typer.echo(line)
     if plan.batch.columns:
         typer.echo(f"Columns: {'; '.join(plan.batch.columns)}.")
+    if plan.batch.encoding:
+        typer.echo(plan.batch.encoding)
     if plan.ratings.kept:
         typer.echo("With --replace, the file's scores would win over those given in Ringo.")
     if plan.skipped:

@@ -8,7 +8,7 @@ from discord import ButtonStyle
 
 from cogs.ui.card import Button, Menu, Option, Row, main_button
 from cogs.ui.routes import route
-from cogs.ui.text import counted, plain, quoted
+from cogs.ui.text import counted, excerpt, plain, quoted
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.lookups.musicbrainz import cover_url
@@ -105,7 +105,7 @@ def review_fields(reviews: Iterable[Review], subject: Item, limit: int) -> list[
 
 def excerpts(reviews: Iterable[Review], subject: Item) -> str:
     """Reviews cut down for a list."""
-    return "\n".join(f"> {plain(r.text, 160)}\n> *{byline(r, subject)}*" for r in reviews)
+    return "\n".join(f"> {excerpt(r.text, 160)}\n> *{byline(r, subject)}*" for r in reviews)
 
 
 def opener(items: Iterable[Item], placeholder: str = "Open one to rate it or read more") -> Menu:

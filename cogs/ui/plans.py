@@ -18,6 +18,7 @@ def plan_card(heading: str, plan: Plan) -> Card:
     guesses = [title(item) for item in plan.placement.guesses[:LISTED]]
     fields = [
         ("Columns", lines(*(plain(column, 300) for column in plan.batch.columns))),
+        ("Encoding", plain(plan.batch.encoding, 500)),
         ("Skipped", plan.why_skipped),
         ("Rows with a problem", _some(problems, len(plan.problems))),
         ("Similar names, kept apart", _some(apart, len(doubts))),

@@ -8,6 +8,9 @@ from engine.catalogue.item import Item
 # discord.py's escape_markdown lets headings, lists, mentions and second links through.
 _MARKUP = re.compile(r"[\\*_~`|\[\]<>#]|:(?=//|\w+:)|^[-+]", re.MULTILINE)
 _NUMBERED = re.compile(r"^(\d+)\.", re.MULTILINE)
+_SPOILER = re.compile(r"\|\|(.+?)\|\|", re.DOTALL)
+_ESCAPED_SPOILER = re.compile(r"\\\|\\\|(.+?)\\\|\\\|", re.DOTALL)
+_BARRED = re.compile(r"\\.|\|\|((?:\\.|[^\\])+?)\|\|", re.DOTALL)  # in text ready to send
 _PING = re.compile(r"@(?=everyone|here)")
 
 
@@ -17,12 +20,24 @@ def size(text: str) -> int:
 
 
 def clip(text: str, limit: int) -> str:
+    """A spoiler that is cut short is closed again, or Discord would show it."""
     if size(text) <= limit:
         return text
-    cut = text.encode("utf-16-le", "replace")[: 2 * limit - 2].decode("utf-16-le", "ignore")
+    cut = _start(text, limit - 1)
+    for found in _BARRED.finditer(text):
+        if found[1] and found.start() < len(cut) < found.end():
+            inside = _start(text, limit - 3)[found.start(1) : found.end(1)].rstrip()
+            return (
+                f"{text[: found.start()]}||{inside}…||" if inside else f"{text[: found.start()]}…"
+            )
+    return f"{cut.rstrip()}…"
+
+
+def _start(text: str, units: int) -> str:
+    cut = text.encode("utf-16-le", "replace")[: 2 * max(units, 0)].decode("utf-16-le", "ignore")
     # Half an escape would show as a stray backslash.
     dangling = (len(cut) - len(cut.rstrip("\\"))) % 2
-    return f"{cut[: len(cut) - dangling].rstrip()}…"
+    return cut[: len(cut) - dangling]
 
 
 def escape(text: str) -> str:
@@ -35,9 +50,47 @@ def plain(text: str, limit: int = 200) -> str:
     return clip(escape(" ".join(text.split())), limit)
 
 
+def prose(text: str) -> str:
+    """A member's words with no markup but their spoilers, each barred line by line."""
+
+    def bar(spoiler: re.Match[str]) -> str:
+        return "\n".join(f"||{line}||" if line else "" for line in spoiler[1].split("\n"))
+
+    return _ESCAPED_SPOILER.sub(bar, escape(text))
+
+
+def excerpt(text: str, limit: int) -> str:
+    """The start of a member's words, on one line."""
+    return clip(prose(" ".join(text.split())), limit)
+
+
 def quoted(text: str, limit: int) -> str:
-    """Untrusted text as a block quote, with its paragraphs."""
-    return clip("\n".join(f"> {line}" for line in escape(text).split("\n")), limit)
+    """A member's words as a block quote, with their paragraphs."""
+    return clip("\n".join(f"> {line}" for line in prose(text).split("\n")), limit)
+
+
+def unspoilt(text: str) -> str:
+    """For a menu or a button, where Discord hides nothing."""
+    return _SPOILER.sub("[spoiler]", text)
+
+
+def pages(text: str, limit: int) -> list[str]:
+    """A member's words in full. Escaping lengthens them, so they may not fit one card."""
+    if size(shown := prose(text)) <= limit:
+        return [shown]
+    middle = len(text) // 2
+    cut = middle + 1 + text[middle : middle + 40].find(" ")
+    bars = False
+    for found in _SPOILER.finditer(text):
+        if found.start() < cut < found.end():
+            if len(found[0]) < limit // 4:
+                cut = found.start()
+            else:
+                cut, bars = min(max(cut, found.start() + 3), found.end() - 3), True
+            break
+    # The spaces keep a bar of the member's own from joining those that are added.
+    first, second = (f"{text[:cut]} ||", f"|| {text[cut:]}") if bars else (text[:cut], text[cut:])
+    return pages(first, limit) + pages(second, limit)
 
 
 def title(item: Item, limit: int = 100) -> str:

@@ -7,13 +7,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from engine.errors import RingoError
+from engine.files.dates import write_date
 from engine.files.entries import MARKS, Entry
 from engine.files.rows import Format, Row
 from engine.scale import Scale
 
 COLUMNS = (
     *("domain", "name", "album", "score", "year", "note", "album_note"),
-    *("review", "mark", "signed", "shared"),
+    *("review", "mark", "signed", "shared", "rated_at"),
 )
 # A leading apostrophe keeps a cell as text. It is needed by what a spreadsheet would run, by
 # what it would turn into a number, date or truth value, and by spacing that reading would tidy.
@@ -48,6 +49,7 @@ def write_csv(entries: Iterable[Entry]) -> bytes:
             entry.mark,
             "yes" if entry.signed else "",
             "yes" if entry.shared else "",
+            write_date(entry.rated_at),
         )
         for entry in entries
     )
@@ -89,6 +91,7 @@ def _read(row: Row, scale: Scale | None) -> Entry:
         domain=_restore(row, "domain").lower() or None,
         signed=row.text("signed").lower() in _YES,
         shared=row.text("shared").lower() in _YES,
+        rated_at=row.date("rated_at"),
     )
 
 

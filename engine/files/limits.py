@@ -7,6 +7,8 @@ from engine.errors import RingoError
 MB = 2**20
 MOST_COLUMNS = 256
 LONGEST_ROW = 100_000  # characters
+LARGEST_JSON = 16 * MB  # parsed whole; Spotify splits its history into smaller files
+MOST_PEOPLE = 100  # in a club's sheet: four of Discord's menus
 MOST_FILES = 1000  # in one archive
 
 

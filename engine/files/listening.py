@@ -7,10 +7,13 @@ from collections.abc import Sequence
 
 from engine.files.entries import Upload
 from engine.files.rows import Row, rows_of
-from engine.files.table import Table
+from engine.files.table import Table, number
 
 _PLAYLIST_ARTISTS = "artistnames"
-_ARTIST = ("artist", "artistname")
+_ACCOUNT_ARTIST = "spotifyartist"
+_ARTIST = ("artist", "artistname", _ACCOUNT_ARTIST)
+_SPOTIFY = {_PLAYLIST_ARTISTS, _ACCOUNT_ARTIST}
+_A_PLAY = 30_000  # milliseconds; Spotify also logs every track that was skipped
 TRACK = ("track", "trackname", "tracktitle", "song", "songname", "songtitle")
 _SCROBBLE_TIME = re.compile(r"[0-9]{1,2} [A-Za-z]{3} [0-9]{4},? [0-9]{2}:[0-9]{2}")
 # Names have a space after their commas, or digits round them: 10,000 Maniacs.
@@ -18,7 +21,8 @@ _JOINING_COMMA = re.compile(r"(?<!\\),(?! |[0-9]{3}\b)")
 
 
 def is_listening(keys: Sequence[str]) -> bool:
-    return _PLAYLIST_ARTISTS in keys or all(set(keys) & set(kind) for kind in (_ARTIST, TRACK))
+    found = set(keys)
+    return bool(found & _SPOTIFY) or all(found & set(kind) for kind in (_ARTIST, TRACK))
 
 
 def implied_scrobbles(cells: Sequence[str]) -> list[str] | None:
@@ -32,16 +36,23 @@ def implied_scrobbles(cells: Sequence[str]) -> list[str] | None:
 
 def read_listening(tables: Sequence[Table]) -> Upload:
     plays: Counter[str] = Counter()
+    ids: dict[str, tuple[str, ...]] = {}
     for table in tables:
+        timed = "msplayed" in table.keys
         for row in rows_of(table):
+            if timed and (played := number(row.raw("msPlayed"))) is not None and played < _A_PLAY:
+                continue
             for artist in filter(None, _artists(row)):
                 plays[artist] += 1
+                if artist not in ids:
+                    ids[artist] = row.ids(mbid="artist_mbid")
     return Upload(
-        "Spotify" if _PLAYLIST_ARTISTS in tables[0].keys else "Scrobbles",
+        "Spotify" if _SPOTIFY & set(tables[0].keys) else "Scrobbles",
         "music",
         None,
         problems=[problem for table in tables for problem in table.problems],
         listened=_most_played(plays),
+        listened_ids=ids,
     )
 
 

@@ -1,29 +1,26 @@
 """What a format is declared with: rows read by heading, and the means to clean their cells."""
 
-import html
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import PurePosixPath
 
+from engine.files.dates import orders_of, read_date
 from engine.files.entries import Entry
 from engine.files.table import Table, column_key, number, one_line, read_score
 from engine.scale import Scale
 
-_ENTITY = re.compile(r"&#?\w{1,10};")  # with its semicolon, or "Rock&reggae" would gain a ®
-_LINE_BREAK = re.compile(r"<br ?/?>|</(?:p|blockquote|li)>", re.I)
-_TAGS = "a|b|i|u|s|p|em|strong|del|strike|sub|sup|ul|ol|li|img|span|div|blockquote|quote|spoiler"
-_HTML = re.compile(rf"</?(?:{_TAGS})(?: [\w-]+=[^<>]*)?/?>", re.I)
-_BBCODE = re.compile(
-    r"\[/?(?:[bius]|tt|sub|sup|center|blockquote|quote|spoiler|color|size|url)"
-    r"(?:=[^\[\]]*|(?<=color) #?\w+)?\]",
-    re.I,
-)
-_RYM_LINK = re.compile(
-    r"\[(?:(?:Artist|Album|Film|Genre|Label)\d+|https?://[^\[\],]*),([^\[\]]*)\]"
-)
-_ID = re.compile(r"(?:tt)?0*[1-9][0-9]{0,11}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_SERIAL = re.compile(r"[1-9][0-9]{0,11}")
+_IDS = {
+    "imdb": re.compile(r"tt[0-9]{1,12}"),
+    "isbn": re.compile(r"97[89][0-9]{6}(?!0000)[0-9]{4}"),  # unless a spreadsheet has rounded it
+    "mbid": re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
+}
+_KINDS = {
+    **dict.fromkeys(("tv", "show", "season"), "TV series"),
+    "episode": "TV episodes", "game": "games", "anime": "anime", "manga": "manga",
+}
 _YEAR = re.compile(r"(?<!\d)\d[,. ]?\d{3}(?!\d)")  # in a date, or with a spreadsheet's grouping
 
 
@@ -37,6 +34,7 @@ class Row:
     file: str  # the name alone, in lower case
     cells: list[str]
     column: Callable[..., int | None]
+    date_orders: Callable[[str], set[str]]
 
     def raw(self, *headings: str) -> str:
         """The cell under the first of these headings that the file has."""
@@ -45,6 +43,10 @@ class Row:
 
     def text(self, *headings: str) -> str:
         return one_line(self.raw(*headings))
+
+    def word(self, heading: str) -> str:
+        """One of a service's own terms, without case or punctuation."""
+        return column_key(self.raw(heading))
 
     def prose(self, *headings: str) -> str:
         return self.raw(*headings).strip().replace("\r\n", "\n").replace("\r", "\n")
@@ -59,8 +61,19 @@ class Row:
 
     def ids(self, **headings: str) -> tuple[str, ...]:
         """By service, the heading of its id. One that a spreadsheet made 1.2E+07 is left out."""
-        cells = ((service, self.text(heading).lower()) for service, heading in headings.items())
-        return tuple(f"{service}:{cell}" for service, cell in cells if _ID.fullmatch(cell))
+        return tuple(
+            f"{service}:{cell}"
+            for service, heading in headings.items()
+            if (cell := self.raw(heading).strip("=\"' ").lower())
+            and _IDS.get(service, _SERIAL).fullmatch(cell)
+        )
+
+    def date(self, *headings: str) -> float | None:
+        """From the first of these cells that is filled in."""
+        for heading in headings:
+            if cell := self.text(heading):
+                return read_date(cell, partial(self.date_orders, heading))
+        return None
 
     def score(
         self,
@@ -77,7 +90,8 @@ class Row:
 
 def rows_of(table: Table) -> Iterator[Row]:
     file, column = PurePosixPath(table.name).name.lower(), cache(table.column)
-    return (Row(row, file, cells, column) for row, cells in table)
+    orders = cache(lambda heading: orders_of(table.cells(heading)))
+    return (Row(row, file, cells, column, orders) for row, cells in table)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,13 +107,14 @@ class Format:
         return all(column_key(heading) in keys for heading in self.headings)
 
 
-def unescape(text: str) -> str:
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text).strip()
+def wish(wanted: bool, score: float | None) -> str:
+    return "must" if wanted and score is None else ""
 
 
-def from_html(review: str) -> str:
-    return unescape(_HTML.sub("", _LINE_BREAK.sub("\n", review)))
+def aliases(name: str, other: str) -> tuple[str, ...]:
+    return (other,) if other and other != name else ()
 
 
-def from_bbcode(review: str) -> str:
-    return from_html(_BBCODE.sub("", _RYM_LINK.sub(r"\1", review)))
+def other_kind(kind: str) -> Skip:
+    """For a row about something that Ringo does not rate, given the service's word for it."""
+    return Skip(_KINDS.get(kind, "rows of other kinds"))

@@ -82,7 +82,7 @@ def read_lastfm(path: Path) -> LastFm:
 
 def read_licence(path: Path) -> str:
     """The licence section of the archive's readme, or all of it if there is no such section."""
-    readme = decode(_member(_open(path), "readme.txt")).replace("\r\n", "\n")
+    readme = decode(_member(_open(path), "readme.txt")).text.replace("\r\n", "\n")
     _, *parts = _SECTION.split(readme)
     sections = zip(parts[::2], parts[1::2], strict=True)
     return next((body for title, body in sections if "licen" in title.lower()), readme).strip()
@@ -112,7 +112,7 @@ def _is_movielens(keys: object) -> bool:
 
 def _fields(archive: Archive, filename: str) -> Iterator[list[str]]:
     """Last.fm's files quote nothing, so a CSV reader would eat the quotes in "Weird Al"."""
-    _, *lines = decode(_member(archive, filename)).split("\n")
+    _, *lines = decode(_member(archive, filename)).text.split("\n")
     return (line.rstrip("\r").split("\t") for line in lines if line.strip())
 
 

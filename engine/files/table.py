@@ -4,12 +4,15 @@ import csv
 import io
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import NamedTuple
 
 from engine.errors import RingoError
+from engine.files import documents
 from engine.files.limits import LONGEST_ROW, MOST_COLUMNS, Limits
 from engine.files.unpack import decode, texts
 from engine.scale import Scale
@@ -17,6 +20,8 @@ from engine.scale import Scale
 _SEPARATORS = "\t;|,"  # the comma last, since it also turns up inside cells
 _HEADER_WITHIN = 50  # rows
 _WIDEST_TITLE = 2  # cells, above a table with no header
+_SAMPLE = 500  # rows by which a layout is judged
+_NARROWEST_WRAPPED = 4  # columns; with fewer, a name with commas could pass for a row
 _MOST_STRAY_QUOTES = 100
 _ROW_TOO_LONG = f"A row is longer than the limit of {LONGEST_ROW:,} characters."
 # "1,234" is left out: it may be a little over one, or over a thousand.
@@ -73,6 +78,7 @@ class Table:
         self.name = name
         self.header = header
         self.keys = [column_key(heading) for heading in header]
+        self.unicode = True
         self.problems: list[Problem] = []
         self._text, self._separator, self._start, self._limits = text, separator, start, limits
 
@@ -85,6 +91,25 @@ class Table:
             if key in self.keys:
                 return self.keys.index(key)
         return None
+
+    def heading(self, *headings: str) -> str:
+        """The first of these that the table has, as it is written there."""
+        at = self.column(*headings)
+        return "" if at is None else one_line(self.header[at])
+
+    def cells(self, heading: str) -> Counter[str]:
+        """What a column holds."""
+        at = self.column(heading)
+        return Counter(() if at is None else (one_line(cells[at]) for cells in self._looking()))
+
+    def opening(self) -> Iterator[list[str]]:
+        return islice(self._looking(), _SAMPLE)
+
+    def _looking(self) -> Iterator[list[str]]:
+        """The rows, leaving their problems to be reported when they are read."""
+        twin = copy(self)
+        twin.problems = []
+        return (cells for _, cells in twin)
 
     def report(self, row: int, reason: str) -> None:
         self.problems.append(Problem(row, reason))
@@ -102,6 +127,8 @@ class Table:
                 self.report(row, "A quote is opened and never closed.")
             elif cells == header or "".join(cells).strip() in ("", "```"):
                 continue
+            elif whole := _unwrapped(cells, self._separator, width):
+                yield row, whole
             elif len(cells) == width:
                 yield row, cells
             elif "".join(cells[width:]).strip():
@@ -116,28 +143,47 @@ def read_tables(
     limits: Limits,
     is_header: Callable[[Sequence[str]], object],
     implied_header: Callable[[Sequence[str]], list[str] | None] = lambda cells: None,
+    may_be_header: Callable[[Sequence[str]], object] = lambda keys: False,
+    json_files: re.Pattern[str] | None = None,
 ) -> list[Table]:
     """Every table in a file, workbook or archive whose column keys satisfy `is_header`.
 
     Looking for a header that the caller knows settles the separator and skips any title, with
     no guessing. Failing that, `implied_header` may name the columns from the first row of data.
+    If there is still no table, `may_be_header` is tried. `json_files` names an archive's JSON.
     """
-    tables = []
-    empty, lines = True, 0
-    for name, content in texts(data, filename, limits):
-        # Checked before decoding, which takes several times the file's size in memory.
-        lines += max(content.count(b"\n"), content.count(b"\r"))
-        limits.check_lines(lines)
-        _check_line_breaks(content)
-        text = decode(content).encode()  # a quarter of the size that StringIO would hold
+    tables: list[Table] = []
+    doubtful: list[Table] = []
+    empty, unknown_json, lines = True, False, 0
+    for name, content in texts(data, filename, limits, json_files):
+        if json_files and documents.is_json(content):
+            lines += documents.count_records(content)
+            limits.check_lines(lines)
+            decoded = documents.as_csv(content)
+            unknown_json = unknown_json or not decoded.text
+        else:
+            # Checked before decoding, which takes several times the file's size in memory.
+            lines += max(content.count(b"\n"), content.count(b"\r"))
+            limits.check_lines(lines)
+            _check_line_breaks(content)
+            decoded = decode(content)
+        # A quarter of the size that StringIO would hold.
+        text, unicode = decoded.text.encode(errors="replace"), decoded.unicode
+        del decoded
+        _check_not_binary(text)
         empty = empty and (not text or text.isspace())
         opening = sorted(_opening_rows(text), key=lambda found: found.row)
-        if head := next((o for o in opening if is_header([*map(column_key, o.cells)])), None):
-            tables.append(Table(name, text, head.separator, head.cells, head.row, limits))
-        elif first := next((o for o in opening if any(o.cells[_WIDEST_TITLE:])), None):
-            header = implied_header(first.cells)
-            if header:
-                tables.append(Table(name, text, first.separator, header, first.row - 1, limits))
+        head = _headed(opening, is_header) or _implied(opening, implied_header)
+        found = tables if head else doubtful
+        if head := head or _headed(opening, may_be_header):
+            found.append(Table(name, text, head.separator, head.cells, head.row, limits))
+            found[-1].unicode = unicode
+    tables = tables or doubtful
+    if unknown_json and not tables:
+        raise RingoError(
+            "The file is JSON, but holds neither Spotify's listening nor Trakt's ratings. "
+            "From Ringo's own export, send the CSV."
+        )
     if any(len(table.header) > MOST_COLUMNS for table in tables):
         raise RingoError(f"The file has more than the limit of {MOST_COLUMNS} columns.")
     if empty:
@@ -145,11 +191,26 @@ def read_tables(
     return tables
 
 
+def _unwrapped(cells: list[str], separator: str, width: int) -> list[str] | None:
+    """A spreadsheet that expected another separator saves each whole row as one quoted cell."""
+    if width < _NARROWEST_WRAPPED or separator not in cells[0] or any(cells[1:]):
+        return None
+    inner = next(_records(cells[0].encode(), separator))
+    return inner if inner and len(inner) == width else None
+
+
 def only(tables: Sequence[Table]) -> Table:
     if len(tables) > 1:
         first, second = (table.name[:60] for table in tables[:2])
         raise RingoError(f"Both “{first}” and “{second}” hold ratings: send one at a time.")
     return tables[0]
+
+
+def _check_not_binary(text: bytes) -> None:
+    if (start := text[:200]).count(0) > max(2, len(start) / 4):
+        raise RingoError(
+            "The file is not text, or is UTF-16 with no byte-order mark: save it as CSV UTF-8."
+        )
 
 
 def _check_line_breaks(content: bytes) -> None:
@@ -172,6 +233,18 @@ def _opening_rows(text: bytes) -> Iterator[_Opening]:
         for row, cells in enumerate(islice(_records(text, separator), _HEADER_WITHIN), 1):
             if cells and "".join(cells).strip():
                 yield _Opening(row, separator, cells[: MOST_COLUMNS + 1])
+
+
+def _headed(opening: list[_Opening], fits: Callable[[Sequence[str]], object]) -> _Opening | None:
+    return next((row for row in opening if fits([*map(column_key, row.cells)])), None)
+
+
+def _implied(
+    opening: list[_Opening], imply: Callable[[Sequence[str]], list[str] | None]
+) -> _Opening | None:
+    first = next((row for row in opening if any(row.cells[_WIDEST_TITLE:])), None)
+    header = imply(first.cells) if first else None
+    return _Opening(first.row - 1, first.separator, header) if first and header else None
 
 
 def _records(text: bytes, separator: str) -> Iterator[list[str] | None]:

@@ -42,6 +42,11 @@ def typed_score(cell: str, scale: Scale | None) -> float:
     return read_score(points, scale)
 
 
+def is_score(cell: str) -> bool:
+    points = number(_split(cell).points)
+    return points is not None and 0 <= points <= max(COMMON_TOPS)
+
+
 def entered_score(typed: str, scale: Scale) -> float | None:
     """One score that a member typed, mapped to this scale; None for the 0 that clears a rating."""
     points, out_of = _split(typed := typed.strip())

@@ -3,12 +3,14 @@
 import gzip
 import io
 import json
+import re
 import subprocess
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from charset_normalizer import from_bytes
@@ -32,19 +34,35 @@ def read_file(path: Path, limits: Limits) -> bytes:
         raise RingoError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def decode(data: bytes) -> str:
-    # Names look like noise, so looks decide nothing: `best()` would read Кино as ÐšÐ¸Ð½Ð¾.
-    readings = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    )
-    match = max(readings, key=lambda reading: reading.multi_byte_usage, default=None)
+class Decoded(NamedTuple):
+    text: str
+    unicode: bool  # as opposed to Windows-1252, which nearly any bytes can pass for
+
+
+def decode(data: bytes) -> Decoded:
+    # Names look like noise, so the library is given no sample to judge by its looks.
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=0,
+        preemptive_behaviour=False,
+    ).best()
     if match is None:
-        raise RingoError("The file is not text that Ringo can read: save it as CSV UTF-8 or .xlsx.")
-    return str(match)
+        raise RingoError(
+            "The file is not text, or is not wholly in UTF-8, UTF-16 or Windows-1252: save it as "
+            "CSV UTF-8 or .xlsx."
+        )
+    return Decoded(str(match), match.encoding != "cp1252")
 
 
-def texts(data: bytes, filename: str, limits: Limits) -> Iterator[tuple[str, bytes]]:
-    """Each file or sheet that may hold a table, with its name. Content decides, not the suffix."""
+def texts(
+    data: bytes, filename: str, limits: Limits, also: re.Pattern[str] | None = None
+) -> Iterator[tuple[str, bytes]]:
+    """Each file or sheet that may hold a table, with its name. Content decides, not the suffix.
+
+    In an archive, files whose names match `also` are taken as well.
+    """
     limits.check_size(len(data))
     if data.startswith(_GZIP):
         with _unpacking(), gzip.open(io.BytesIO(data)) as file:
@@ -60,7 +78,11 @@ def texts(data: bytes, filename: str, limits: Limits) -> Iterator[tuple[str, byt
     if "[Content_Types].xml" in archive.names:
         yield from _sheets(data, limits)
         return
-    names = [name for name in archive.names if name.lower().endswith(_TABLES)]
+    names = [
+        name
+        for name in archive.names
+        if name.lower().endswith(_TABLES) or (also and also.search(name))
+    ]
     for name in names:
         content = archive.read(name)
         if not content.startswith(_ZIP):

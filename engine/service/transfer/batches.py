@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from engine.catalogue.identifiers import Answer
 from engine.catalogue.matching import Naming
-from engine.domains import Domain, Domains
+from engine.domains import DEFAULT_DOMAIN, Domain, Domains
 from engine.errors import RingoError
-from engine.files.entries import UNRATED, Entry, Unclear, Upload
+from engine.files.entries import UNRATED, Entry, Layout, Unclear, Upload
 from engine.files.scales import check_not_too_short, is_only_reading, is_too_short
 from engine.files.sheets import NAME, SHEET
 from engine.files.table import Problem
@@ -39,17 +39,25 @@ class ScaleUnclear(Unclear):
         )
 
 
+class DomainUnclear(Unclear):
+    def __init__(self, entries: Sequence[Entry], domains: Domains) -> None:
+        self.choices = list(domains.values())
+        names = ", ".join(f"“{entry.name[:40]}”" for entry in entries[:3])
+        super().__init__(f"The file has names such as {names}, and does not say what they are.")
+
+
 @dataclass(frozen=True, slots=True)
 class Terms:
     """What the member has said about the file."""
 
-    usual: Domain  # for a file that does not show its own
+    usual: Domain  # the channel's
     domain: Domain | None = None
     scale: Scale | None = None
     # Scores given in Ringo before this time give way to the file's.
     replace_before: float = 0.0
     # For each doubtful name that they were asked about, what it means.
     answers: Mapping[str, Answer] = field(default_factory=dict)
+    layout: Layout = field(default_factory=Layout)
 
 
 class Line(NamedTuple):
@@ -73,6 +81,8 @@ class Batch:
     listening: bool = False
     # What each heading of a sheet by hand was taken for.
     columns: list[str] = field(default_factory=list)
+    # How a file that was not UTF-8 or UTF-16 was read.
+    encoding: str = ""
     lines: dict[Domain, list[Line]] = field(default_factory=dict)
     scales: dict[Domain, Scale] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
@@ -87,24 +97,26 @@ def prepare(upload: Upload, domains: Domains, terms: Terms) -> Batch:
     batch = Batch(upload.source, terms, upload.source == SHEET)
     batch.problems, batch.skipped = list(upload.problems), upload.skipped.copy()
     shown = domains[upload.domain] if upload.domain else None
-    if shown and not batch.by_hand:
+    if not (batch.by_hand or upload.native):
         _check_agrees(upload, shown, terms)
     elif shown and shown.albums and terms.usual.albums:
         shown = terms.usual  # an operator's own domain of artists
-    home = terms.domain or shown or terms.usual
-    batch.columns = _told(upload.columns, home)
+    home = terms.domain or shown or _unstated(upload, domains, terms)
+    batch.columns, batch.encoding = _told(upload.columns, home, terms.layout), _encoding(upload)
     if upload.listened:
-        names = upload.listened[:MOST_SEEDS]
-        batch.listening, batch.lines = True, {home: [Line(0, Naming(name)) for name in names]}
+        names, ids = upload.listened[:MOST_SEEDS], upload.listened_ids
+        seeds = [Line(0, Naming(name, ids=ids.get(name, ()))) for name in names]
+        batch.listening, batch.lines = True, {home: seeds}
     by_name: dict[str, list[Entry]] = defaultdict(list)
     for entry in upload.entries:
         by_name[entry.domain or home.name].append(entry)
-    mixed = len(by_name.keys() & domains.keys()) > 1
+    mixed = upload.native and len(by_name.keys() & domains.keys()) > 1
     if mixed and terms.scale:
         raise RingoError("The file covers several domains, so each must be on its own scale.")
+    club = bool(terms.layout.column or terms.layout.person)
     for name, entries in by_name.items():
         if domain := domains.get(name):
-            scale = _scale(upload, domain, entries, domain.scale if mixed else terms.scale)
+            scale = _scale(upload, domain, entries, domain.scale if mixed else terms.scale, club)
             _convert(batch, domain, entries, scale)
         else:
             reason = f"There is no domain called “{name[:30]}” here."
@@ -112,16 +124,37 @@ def prepare(upload: Upload, domains: Domains, terms: Terms) -> Batch:
     return batch
 
 
-def _told(columns: dict[str, str | None], domain: Domain) -> list[str]:
+def _unstated(upload: Upload, domains: Domains, terms: Terms) -> Domain:
+    """The domain of rows that name none. Being the default is no sign that they are music."""
+    named = {entry.domain for entry in upload.entries if entry.domain}
+    if len(named) == 1 and (only := domains.get(*named)):
+        return only
+    unnamed = [entry for entry in upload.entries if not entry.domain]
+    if unnamed and terms.usual.name == DEFAULT_DOMAIN:
+        raise DomainUnclear(unnamed, domains)
+    return terms.usual
+
+
+def _encoding(upload: Upload) -> str:
+    if upload.unicode:
+        return ""
+    told = "The file is not valid UTF-8 or UTF-16, so it was read as Windows-1252."
+    names = ", ".join(f"“{name[:60]}”" for name in upload.accented)
+    return f"{told} If {names} should read otherwise, save it as CSV UTF-8." if names else told
+
+
+def _told(columns: dict[str, str | None], domain: Domain, layout: Layout) -> list[str]:
     """A column that goes unread, or is taken for another, must not pass unseen."""
     roles = {heading[:30]: domain.noun if to == NAME else to for heading, to in columns.items()}
     read = [f"“{heading}” as the {role}" for heading, role in roles.items() if role]
     unread = [f"“{heading}”" for heading, role in roles.items() if not role]
+    if layout.person:
+        read.append(f"only the rows of “{layout.person[:30]}”")
     return [*read, f"not read: {', '.join(unread)}"] if unread else read
 
 
-def _check_agrees(upload: Upload, shown: Domain, terms: Terms) -> None:
-    if terms.domain not in (None, shown):
+def _check_agrees(upload: Upload, shown: Domain | None, terms: Terms) -> None:
+    if shown and terms.domain not in (None, shown):
         raise RingoError(
             f"This {upload.source} file is about {shown.name}, so name no other domain."
         )
@@ -129,7 +162,9 @@ def _check_agrees(upload: Upload, shown: Domain, terms: Terms) -> None:
         raise RingoError(f"{upload.source} scores run from {upload.scale}, so give no other scale.")
 
 
-def _scale(upload: Upload, domain: Domain, entries: Sequence[Entry], said: Scale | None) -> Scale:
+def _scale(
+    upload: Upload, domain: Domain, entries: Sequence[Entry], said: Scale | None, club: bool
+) -> Scale:
     scores = np.array([entry.score for entry in entries if entry.score is not None])
     if said:
         check_not_too_short(_given(scores, said), said)
@@ -138,7 +173,8 @@ def _scale(upload: Upload, domain: Domain, entries: Sequence[Entry], said: Scale
     if upload.native:
         clear = not is_too_short(_given(scores, domain.scale), domain.scale)
     else:
-        clear = is_only_reading(scores, domain.scale)
+        # One person's sevens say nothing of a club that scores out of ten.
+        clear = is_only_reading(scores, domain.scale) and not (club and len(scores))
     if not clear:
         raise ScaleUnclear(scores, domain.scale)
     return domain.scale

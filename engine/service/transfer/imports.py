@@ -76,7 +76,7 @@ class Imports(Part):
 
     async def read(self, data: bytes, filename: str, terms: Terms) -> Batch:
         return await asyncio.to_thread(
-            lambda: prepare(read_upload(data, filename), self.domains, terms)
+            lambda: prepare(read_upload(data, filename, terms.layout), self.domains, terms)
         )
 
     async def preview(self, viewer: Viewer, batch: Batch) -> Plan:
