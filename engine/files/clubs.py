@@ -8,7 +8,7 @@ from engine.errors import RingoError
 from engine.files import headings
 from engine.files.entries import Layout, LayoutUnclear
 from engine.files.limits import MEMBER, MOST_PEOPLE
-from engine.files.table import Table, column_key, one_line
+from engine.files.table import Table, column_key, name_key, one_line
 from engine.files.typed import is_score
 
 _THINGS = tuple(key for key in (*headings.NAMES, *headings.ALBUM, *headings.BOTH) if key != "name")
@@ -39,21 +39,21 @@ def mostly_dashed(table: Table, heading: str) -> str:
 
 
 def whose_rows(table: Table, heading: str, layout: Layout) -> str:
-    """The member's name in that column, without its case."""
-    people = {name.casefold(): name for name in reversed(table.cells(heading)) if name}
+    """The member's name in that column, as a key."""
+    people = {name_key(name): name for name in reversed(table.cells(heading)) if name}
     if len(people) > MOST_PEOPLE:
         raise RingoError(
             f"The column “{heading[:40]}” names {len(people):,} people, and the limit is "
             f"{MOST_PEOPLE}: keep only your own rows, and remove the column."
         )
-    if people and layout.person.casefold() not in people:
+    if people and name_key(layout.person) not in people:
         raise LayoutUnclear(
             f"The column “{heading[:40]}” seems to say whose each row is, so the file may hold "
             "other people's ratings.",
             "person",
             sorted(people.values(), key=str.casefold),
         )
-    return layout.person.casefold()
+    return name_key(layout.person)
 
 
 def whose_column(table: Table, taken: set[str], layout: Layout) -> tuple[str, bool]:
@@ -63,7 +63,7 @@ def whose_column(table: Table, taken: set[str], layout: Layout) -> tuple[str, bo
     found = {h: match for h, key in free.items() if (match := headings.SCORE.fullmatch(key))}
     own = [heading for heading, match in found.items() if match[1]]
     if layout.column:
-        chosen = [heading for heading in free if heading.casefold() == layout.column.casefold()]
+        chosen = [heading for heading in free if name_key(heading) == name_key(layout.column)]
         if chosen:
             return chosen[0], chosen[0] not in found
     elif len(own) == 1:
@@ -95,7 +95,7 @@ def turned(table: Table, layout: Layout) -> Table:
     titles = set(_score_columns(table, [h for h in map(one_line, table.header) if h != heading]))
     text = io.StringIO()
     for _, cells in table:
-        if one_line(cells[at]).casefold() == person:
+        if name_key(cells[at]) == person:
             pairs = zip(map(one_line, table.header), cells, strict=False)
             csv.writer(text).writerows(pair for pair in pairs if pair[0] in titles)
             MEMBER.check_size(text.tell())
@@ -128,7 +128,7 @@ def _share_things(table: Table, name: str, thing: str) -> bool:
     raters = defaultdict(set)
     for cells in table.opening():
         if cells[thing_at].strip():
-            raters[one_line(cells[thing_at]).casefold()].add(one_line(cells[name_at]).casefold())
+            raters[name_key(cells[thing_at])].add(name_key(cells[name_at]))
     turns = Counter(person for people in raters.values() for person in people)
     shared = sum(len(people) > 1 for people in raters.values())
     returning = sum(count > 1 for count in turns.values())

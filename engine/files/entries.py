@@ -12,6 +12,7 @@ from engine.scale import Scale
 MARKS = ("must", "never", "unknown", "known")
 _MOST_IDS = 8
 UNRATED, REPEATED = "unrated", "repeated"  # reasons for skipping a row
+UNDATED = "unclear dates (their scores are kept)"
 
 
 class Unclear(RingoError):

@@ -1,13 +1,12 @@
 """Playlists and scrobbles. They say whom to ask a member about, and never become scores."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
 from engine.files.entries import Upload
 from engine.files.rows import Row, rows_of
-from engine.files.table import Table, number
+from engine.files.table import Table, name_key, number
 
 _PLAYLIST_ARTISTS = "artistnames"
 _ACCOUNT_ARTIST = "spotifyartist"
@@ -61,7 +60,7 @@ def _most_played(plays: Counter[str]) -> list[str]:
     spellings: dict[str, str] = {}
     totals: Counter[str] = Counter()
     for name, count in plays.most_common():
-        key = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        key = name_key(name)
         totals[spellings.setdefault(key, name)] += count
     return [name for name, _ in totals.most_common()]
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from engine.errors import RingoError
-from engine.files.entries import REPEATED, UNRATED, Entry, Upload
+from engine.files.entries import REPEATED, UNDATED, UNRATED, Entry, Upload
 from engine.files.exports import is_lost
 from engine.files.limits import MEMBER
 from engine.files.rows import Format, Row, Skip, rows_of
@@ -29,6 +29,8 @@ def entries_of(table: Table, form: Format, upload: Upload) -> Iterator[tuple[Row
         except RingoError as error:
             table.report(row.number, str(error))
         else:
+            if row.number in table.undated and entry.score is not None:
+                upload.skipped[UNDATED] += 1
             yield row, entry
 
 
@@ -76,6 +78,10 @@ def gather_problems(upload: Upload, tables: Sequence[Table]) -> None:
 
 def _check_names(entry: Entry, row: Row) -> None:
     if not entry.name:
+        if max(cell.count(",") for cell in row.cells) > len(row.cells) / 2 > 2:
+            raise RingoError(
+                "A spreadsheet has put the whole row in one cell: send the file as downloaded."
+            )
         raise RingoError("The name is missing.")
     for name in () if entry.is_blank else (entry.name, entry.album):
         # Ringo's own CSV puts an apostrophe before a name that really is written so.

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from engine.files.dates import orders_of, read_date
 from engine.files.entries import Entry
-from engine.files.table import Table, column_key, number, one_line, read_score
+from engine.files.table import Table, column_key, name_key, number, one_line, read_score
 from engine.scale import Scale
 
 _SERIAL = re.compile(r"[1-9][0-9]{0,11}")
@@ -19,7 +19,10 @@ _IDS = {
 }
 _KINDS = {
     **dict.fromkeys(("tv", "show", "season"), "TV series"),
-    "episode": "TV episodes", "game": "games", "anime": "anime", "manga": "manga",
+    "episode": "TV episodes",
+    "game": "games",
+    "anime": "anime",
+    "manga": "manga",
 }
 _YEAR = re.compile(r"(?<!\d)\d[,. ]?\d{3}(?!\d)")  # in a date, or with a spreadsheet's grouping
 
@@ -34,7 +37,7 @@ class Row:
     file: str  # the name alone, in lower case
     cells: list[str]
     column: Callable[..., int | None]
-    date_orders: Callable[[str], set[str]]
+    date_in: Callable[[int, str, str], float | None]
 
     def raw(self, *headings: str) -> str:
         """The cell under the first of these headings that the file has."""
@@ -46,7 +49,7 @@ class Row:
 
     def word(self, heading: str) -> str:
         """One of a service's own terms, without case or punctuation."""
-        return column_key(self.raw(heading))
+        return column_key(name_key(self.raw(heading)))
 
     def prose(self, *headings: str) -> str:
         return self.raw(*headings).strip().replace("\r\n", "\n").replace("\r", "\n")
@@ -64,7 +67,7 @@ class Row:
         return tuple(
             f"{service}:{cell}"
             for service, heading in headings.items()
-            if (cell := self.raw(heading).strip("=\"' ").lower())
+            if (cell := self.raw(heading).strip("=\"' ").lower().removesuffix(".0"))
             and _IDS.get(service, _SERIAL).fullmatch(cell)
         )
 
@@ -72,7 +75,7 @@ class Row:
         """From the first of these cells that is filled in."""
         for heading in headings:
             if cell := self.text(heading):
-                return read_date(cell, partial(self.date_orders, heading))
+                return self.date_in(self.number, heading, cell)
         return None
 
     def score(
@@ -91,7 +94,14 @@ class Row:
 def rows_of(table: Table) -> Iterator[Row]:
     file, column = PurePosixPath(table.name).name.lower(), cache(table.column)
     orders = cache(lambda heading: orders_of(table.cells(heading)))
-    return (Row(row, file, cells, column, orders) for row, cells in table)
+
+    def date_in(row: int, heading: str, cell: str) -> float | None:
+        when = read_date(cell, partial(orders, heading))
+        if when is None:
+            table.undated.add(row)
+        return when
+
+    return (Row(row, file, cells, column, date_in) for row, cells in table)
 
 
 @dataclass(frozen=True, slots=True)

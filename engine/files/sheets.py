@@ -7,7 +7,7 @@ from engine.files import clubs, headings
 from engine.files.entries import Entry, Layout, LayoutUnclear, Order, Upload
 from engine.files.listening import TRACK
 from engine.files.rows import Format, Row, Skip
-from engine.files.table import Problem, Table, column_key, one_line
+from engine.files.table import Problem, Table, column_key, name_key, one_line
 from engine.files.typed import stated_scale, typed_score
 from engine.scale import Scale
 
@@ -46,7 +46,7 @@ def sheet_format(table: Table, layout: Layout) -> Format:
     )
 
     def read(row: Row, scale: Scale | None) -> Entry:
-        if person and (rater := row.text(whose).casefold()) != person:
+        if person and (rater := name_key(row.raw(whose))) != person:
             raise Skip("rows of other people" if rater else "rows that name no person")
         both = columns.get(_BOTH)
         names = _split(row.text(both), order) if both else (row.text(*name), row.text(*album))

@@ -45,6 +45,11 @@ def column_key(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading.casefold())
 
 
+def name_key(name: str) -> str:
+    """One name, however its case, accents and full stop were typed."""
+    return unicodedata.normalize("NFKC", one_line(name)).casefold().rstrip(".")
+
+
 def one_line(cell: str) -> str:
     """A name without the line breaks, odd spaces and control codes that pasting leaves."""
     return " ".join((cell if cell.isprintable() else _INVISIBLE.sub("", cell)).split())
@@ -79,6 +84,7 @@ class Table:
         self.header = header
         self.keys = [column_key(heading) for heading in header]
         self.unicode = True
+        self.undated: set[int] = set()  # rows whose date is unclear
         self.problems: list[Problem] = []
         self._text, self._separator, self._start, self._limits = text, separator, start, limits
 
@@ -121,14 +127,15 @@ class Table:
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
         header, width = self.header, len(self.header)
+        headed = max((at for at, key in enumerate(self.keys, 1) if key), default=0)
         rows = enumerate(_records(self._text, self._separator), 1)
         for row, cells in islice(rows, self._start, None):
             if cells is None:
                 self.report(row, "A quote is opened and never closed.")
             elif cells == header or "".join(cells).strip() in ("", "```"):
                 continue
-            elif whole := _unwrapped(cells, self._separator, width):
-                yield row, whole
+            elif whole := _unwrapped(cells, headed):
+                yield row, whole + [""] * (width - headed)
             elif len(cells) == width:
                 yield row, cells
             elif "".join(cells[width:]).strip():
@@ -191,12 +198,16 @@ def read_tables(
     return tables
 
 
-def _unwrapped(cells: list[str], separator: str, width: int) -> list[str] | None:
+def _unwrapped(cells: list[str], width: int) -> list[str] | None:
     """A spreadsheet that expected another separator saves each whole row as one quoted cell."""
-    if width < _NARROWEST_WRAPPED or separator not in cells[0] or any(cells[1:]):
+    if width < _NARROWEST_WRAPPED or len(cells[0]) < width - 1 or any(cells[1:]):
         return None
-    inner = next(_records(cells[0].encode(), separator))
-    return inner if inner and len(inner) == width else None
+    for separator in _SEPARATORS:
+        if cells[0].count(separator) >= width - 1:
+            inner = next(_records(cells[0].encode(), separator))
+            if inner and len(inner) == width:
+                return inner
+    return None
 
 
 def only(tables: Sequence[Table]) -> Table:

@@ -30,8 +30,8 @@ def read_upload(data: bytes, filename: str, layout: Layout = _UNSAID) -> Upload:
     )
     if not tables:
         raise RingoError(
-            "The file is not a CSV export that Ringo knows, and has no header: a sheet of your "
-            "own needs a first row such as “Artist, Album, Score” or “Film, Year, Score”."
+            "The file is no export as a service gives it, and has no header that Ringo knows: a "
+            "sheet needs a first row such as “Artist, Album, Score” or “Film, Year, Score”."
         )
     upload = _read(tables, layout)
     if all(table.unicode for table in tables):

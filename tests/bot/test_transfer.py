@@ -21,6 +21,14 @@ def test_an_unclear_scale_is_required_and_a_wrong_one_refused(ringo):
     assert len(json.loads(ringo.run("export", "--member", 7, "--json"))["ratings"]) == 4
 
 
+def test_an_unclear_layout_or_domain_names_the_option_that_settles_it(ringo):
+    command = ["import", ringo.file("Title,Jo,Al\nAlien,9/10,2/10\n"), "--member", 7]
+    assert "--column with one of “Jo”, “Al”" in ringo.refusal(*command)
+    assert "--domain" in ringo.refusal(*command, "--column", "Al")
+    ringo.run(*command, "--column", "Al", "--domain", "films")
+    assert ringo.exported("domain", "score") == {("films", "2")}
+
+
 def test_a_site_keeps_its_own_scale_and_domain(ringo):
     file = ringo.file("Const,Your Rating,Title,Year\ntt1,8,Alien,1979\n")
     assert "1 to 10" in ringo.refusal("import", file, "--member", 7, "--scale", 1, 5)

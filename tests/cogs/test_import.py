@@ -251,6 +251,7 @@ async def test_undoing_a_merge_does_not_bring_back_an_undone_import(stage, serve
 
 async def test_the_preview_says_how_each_column_of_a_sheet_is_read(me):
     shown = await preview(me, "Title,Wer,Score,*Notes*\nTrust,Low,6,\n")
+    shown = await me.choose(shown, "Music")
     assert "“Title” as the artist\n“Score” as the score" in shown
     assert "not read: “Wer”, “\\*Notes\\*”" in shown
 

@@ -25,6 +25,7 @@ entries = st.builds(
     domain=st.sampled_from(["music", "films"]),
     signed=st.booleans(),
     shared=st.booleans(),
+    rated_at=st.none() | st.integers(1, 1_700_000_000),
 ).filter(lambda entry: not entry.is_blank)
 
 

@@ -93,7 +93,7 @@ def test_whether_the_domains_scale_is_the_only_reading(scores, top, clear):
         ("user,item,rating\n1,2,3", "other people"),
         ("Title,By,Score\nTrust,Low,6", "head it Artist"),
         ("Album,Link,Score\nTrust,https://a.example,6", "not their artists"),
-        ("Name,Score\nLow - Trust,6\nCan - Flow Motion,5", "whichever way round"),
+        ("Name,Score\nLow - Trust,6\nCan - Flow Motion,5", "either way round"),
     ],
 )
 def test_columns_that_could_be_read_two_ways_are_refused(text, cause):

@@ -78,7 +78,7 @@ def test_zero_is_a_score_at_album_of_the_year():
     upload = read("Artist,Album,Year,Type,Rating,Date Rated\nLow,Trust,2002,LP,0,1/1/25\n")
     assert (upload.scale, upload.entries) == (
         Scale(0, 100),
-        [Entry(2, "Low", "Trust", 2002, score=0)],
+        [Entry(2, "Low", "Trust", 2002, score=0, rated_at=1735732800)],
     )
 
 
@@ -88,7 +88,7 @@ def test_discogs_namesakes_and_second_pressings():
         "Bush (3),Bush,4,2019,1\nBush (3),Bush,4,1970,2\nBush (3),Bush,2,1999,3\n"
     )
     assert upload.entries == [
-        Entry(2, "Bush", "Bush", note="Discogs 3", score=4, ids=("discogs:1",))
+        Entry(2, "Bush", "Bush", note="Discogs 3", score=4, ids=("discogs:1", "discogs:2"))
     ]
     assert upload.skipped == {"repeated": 1}
     assert [(p.row, p.reason[:5]) for p in upload.problems] == [(4, "Row 2")]
@@ -175,7 +175,8 @@ def test_names_that_a_spreadsheet_has_lost_are_reported():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"Artist,Album\nLow,Trust", "no header"),
+        (b"Artist,Album\nLow,Trust", "no scores"),
+        (b"Low,Trust,7", "no header"),
         (LETTERBOXD["watched.csv"].encode(), "whole zip"),
         (zipped({"a.csv": RYM, "b.csv": IMDB}), "one at a time"),
     ],
