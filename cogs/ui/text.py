@@ -11,6 +11,7 @@ _NUMBERED = re.compile(r"^(\d+)\.", re.MULTILINE)
 _SPOILER = re.compile(r"\|\|(.+?)\|\|", re.DOTALL)
 _ESCAPED_SPOILER = re.compile(r"\\\|\\\|(.+?)\\\|\\\|", re.DOTALL)
 _BARRED = re.compile(r"\\.|\|\|((?:\\.|[^\\])+?)\|\|", re.DOTALL)  # in text ready to send
+_LIST = re.compile(r"\A(?=[-+] |\d+\. )")  # as a page that begins mid-line may seem to be
 _PING = re.compile(r"@(?=everyone|here)")
 
 
@@ -24,13 +25,16 @@ def clip(text: str, limit: int) -> str:
     if size(text) <= limit:
         return text
     cut = _start(text, limit - 1)
-    for found in _BARRED.finditer(text):
-        if found[1] and found.start() < len(cut) < found.end():
-            inside = _start(text, limit - 3)[found.start(1) : found.end(1)].rstrip()
-            return (
-                f"{text[: found.start()]}||{inside}…||" if inside else f"{text[: found.start()]}…"
-            )
+    if spoiler := _spoiler_at(text, len(cut)):
+        before = text[: spoiler.start()]
+        inside = _start(text, limit - 3)[spoiler.start(1) : spoiler.end(1)].rstrip()
+        return f"{before}||{inside}…||" if inside else f"{before}…"
     return f"{cut.rstrip()}…"
+
+
+def _spoiler_at(text: str, cut: int) -> re.Match[str] | None:
+    found = _BARRED.finditer(text)
+    return next((one for one in found if one[1] and one.start() < cut < one.end()), None)
 
 
 def _start(text: str, units: int) -> str:
@@ -76,21 +80,19 @@ def unspoilt(text: str) -> str:
 
 def pages(text: str, limit: int) -> list[str]:
     """A member's words in full. Escaping lengthens them, so they may not fit one card."""
-    if size(shown := prose(text)) <= limit:
-        return [shown]
-    middle = len(text) // 2
-    cut = middle + 1 + text[middle : middle + 40].find(" ")
-    bars = False
-    for found in _SPOILER.finditer(text):
-        if found.start() < cut < found.end():
-            if len(found[0]) < limit // 4:
-                cut = found.start()
+    parts, rest = [], prose(text)
+    while size(rest) > limit:
+        cut = len(_start(rest, limit - 2))
+        cut = rest.rfind(" ", max(cut - 40, cut // 2), cut) + 1 or cut
+        bars = ""
+        if spoiler := _spoiler_at(rest, cut):
+            if spoiler.start(1) < cut < spoiler.end(1):
+                bars = "||"
             else:
-                cut, bars = min(max(cut, found.start() + 3), found.end() - 3), True
-            break
-    # The spaces keep a bar of the member's own from joining those that are added.
-    first, second = (f"{text[:cut]} ||", f"|| {text[cut:]}") if bars else (text[:cut], text[cut:])
-    return pages(first, limit) + pages(second, limit)
+                cut = spoiler.start() if cut <= spoiler.start(1) else spoiler.end()
+        parts.append(rest[:cut] + bars)
+        rest = _LIST.sub("\u200b", bars + rest[cut:])
+    return [*parts, rest] if rest else parts
 
 
 def title(item: Item, limit: int = 100) -> str:

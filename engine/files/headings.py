@@ -41,8 +41,9 @@ SUMMARY = re.compile(
 )
 # Columns of numbers that are nobody's scores.
 FIGURES = re.compile(
-    r"|no|nr|num(?:ber)?|id|index|rank(?:ing)?|pos(?:ition)?|week|wk|round|month|day|date|decade"
+    r"|no|nr|num(?:ber)?|id|index|rank(?:ing)?|pos(?:ition)?|week|wk|round|month|day|decade"
     r"|tracks|length|runtime|duration|min(?:ute)?s|pages|plays|listens|votes|price|stdev|spread"
+    r"|date|timestamp"
 )
 # Headings that say what is rated, so that films do not arrive as artists.
 DOMAINS = {
