@@ -9,16 +9,24 @@ from discord import ButtonStyle
 from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, command
 from cogs.framework.request import Request
-from cogs.suggest import Kind, subject, wish_of
+from cogs.suggest import Kind, wish_of
 from cogs.ui import pieces
-from cogs.ui.card import Button, Card
+from cogs.ui.card import Button, Card, Menu, Option
+from cogs.ui.picks import subject
 from cogs.ui.routes import in_place, route
 from cogs.ui.text import lines, title
 from engine.service.recommend.advice import Wish
 from engine.tallies import Chart, Standing
 
 NAMES = {"top": "Top", "bottom": "Bottom", "most_rated": "Most rated", "divisive": "Most divisive"}
+EMPTY = {
+    "top": "Nothing is liked by enough people yet",
+    "bottom": "Nothing is disliked by enough people yet",
+    "divisive": "Nothing divides enough people yet",
+}
 PAGE = 15
+# Four menus.
+MOST_STYLES = 100
 
 
 class Charts(RingoCog):
@@ -60,6 +68,7 @@ async def chart_card(
         )
         for key, name in NAMES.items()
     ]
+    tabs.append(Button("By style", in_place("chart styles", wish, which, here)))
     buttons = shown.buttons if chart else [pieces.rate_more(wish.domain)]
     if request.viewer.server:
         scope = "Everyone" if here else "This server"
@@ -74,8 +83,8 @@ async def chart_card(
         for place, (item, standing) in enumerate(shown.entries, start=shown.start + 1)
     )
     empty = (
-        "Nothing belongs on this chart yet. A place takes three other people's scores, and "
-        "private scores count only four at a time."
+        f"{EMPTY.get(which, 'Nothing has been rated by enough people yet')}. A place takes three "
+        "other people's scores, and private scores count only four at a time."
     )
     weighted = "An average counts for more, the more people stand behind it." * (
         which != "most_rated"
@@ -86,6 +95,30 @@ async def chart_card(
         rows=[pieces.opener(item for item, _ in shown.entries), tabs, buttons],
         footer=" ".join((weighted, shown.footer)).strip() if chart else "",
         share=route("charts", wish, which, here, page) if chart else "",
+    )
+
+
+@action("chart styles")
+async def styles_card(request: Request, wish: Wish, which: str, here: bool) -> Card:
+    """The styles one step down the tree, and the way back up it."""
+
+    def chart_of(style: str) -> str:
+        return in_place("charts", replace(wish, genre=style), which, here)
+
+    styles = request.ringo.styles
+    narrower = sorted(styles.below(wish.domain, wish.genre)[:MOST_STYLES])
+    menus = [
+        Menu(f"From {some[0]} to {some[-1]}", [Option(style, chart_of(style)) for style in some])
+        for start in range(0, len(narrower), 25)
+        if (some := narrower[start : start + 25])
+    ]
+    wider = styles.lineage(wish.domain, wish.genre)[:4] if wish.genre else []
+    buttons = [Button(f"All {style}", chart_of(style)) for style in wider]
+    return Card(
+        f"Charts of {subject(wish)} by style",
+        "A style covers those within it." if narrower else "No style lies within this one.",
+        rows=[*menus, [*buttons, Button("Every style", chart_of(""))]],
+        footer="Styles come from Ringo's model-written atlas, and from /tag.",
     )
 
 

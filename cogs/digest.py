@@ -9,9 +9,9 @@ from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, chore, command
 from cogs.framework.outbox import ClosedDM
 from cogs.framework.request import Request
-from cogs.suggest import basis, pick_fields
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
+from cogs.ui.picks import basis, pick_fields
 from cogs.ui.routes import IN_PLACE, in_place, route
 from cogs.ui.text import moment, plain, quoted, title
 from engine.domains import Domain

@@ -1,7 +1,5 @@
 """/dossier and /albums: what is known about an item, and an artist's albums ready to rate."""
 
-from urllib.parse import urlsplit
-
 import discord
 
 from cogs.choose import about
@@ -13,6 +11,7 @@ from cogs.ui.card import Blank, Button, Card, Form, link_button, main_button
 from cogs.ui.routes import in_place, route
 from cogs.ui.text import lines, paragraphs, plain, quoted, title
 from engine.catalogue.item import Item
+from engine.catalogue.listening import service_of
 from engine.service.moderation.reports import LONGEST_NOTE
 from engine.tallies import Tally
 
@@ -48,6 +47,10 @@ async def dossier_card(request: Request, item: Item) -> Card:
     upkeep = [Button("Report a mistake", route("report", item))]
     if request.viewer.server:
         upkeep.insert(0, Button("Suggest a note", route("note", item)))
+    if not (item.styles or request.domain_of(item).addresses):
+        upkeep.insert(0, Button("Add styles", route("tag", item)))
+    # In a channel it is among the others, if it was shared.
+    own = [] if request.viewer.public else await request.ringo.reviews.own(request.viewer, item)
     return Card(
         title(item, 250),
         paragraphs(pieces.genres(item), pieces.average(dossier.tally)),
@@ -57,12 +60,13 @@ async def dossier_card(request: Request, item: Item) -> Card:
                 lines(*(_album(*a) for a in albums), f"and {unlisted} more" * bool(unlisted)),
             ),
             ("Notes", paragraphs(*(quoted(note, 1000) for note in dossier.notes))),
+            *(("Your review", quoted(review.text, 500)) for review in own),
             *pieces.review_fields(dossier.reviews, item, 500),
             ("Related", " · ".join(title(other, 80) for other in dossier.related)),
         ],
         rows=[
             pieces.opener([*(album for album, _ in albums), *dossier.related]),
-            [link_button(_site(url), url) for url in dossier.links[:5]],
+            [link_button(service_of(url), url) for url in dossier.links[:5]],
             buttons,
             upkeep,
         ],
@@ -113,7 +117,3 @@ async def save_note(request: Request, item: Item) -> Card:
 def _album(album: Item, tally: Tally | None) -> str:
     figures = f" · **{tally.mean:.1f}** from {tally.ratings:,}" if tally else ""
     return plain(album.label, 70) + figures
-
-
-def _site(url: str) -> str:
-    return (urlsplit(url).hostname or "").removeprefix("www.").removeprefix("open.")

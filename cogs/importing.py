@@ -60,13 +60,16 @@ class Import(RingoCog):
         async def screen(request: Request) -> Card:
             if file is None:
                 return await past_imports(request)
-            fetch = partial(_fetch, file)
-            sent = request.ringo.imports.receive(request.viewer, file.filename, file.size, fetch)
-            return await preview(
-                request, sent, Terms(request.domain, request.domain if domain else None)
-            )
+            return await receive(request, file, named_domain=bool(domain))
 
         await self.dispatcher.serve(interaction, screen, domain)
+
+
+async def receive(request: Request, file: discord.Attachment, *, named_domain: bool) -> Card:
+    fetch = partial(_fetch, file)
+    sent = request.ringo.imports.receive(request.viewer, file.filename, file.size, fetch)
+    terms = Terms(request.domain, request.domain if named_domain else None)
+    return await preview(request, sent, terms)
 
 
 async def _fetch(file: discord.Attachment) -> bytes:

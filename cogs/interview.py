@@ -44,7 +44,10 @@ async def next_question(
     known_for = f"Albums include {listed(plain(a.name, 60) for a in albums[:3])}" if albums else ""
     rows: list[Row] = [
         *pieces.score_rows(domain, lambda score: in_place("answer", item, score)),
-        pieces.mark_row(domain, lambda mark: in_place("pass", item, mark)),
+        [
+            *pieces.mark_row(domain, lambda mark: in_place("pass", item, mark)),
+            Button("Tick names I know", in_place("screenful", domain)),
+        ],
         [*buttons, picks],
     ]
     if not ready:
@@ -112,6 +115,46 @@ async def undo_pass(request: Request, item: Item) -> Card:
     return await next_question(request, request.domain_of(item), "Undone.", again=item)
 
 
+@action("screenful")
+async def screenful(request: Request, domain: Domain, *, last: str = "") -> Card:
+    """Many names at once, so that not knowing one costs nothing."""
+    questions = await request.ringo.interview.screenful(request.viewer, Wish(domain))
+    if not (items := questions.items):
+        return await next_question(request, domain, last)
+
+    async def ticked(later: Request) -> Card:
+        known = [item.id for item in items if str(item.id) in later.chosen]
+        await later.ringo.interview.tick(later.viewer, [item.id for item in items], known)
+        if not known:
+            return await screenful(later, domain, last="None of those, then. Here are others.")
+        told = f"You know {len(known)} of those {len(items)}, and Ringo will ask about them."
+        return await next_question(later, domain, told)
+
+    items.sort(key=lambda item: item.name.casefold())
+    options = [Option(item.title, str(item.id), ", ".join(item.styles)) for item in items]
+    buttons = [
+        Button("None of these", request.later(ticked)),
+        Button("Ask me one at a time", in_place("interview", domain)),
+        Button("See my picks", route("picks", Wish(domain))),
+    ]
+    return Card(
+        f"Which of these {domain.plural} do you know?",
+        paragraphs(last, " · ".join(title(item, 80) for item in items)),
+        rows=[
+            Menu("Tick all that you know, liked or not", options, request.later(ticked)),
+            _genre_menu(request, domain, questions, "screenful genres"),
+            buttons,
+        ],
+        footer="Ringo then asks only about those that you tick.",
+    )
+
+
+@action("screenful genres")
+async def pick_genres_to_tick(request: Request, domain: Domain) -> Card:
+    await request.ringo.interview.like_genres(request.viewer, domain, request.chosen)
+    return await screenful(request, domain)
+
+
 @action("genres")
 async def pick_genres(request: Request, domain: Domain) -> Card:
     await request.ringo.interview.like_genres(request.viewer, domain, request.chosen)
@@ -137,10 +180,12 @@ async def survey(request: Request, domain: Domain) -> Card:
     )
 
 
-def _genre_menu(request: Request, domain: Domain, questions: Questions) -> Menu:
+def _genre_menu(
+    request: Request, domain: Domain, questions: Questions, then: str = "genres"
+) -> Menu:
     genres = sorted(request.ringo.styles.broad(domain)[:25])
     options = [Option(genre, genre, chosen=genre in questions.liked_genres) for genre in genres]
-    return Menu("Pick genres you like, and Ringo starts there", options, in_place("genres", domain))
+    return Menu("Pick genres you like, and Ringo starts there", options, in_place(then, domain))
 
 
 def _progress(rated: int) -> str:

@@ -42,7 +42,7 @@ async def item_card(request: Request, item: Item, *, just_rated: bool = False) -
         fields=[*pieces.review_fields(reviews, item, 1000), pieces.legend(domain)],
         rows=[
             *pieces.score_rows(domain, lambda score: in_place("score", item, score), mine.score),
-            pieces.mark_row(domain, toggle, mine.mark),
+            pieces.mark_row(domain, toggle, mine.mark, knowable=mine.score is None),
             more,
             elsewhere,
         ],
@@ -54,7 +54,7 @@ async def standing(request: Request, item: Item, mine: Opinion) -> str:
     """The member's own opinion. Others' scores follow only once theirs cannot be swayed."""
     domain = request.domain_of(item)
     notes = [
-        f"You marked it: {pieces.mark_name(domain, mine.mark).lower()}." if mine.mark else "",
+        f"You marked it: {pieces.mark_in_words(domain, mine.mark)}." if mine.mark else "",
         "Already suggested in your digest." if mine.suggested else "",
     ]
     if mine.score is None:

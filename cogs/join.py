@@ -4,28 +4,32 @@ from dataclasses import replace
 
 import discord
 
+from cogs.favourites import first_picks
 from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, command
+from cogs.framework.dispatcher import explain
 from cogs.framework.request import Request
-from cogs.interview import next_question
+from cogs.importing import receive
+from cogs.interview import screenful
 from cogs.ui import pieces
-from cogs.ui.card import Button, Card
+from cogs.ui.card import Blank, Button, Card, FileBox, Form, with_button
 from cogs.ui.openness import openness_question
 from cogs.ui.routes import in_place, route
 from cogs.ui.text import counted, lines, plain
 from engine.domains import Domain
 from engine.errors import RingoError
+from engine.service.recommend.favourites import LONGEST_LIST, Understood
 
 WELCOME = (
-    "**Welcome to Ringo.** Rate what you know, and Ringo finds the people whose taste is like "
-    "yours, then tells you what they love that you have missed. Ten ratings get you started."
+    "Name a few favourites, and Ringo picks eight more that you should love. Rate what you know, "
+    "and it finds the people whose taste is like yours, and what they love that you have missed."
 )
 
 TOPICS = {
     "Rate": (
         "`/rate` asks you about things, or takes a name and a score",
         "`/albums` lists an artist's albums to rate",
-        "`/review` says why, and `/add` adds what is missing",
+        "`/review` says why, `/add` adds what is missing, and `/tag` gives it styles",
         "`/import` brings your ratings from other sites",
         "`/full` gives you a sheet to fill in",
     ),
@@ -68,15 +72,22 @@ These stand alone: `join`, `help`, `rate` (a survey to fill in), `suggest`, `avo
 
 class Join(RingoCog):
     @command(
-        "Start here: what Ringo is, and your first ratings",
-        listenbrainz="Your ListenBrainz username, to be asked first about what you play most",
+        "Start here: name a few favourites, and get your first picks",
+        favourites="A few favourites, with commas between them; leave it out for a form",
+        listenbrainz="Your ListenBrainz username, to start from what you play most",
     )
     async def join(
-        self, interaction: discord.Interaction, listenbrainz: str = "", domain: str = ""
+        self,
+        interaction: discord.Interaction,
+        favourites: str = "",
+        listenbrainz: str = "",
+        domain: str = "",
     ) -> None:
         async def screen(request: Request) -> Card:
-            seeded = await _seed(request, listenbrainz) if listenbrainz else ""
-            return replace(await welcome(request, request.domain), lead=lines(WELCOME, seeded))
+            if not (favourites or listenbrainz):
+                return await first_form(request, request.domain)
+            answers = {"favourites": favourites, "listenbrainz": listenbrainz}
+            return await begin(replace(request, answers=answers), request.domain)
 
         await self.dispatcher.serve(interaction, screen, domain)
 
@@ -85,26 +96,76 @@ class Join(RingoCog):
         await self.dispatcher.serve(interaction, lambda request: manual(request, request.domain))
 
 
-@action("join")
+@action("welcome")
 async def welcome(request: Request, domain: Domain) -> Card:
-    offers = (
-        pieces.digest_offer(domain),
+    """A typed message cannot be answered with a form."""
+    buttons = [
+        pieces.name_favourites(domain),
+        pieces.skip_favourites(domain),
         Button("How it works", route("help", domain)),
+    ]
+    return Card("Welcome to Ringo", WELCOME, rows=[buttons])
+
+
+@action("join")
+async def first_form(request: Request, domain: Domain) -> Card:
+    if domain.addresses:
+        return await skip(request, domain)
+    what = f"{domain.plural}, albums or styles" if domain.albums else f"{domain.plural} or styles"
+    hint = f"{what.capitalize()}, typed any way. Send it all empty to skip."
+    fields: list[Blank | FileBox] = [
+        Blank("favourites", "A few of your favourites", LONGEST_LIST, hint=hint, required=False)
+    ]
+    if request.ringo.lookups.covers(domain):
+        hint = "Ringo starts from what you play most. Plays never become scores."
+        fields.append(Blank("listenbrainz", "Or your ListenBrainz name", 64, "", hint, False))
+    fields.append(FileBox("file", "Or a file", "Ratings from another site, or a spreadsheet"))
+    return Card("Welcome to Ringo", form=Form(route("begin", domain), fields))
+
+
+@action("begin")
+async def begin(request: Request, domain: Domain) -> Card:
+    typed, username = (
+        (request.answers.get(name) or "").strip() for name in ("favourites", "listenbrainz")
     )
-    card = replace(await next_question(request, domain, buttons=offers), lead=WELCOME)
+    file, request = request.answers.get("file"), replace(request, domain=domain)
+    found = await request.ringo.favourites.take(request.viewer, domain, typed) if typed else None
+    played, told = await _seed(request, username) if username else (False, "")
+    cards = []
+    if played or (found and (found.named or found.styles or found.doubts)):
+        cards.append(await first_picks(request, domain, found or Understood(), played=played))
+    if file:
+        try:
+            cards.append(await receive(request, file, named_domain=False))
+        except RingoError as error:
+            cards.append(
+                replace(explain(error), rows=[[pieces.name_favourites(domain, "Try again")]])
+            )
+    if not cards:
+        return replace(await skip(request, domain), lead=told)
+    return await _asking_once(request, replace(cards[0], lead=told, more=cards[1:]))
+
+
+@action("skip")
+async def skip(request: Request, domain: Domain) -> Card:
+    card = await screenful(request, domain)
+    return await _asking_once(request, with_button(card, pieces.digest_offer(domain)))
+
+
+async def _asking_once(request: Request, card: Card) -> Card:
     if await request.ringo.members.take_question(request.viewer, joining=True):
-        card.more = [openness_question()]
+        card.more = [*card.more, openness_question()]
     return card
 
 
-async def _seed(request: Request, username: str) -> str:
-    """The interview goes ahead whatever ListenBrainz says."""
+async def _seed(request: Request, username: str) -> tuple[bool, str]:
+    """Whether it worked, and what to say. The rest goes ahead whatever ListenBrainz says."""
     await request.defer()
     try:
         count = await request.ringo.lookups.seed(request.viewer, username)
     except RingoError as error:
-        return f"{plain(str(error), 400)} Ringo will ask about well-known artists instead."
-    return f"Ringo will start with your {counted(count, 'most played artist')}."
+        return False, plain(str(error), 400)
+    return count > 0, f"Ringo will start with your {counted(count, 'most played artist')}."
 
 
 @action("help")

@@ -40,7 +40,9 @@ async def prediction_card(request: Request, item: Item) -> Card:
         fields=[
             ("Neighbours", _neighbors(prediction.evidence)),
             ("Your ratings that weigh most", lines(*weighed)),
-            *pieces.review_fields(prediction.reviews, item, 700),
+            *pieces.review_fields(
+                prediction.reviews, item, 700, domain.scale.side(prediction.forecast.score)
+            ),
         ],
         rows=[buttons],
         thumbnail=pieces.cover(item),
@@ -55,7 +57,10 @@ def _headline(prediction: Prediction, domain: Domain, whom: str) -> str:
     if forecast.score is None:
         return lines("No prediction: nobody with taste like yours has rated this yet.", yours)
     if forecast.personal:
-        basis = f"Based on {counted(prediction.rated, 'rating')}, and everyone else's."
+        basis = (
+            f"Based on {counted(prediction.rated, 'rating')}, others' ratings and Ringo's "
+            "model-written atlas."
+        )
     elif prediction.rated < 5:
         basis = "This is not personal yet: Ringo needs a few more of your ratings."
     else:

@@ -44,11 +44,13 @@ async def profile_card(request: Request, domain: Domain) -> Card:
     buttons.append(Button("Recent changes", route("changes", domain)))
     totals = f"{counted(profile.rated, 'rating')} and {counted(profile.reviewed, 'review')}."
     card = Card(f"{request.whose} taste in {domain.name}", totals, rows=[buttons])
+    more = [] if domain.addresses else [Button("My favourites", route("favourites", domain))]
+    card.rows.append(more)
     if not profile.rated:
         card.body += " Rate a few things, or `/import` them from another site."
         return card
     buttons.insert(1, Button("My ratings", route("my ratings", domain)))
-    card.rows.append([Button("Neighbours", route("neighbors", domain))])
+    more.append(Button("Neighbours", route("neighbors", domain)))
     held_out = "between real scores and what Ringo predicts with each one hidden"
     card.fields = [
         ("Highest scores", lines(*(f"**{s:g}** {title(item)}" for item, s in profile.highest))),

@@ -8,7 +8,7 @@ from cogs.framework.request import Request
 from cogs.ui import pieces
 from cogs.ui.card import Card, main_button
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import lines, title
+from cogs.ui.text import dotted, lines, title
 from engine.domains import Domain
 from engine.service.recommend.advice import PICKS, Wish
 
@@ -33,10 +33,17 @@ async def queue_card(request: Request, domain: Domain, page: int = 0) -> Card:
     shown = pieces.paged(queue, page, PICKS, lambda p: in_place("queue", domain, p))
     items = [item for item, _ in shown.entries]
     reviews = await request.ringo.reviews.of_each(request.viewer, items, 1)
+    links = await request.ringo.advice.links(items)
     return Card(
         heading,
         fields=[
-            (title(item), lines(pieces.outlook(forecast), pieces.excerpts(written, item)))
+            (
+                title(item),
+                lines(
+                    dotted(pieces.outlook(forecast), pieces.listen(links.get(item.id, ""))),
+                    pieces.excerpts(written, item, domain.scale.side(forecast.score)),
+                ),
+            )
             for (item, forecast), written in zip(shown.entries, reviews, strict=True)
         ],
         rows=[pieces.opener(items), shown.buttons],

@@ -27,13 +27,14 @@ from cogs.queue import Queue
 from cogs.rate import Rate
 from cogs.review import Reviews
 from cogs.suggest import Suggest
+from cogs.tag import Tag
 from cogs.text import Text
 from cogs.together import Together
 from cogs.upkeep import Upkeep
 from engine.errors import RingoError
 
 COGS = (
-    *(Join, Rate, Posts, Add, Reviews),
+    *(Join, Rate, Posts, Add, Tag, Reviews),
     *(Predict, Suggest, Queue, Charts, Dossiers, Links),
     *(Profiles, Neighbors, Together, Digests, Club),
     *(Import, Export, Privacy, Feedback, Mod),

@@ -1,34 +1,45 @@
 """/suggest and /avoid: eight picks, each with its reason."""
 
+import asyncio
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
 import discord
 
-from cogs.choose import about
+from cogs import choose
 from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, command
 from cogs.framework.outbox import NoDM
 from cogs.framework.request import Request, Screen
 from cogs.ui import pieces
-from cogs.ui.card import Button, Card
+from cogs.ui.card import Button, Card, Menu, Option, main_button
+from cogs.ui.picks import basis, pick_fields, subject, understood
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import counted, lines, plain, title
+from cogs.ui.text import lines, listed, plain, title
 from engine.catalogue.item import Item
-from engine.service.recommend.advice import PICKS, Suggestion, Suggestions, Wish
+from engine.service.ratings import Mark
+from engine.service.recommend.advice import PICKS, Suggestions, Wish
 from engine.service.recommend.interview import MILESTONES
-from engine.taste import Reason
+from engine.taste import Depth
 
 Kind = Literal["artists", "albums"]
 
 LAST_PAGE = 9
+ABOUT = "In plain words: styles, years, places or an artist, as in 90s Japanese shoegaze"
 
 
 class Suggest(RingoCog):
-    @command("Eight things you should love")
+    @command(
+        "Eight things you should love",
+        about=ABOUT,
+        depth="How well known; by default, as deep as you already dig",
+    )
     async def suggest(
         self,
         interaction: discord.Interaction,
+        about: str = "",
+        depth: Literal["well known", "deeper", "obscure"] | None = None,
         dm: bool = False,
         kind: Kind = "artists",
         genre: str = "",
@@ -36,8 +47,11 @@ class Suggest(RingoCog):
         adventurous: bool = False,
         domain: str = "",
     ) -> None:
-        screen = _asking(dm, kind, genre, like, adventurous, avoid=False)
-        await self.dispatcher.serve(interaction, screen, domain)
+        def wish(request: Request) -> Wish:
+            wanted = Depth(depth) if depth else None
+            return replace(wish_of(request, kind, genre), adventurous=adventurous, depth=wanted)
+
+        await self.dispatcher.serve(interaction, _asking(wish, like, about, dm), domain)
 
     @command("Eight things you should steer clear of")
     async def avoid(
@@ -50,52 +64,95 @@ class Suggest(RingoCog):
         adventurous: bool = False,
         domain: str = "",
     ) -> None:
-        screen = _asking(dm, kind, genre, like, adventurous, avoid=True)
-        await self.dispatcher.serve(interaction, screen, domain)
+        def wish(request: Request) -> Wish:
+            return replace(wish_of(request, kind, genre), adventurous=adventurous, avoid=True)
+
+        await self.dispatcher.serve(interaction, _asking(wish, like, "", dm), domain)
 
 
 def wish_of(request: Request, kind: Kind, genre: str) -> Wish:
     return Wish(request.domain, kind == "albums", request.ringo.names.genre(request.domain, genre))
 
 
-def subject(wish: Wish) -> str:
-    """What a list is of, as in "jazz albums"."""
-    return plain(f"{wish.genre} {'albums' if wish.albums else wish.domain.plural}")
-
-
-def _asking(dm: bool, kind: Kind, genre: str, like: str, adventurous: bool, avoid: bool) -> Screen:
+def _asking(wish_in: Callable[[Request], Wish], like: str, about: str, dm: bool) -> Screen:
     async def answer(request: Request, liked: Item | None = None) -> Card:
-        wish = replace(
-            wish_of(request, kind, genre), like=liked, adventurous=adventurous, avoid=avoid
+        asked = replace(wish_in(request), like=liked)
+        wish, ignored = await request.ringo.wishes.about(request.viewer, asked, about)
+        card = await picks_card(
+            request, wish, note=_ignoring(ignored, bool(about) and wish == asked)
         )
-        return await (picks_by_dm if dm else picks_card)(request, wish)
+        return await _by_dm(request, card) if dm else card
 
-    return about(like, "", answer) if like else answer
+    return choose.about(like, "", answer) if like else answer
+
+
+def _ignoring(ignored: list[str], everything: bool) -> str:
+    words = plain(listed(f"“{word}”" for word in ignored), 300) if ignored else ""
+    hint = "Ringo understands styles, years, places and artists, so this is your usual list."
+    return lines(f"**Ignored:** {words}" if words else "", hint * everything)
 
 
 @action("picks")
-async def picks_card(request: Request, wish: Wish, page: int = 0) -> Card:
+async def picks_card(request: Request, wish: Wish, page: int = 0, *, note: str = "") -> Card:
     found = await request.ringo.advice.suggest(request.viewer, wish, page)
-    buttons = pieces.turners(
-        page, found.more and page < LAST_PAGE, lambda p: in_place("picks", wish, p)
-    )
-    if not found.personal:
-        buttons.append(pieces.rate_more(wish.domain))
-    if wish.domain.albums:
-        other = replace(wish, albums=not wish.albums)
-        buttons.append(Button("Albums" if other.albums else "Artists", in_place("picks", other, 0)))
     heading = subject(wish) + (f" like {title(wish.like)}" if wish.like else "")
+    items, terms = [pick.item for pick in found.picks], understood(wish)
+    known = [] if wish.avoid else [Option(item.title, str(item.id)) for item in items]
     return Card(
         f"{heading[0].upper()}{heading[1:]} for {request.whom}{' to avoid' * wish.avoid}",
-        basis(found, wish),
+        lines(f"**Looking for:** {terms}" if terms else "", note, basis(found, wish)),
         fields=pick_fields(found, wish, page * PICKS),
-        rows=[pieces.opener(pick.item for pick in found.picks), buttons],
+        rows=[
+            pieces.opener(items),
+            Menu("I know it: tick any, and get new ones", known, in_place("know", wish, page)),
+            _buttons(found, wish, page),
+        ],
         share=route("picks", wish, page) if found.picks else "",
     )
 
 
-async def picks_by_dm(request: Request, wish: Wish) -> Card:
-    card = await picks_card(request, wish)
+def _buttons(found: Suggestions, wish: Wish, page: int) -> list[Button]:
+    def asking(label: str, other: Wish) -> Button:
+        return Button(label, in_place("picks", other, 0))
+
+    domain = wish.domain
+    buttons = pieces.turners(
+        page, found.more and page < LAST_PAGE, lambda p: in_place("picks", wish, p)
+    )
+    if not (found.rated or found.favourites or domain.addresses):
+        buttons.append(pieces.name_favourites(domain))
+    elif found.rated < MILESTONES[0] or not found.personal:
+        buttons.append(pieces.rate_more(domain))
+    if domain.albums:
+        other = replace(wish, albums=not wish.albums)
+        buttons.append(asking("Albums" if other.albums else "Artists", other))
+    if len(found.picks) < PICKS:
+        wider = {
+            "Any year": replace(wish, years=None),
+            "Anywhere": replace(wish, places=(), scenes=()),
+            "Any depth": replace(wish, depth=None),
+        }
+        buttons += [asking(label, other) for label, other in wider.items() if other != wish]
+    elif not (wish.avoid or domain.addresses or wish.depth is Depth.OBSCURE):
+        deeper = Depth.OBSCURE if wish.depth is Depth.DEEPER else Depth.DEEPER
+        buttons.append(asking("Dig deeper", replace(wish, depth=deeper)))
+    return buttons[:5]
+
+
+@action("know")
+async def know(request: Request, wish: Wish, page: int) -> Card:
+    ringo, viewer = request.ringo, request.viewer
+    items = [await ringo.names.get(viewer, int(number)) for number in request.chosen]
+    await asyncio.gather(*(ringo.ratings.mark(viewer, item, Mark.KNOWN) for item in items))
+    if not items:
+        return await picks_card(request, wish, page)
+    names = listed(title(item, 60) for item in items)
+    card = await picks_card(request, wish, page, note=f"You know {names}, so here are others.")
+    card.rows.append([main_button("Rate what I know", route("interview", wish.domain))])
+    return card
+
+
+async def _by_dm(request: Request, card: Card) -> Card:
     if request.in_dm:
         return card
     await request.defer()
@@ -104,56 +161,3 @@ async def picks_by_dm(request: Request, wish: Wish) -> Card:
     except NoDM as closed:
         return replace(card, lead=f"{closed} Here is the list instead, for your eyes only.")
     return Card(body="Sent. The list is in your DMs, and you can rate from it there.")
-
-
-def basis(found: Suggestions, wish: Wish) -> str:
-    if not found.picks:
-        narrowed = wish.genre or wish.like or wish.adventurous
-        advice = (
-            "Try with fewer options, or rate more." if narrowed else "Rate more, or `/add` some."
-        )
-        return f"Ringo has nothing it would honestly put on this list yet. {advice}"
-    if found.personal:
-        return f"Predicted from {counted(found.rated, 'rating')}, and everyone else's."
-    if found.rated < MILESTONES[0]:
-        return "These are not personal yet. Rate about ten things, and they will be."
-    return (
-        "These are not personal yet: too few people here have rated the same things. "
-        "`/post` a few favourites, so that friends rate them too."
-    )
-
-
-def pick_fields(found: Suggestions, wish: Wish, before: int = 0) -> list[tuple[str, str]]:
-    return [
-        (
-            f"{number}. {title(pick.item)}",
-            lines(
-                f"{pieces.outlook(pick.forecast)} · {_reason(pick, wish)}",
-                pieces.excerpts(pick.reviews, pick.item),
-            ),
-        )
-        for number, pick in enumerate(found.picks, start=before + 1)
-    ]
-
-
-def _reason(pick: Suggestion, wish: Wish) -> str:
-    yours, avoid = title(pick.because, 70) if pick.because else "", wish.avoid
-    match pick.reason:
-        case Reason.SIMILAR_TO | Reason.SAME_ARTIST if wish.like:
-            return f"goes with {title(wish.like, 70)}"
-        case Reason.SIMILAR_TO if yours:
-            return f"goes with {yours}, which you {'disliked' if avoid else 'liked'}"
-        case Reason.SAME_ARTIST if yours:
-            return f"you {'disliked' if avoid else 'liked'} {yours}"
-        case Reason.NEIGHBORS:
-            return f"people with similar taste {'dislike' if avoid else 'love'} it"
-        case Reason.GENRE:
-            return f"a pick from {plain(pick.genre)}"
-        case Reason.POPULAR:
-            return "poorly rated here" if avoid else "well liked here"
-        case Reason.FAMOUS:
-            return "widely known"
-        case Reason.ADVENTURE:
-            return "unlike anything rated so far"
-        case _:
-            return "follows from earlier ratings"

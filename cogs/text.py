@@ -152,6 +152,8 @@ class _Batch:
                 return about(line.name, line.album, _ABOUT_AN_ITEM[line.verb])
             case Verb.SUGGEST | Verb.AVOID:
                 return screen_at(route("picks", Wish(domain, avoid=line.verb is Verb.AVOID)))
+            case Verb.JOIN:
+                return screen_at(route("welcome", domain))
             case Verb.CHARTS:
                 return screen_at(route("charts", Wish(domain)))
             case Verb.SUBSCRIBE:

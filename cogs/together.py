@@ -6,11 +6,12 @@ from discord import ButtonStyle
 from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, command
 from cogs.framework.request import Request
-from cogs.suggest import Kind, subject, wish_of
+from cogs.suggest import Kind, wish_of
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
+from cogs.ui.picks import subject
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import counted, lines, title
+from cogs.ui.text import counted, dotted, lines, title
 from engine.errors import RingoError
 from engine.service.recommend.groups import LARGEST_GROUP, Gathering
 
@@ -29,19 +30,27 @@ class Together(RingoCog):
                 raise RingoError("Nobody else can join here; use /together in a server or a group.")
             wish = wish_of(request, kind, genre)
             self.ringo.posts.allow(request.viewer)
-            return _card(await self.ringo.groups.open(request.viewer, wish))
+            return await _card(request, await self.ringo.groups.open(request.viewer, wish))
 
         await self.dispatcher.serve(interaction, screen, domain, public=True)
 
 
 @action("attend", public=True)
 async def attend(request: Request, gathering: int, coming: bool) -> Card:
-    return _card(await request.ringo.groups.attend(request.viewer, gathering, coming=coming))
+    return await _card(
+        request, await request.ringo.groups.attend(request.viewer, gathering, coming=coming)
+    )
 
 
-def _card(gathering: Gathering) -> Card:
+async def _card(request: Request, gathering: Gathering) -> Card:
     wish, guests = gathering.wish, gathering.guests
-    picks = lines(*(f"`{n}` {title(item)}" for n, item in enumerate(gathering.picks, start=1)))
+    links = await request.ringo.advice.links(gathering.picks)
+    picks = lines(
+        *(
+            dotted(f"`{n}` {title(item)}", pieces.listen(links.get(item.id, "")))
+            for n, item in enumerate(gathering.picks, start=1)
+        )
+    )
     if len(guests) < 2:
         picks = "Picks appear once two people are in."
     elif not picks:

@@ -21,6 +21,12 @@ class Scale:
     def __str__(self) -> str:
         return f"{self.low:g} to {self.high:g}"
 
+    def side(self, score: float | None) -> int:
+        """1 for a liking, -1 for a dislike, and 0 within half a point of neutral."""
+        if score is None:
+            return 0
+        return (score >= self.midpoint + 0.5) - (score <= self.midpoint - 0.5)
+
     def __contains__(self, score: float) -> bool:
         return self.low <= score <= self.high
 

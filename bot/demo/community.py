@@ -2,7 +2,6 @@
 
 import asyncio
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.catalogue.item import Item
@@ -13,17 +12,13 @@ from engine.service.ringo import Ringo
 SIZE = 72
 RATINGS_EACH = 110
 REVIEWS_EACH = 12
-# Alike enough that a fan of one tends to like the others.
-CAMPS = {
-    "rock": ("rock", "classic rock", "blues", "progressive", "action", "western", "war"),
-    "indie": ("indie", "alternative", "post-punk", "folk", "drama", "romance"),
-    "metal": ("metal", "punk", "progressive", "horror", "thriller"),
-    "pop": ("pop", "k-pop & j-pop", "r&b", "latin", "country", "comedy", "musical", "animation"),
-    "hip hop": ("hip hop", "r&b", "soul & funk", "reggae", "crime", "action"),
-    "electronic": ("electronic", "ambient", "experimental", "science fiction", "fantasy"),
-    "jazz": ("jazz", "soul & funk", "classical", "global", "documentary", "history", "mystery"),
-    "folk": ("folk", "country", "blues", "classic rock", "adventure", "family"),
-}
+# Each fan is drawn to a few of the atlas's scenes, and lukewarm about the rest of their styles.
+SCENES_EACH = 4
+CAMPS = ("rock", "indie", "metal", "pop", "hip hop", "electronic", "jazz", "folk")
+FILM_CAMPS = ("action", "drama", "horror", "comedy", "crime", "science fiction", "animation", "war")
+# Fans choose among this many of their camp's best-known scenes, so that their tastes overlap.
+SCENES_A_CAMP = 10
+WIDELY_KNOWN = 0.6
 PRAISE = (
     "The reason I got into {genre} at all.",
     "Gets better every time I come back to it.",
@@ -50,21 +45,50 @@ class Fan:
         return f"Simulated {self.camp} fan {self.number // len(CAMPS) + 1}"
 
 
+@dataclass(frozen=True, slots=True)
+class Camp:
+    """What the atlas offers the fans of one broad style."""
+
+    scenes: list[list[Item]]
+    # The widely known of every style, and whether each is of this one.
+    famous: dict[Item, bool]
+
+
 def fans() -> list[Fan]:
-    return [Fan(number, list(CAMPS)[number % len(CAMPS)]) for number in range(SIZE)]
+    return [Fan(number, CAMPS[number % len(CAMPS)]) for number in range(SIZE)]
 
 
-async def enrol(ringo: Ringo, fan: Fan, viewer: Viewer) -> None:
+async def camps_of(ringo: Ringo) -> dict[str, dict[str, Camp]]:
+    """By camp, and then by domain."""
+    found: dict[str, dict[str, Camp]] = {camp: {} for camp in CAMPS}
+    for name, styles in (("music", CAMPS), ("films", FILM_CAMPS)):
+        atlas, catalogue = ringo.state.atlases[name], ringo.state.memory.catalogue
+        scenes = await ringo.styles.members(ringo.domains[name])
+        ranked = sorted(scenes, key=lambda scene: -sum(item.fame for item in scenes[scene][:12]))
+        famous = [item for item in catalogue.items(name) if item.fame >= WIDELY_KNOWN]
+        for camp, style in zip(CAMPS, styles, strict=True):
+            own = [scenes[s] for s in ranked if style in atlas.styles.covering(s.styles[:1])]
+            found[camp][name] = Camp(
+                own[:SCENES_A_CAMP],
+                {item: style in atlas.styles.covering(item.styles) for item in famous},
+            )
+    return found
+
+
+async def enrol(ringo: Ringo, fan: Fan, camps: dict[str, Camp], viewer: Viewer) -> None:
     """Have one fan rate and review through the service, as a member would."""
     dice = random.Random(fan.number)
     await ringo.members.set_open(viewer, fan.number % 3 == 0)
-    for domain in (ringo.domains["music"], ringo.domains["films"]):
-        known = _known_to(fan, ringo.state.memory.catalogue.items(domain.name), dice)
-        scores = {item: _score(fan, item, domain, dice) for item in known}
+    for name, camp in camps.items():
+        domain, leanings = ringo.domains[name], _leanings(camp, dice)
+        scores = {
+            item: _score(item, leanings[item], domain, dice) for item in _known(leanings, dice)
+        }
         felt = sorted(scores, key=lambda item: -abs(scores[item] - domain.scale.midpoint))
+        felt = [item for item in felt if item.styles][: 3 * REVIEWS_EACH]
         reviews = {
             item: dice.choice(PRAISE if scores[item] > domain.scale.midpoint else COMPLAINTS)
-            for item in dice.sample(felt[: 3 * REVIEWS_EACH], REVIEWS_EACH)
+            for item in dice.sample(felt, min(REVIEWS_EACH, len(felt)))
         }
         await asyncio.gather(
             *(ringo.ratings.rate(viewer, item, score) for item, score in scores.items()),
@@ -77,24 +101,28 @@ async def enrol(ringo: Ringo, fan: Fan, viewer: Viewer) -> None:
         )
 
 
-def _known_to(fan: Fan, items: Sequence[Item], dice: random.Random) -> list[Item]:
-    """People know the famous, and their own camp; and artists more than their albums."""
+def _leanings(camp: Camp, dice: random.Random) -> dict[Item, float]:
+    """What a fan may have come across, and how far it is their sort of thing, from 0 to 1."""
+    scenes = dice.sample(camp.scenes, min(SCENES_EACH, len(camp.scenes)))
+    return {
+        **{item: 0.65 * ours for item, ours in camp.famous.items()},
+        **{item: 1.0 for scene in scenes for item in scene},
+    }
+
+
+def _known(leanings: dict[Item, float], dice: random.Random) -> list[Item]:
+    """People know the famous, and their own scenes; and artists more than their albums."""
 
     def likelihood(item: Item) -> float:
-        return item.fame**4 * (1 + 12 * _kinship(fan, item)) * (0.25 if item.artist else 1)
+        leaning = leanings[item]
+        depth = item.fame ** (4 - 3 * leaning) + 0.001
+        return float(depth * (1 + 20 * leaning**2) * (0.25 if item.artist else 1))
 
-    drawn = sorted(items, key=lambda item: dice.expovariate(likelihood(item)))
-    return drawn[:RATINGS_EACH]
+    return sorted(leanings, key=lambda item: dice.expovariate(likelihood(item)))[:RATINGS_EACH]
 
 
-def _score(fan: Fan, item: Item, domain: Domain, dice: random.Random) -> int:
+def _score(item: Item, leaning: float, domain: Domain, dice: random.Random) -> int:
     # Seeded by name, so that every fan and every run agrees on how good it is.
     quality = random.Random((item.artist or item).name).gauss(0, 0.08)
-    liking = 0.42 + 0.48 * _kinship(fan, item) + quality + dice.gauss(0, 0.1)
+    liking = 0.42 + 0.45 * leaning + quality + dice.gauss(0, 0.1)
     return round(domain.scale.low + domain.scale.span * min(max(liking, 0), 1))
-
-
-def _kinship(fan: Fan, item: Item) -> float:
-    """From 0 to 1, with an item's main genre counting double."""
-    genres = (item.styles[0], *item.styles)
-    return sum(genre in CAMPS[fan.camp] for genre in genres) / len(genres)

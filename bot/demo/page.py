@@ -25,6 +25,11 @@ GREETING = (
     "What the bot posts unasked, such as a club's pick, shows after **Refresh preview**. "
     "Nothing is kept once you stop it."
 )
+DM_GREETING = (
+    "This is your DM with the real bot, on a pretend Discord. Press the button, type `/` for its "
+    'commands, or just write to it: `7 "Björk"` rates, `? "Portishead"` predicts, and `help` '
+    "has the rest. Nothing is kept once you stop it."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,9 +73,11 @@ async def scene(ringo: Ringo, domain: Domain, *, simulated: bool) -> AsyncIterat
                 member.id, guild.id, bot.dispatcher.roll_calls.start(), moderator=account == you.id
             )
 
+        camps = await community.camps_of(ringo) if simulated else {}
+
         async def enrol(fan: community.Fan) -> None:
             account = guild.add_member(env.create_user(fan.name)).id
-            await community.enrol(ringo, fan, await viewer_of(account))
+            await community.enrol(ringo, fan, camps[fan.camp], await viewer_of(account))
 
         chores = asyncio.create_task(_keep_house(bot))
         try:
@@ -80,6 +87,11 @@ async def scene(ringo: Ringo, domain: Domain, *, simulated: bool) -> AsyncIterat
             start = main_button("Start", route("join", domain))
             await bot.dispatcher.outbox.post(
                 channel.id, Card("Try Ringo", GREETING, rows=[[start]])
+            )
+            await bot.dispatcher.outbox.dm(
+                (await viewer_of(you.id)).member,
+                you.id,
+                Card("Try Ringo", DM_GREETING, rows=[[start]]),
             )
             yield Scene(env, channel, [you, *guests])
         finally:

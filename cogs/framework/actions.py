@@ -2,12 +2,12 @@
 
 import inspect
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from cogs.framework.request import Request, Screen
 from cogs.ui.card import Card
-from cogs.ui.routes import IN_PLACE
+from cogs.ui.routes import DEPTHS, IN_PLACE
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.errors import RingoError
@@ -60,8 +60,19 @@ async def _read(request: Request, kind: type, text: str) -> Any:
     if kind is Domain:
         return request.ringo.domains[text]
     if kind is Wish:
-        domain, flags, like, genre = text.split(",", 3)
-        albums, adventurous, avoid = (flag == "1" for flag in flags)
-        liked = await _read(request, Item, like) if like else None
-        return Wish(request.ringo.domains[domain], albums, genre, liked, adventurous, avoid)
+        return await _read_wish(request, text)
     return text == "1" if kind is bool else kind(text)
+
+
+async def _read_wish(request: Request, text: str) -> Wish:
+    domain, options, like, genre = text.split(",", 3)
+    flags, *narrower = options.split(".")
+    albums, adventurous, avoid = (flag == "1" for flag in flags)
+    liked = await _read(request, Item, like) if like else None
+    wish = Wish(request.ringo.domains[domain], albums, genre, liked, adventurous, avoid)
+    if not narrower:
+        return wish
+    depth, years, codes = narrower
+    first, _, last = years.partition("-")
+    wish = replace(wish, depth=DEPTHS[int(depth)], years=(int(first), int(last)) if years else None)
+    return request.ringo.wishes.decoded(wish, codes)

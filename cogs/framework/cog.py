@@ -32,7 +32,7 @@ _ANY_INSTALL = app_commands.AppInstallationType(guild=True, user=True)
 _DESCRIPTIONS = {
     "name": "An artist, or a title in another domain",
     "album": "One of that artist's albums",
-    "genre": "Only this genre",
+    "genre": "Only this style, and those within it",
     "kind": "Artists or their albums",
     "dm": "Send the list to your DMs",
     "like": "Only things like this one",
@@ -41,7 +41,7 @@ _DESCRIPTIONS = {
 }
 # Options that name an album, and the option that names its artist.
 _ARTIST_OPTIONS = {"album": "name", "into_album": "into"}
-_COMPLETED = {"name", "like", "into", "genre", "domain", *_ARTIST_OPTIONS}
+_COMPLETED = {"name", "like", "into", "genre", "styles", "domain", *_ARTIST_OPTIONS}
 
 
 class RingoCog(commands.Cog):

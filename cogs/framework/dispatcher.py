@@ -50,6 +50,15 @@ def explain(error: BaseException) -> Card:
     return Card(body=sorry, colour=RED, apart=True)
 
 
+def _answer(interaction: discord.Interaction, field: Any) -> Any:
+    """What a form's box holds. discord.py makes attachments only for forms that it remembers."""
+    if field["type"] != discord.ComponentType.file_upload.value or not field.get("values"):
+        return field.get("value")
+    data: Any = interaction.data
+    file = data["resolved"]["attachments"][field["values"][0]]
+    return discord.Attachment(data=file, state=interaction._state)
+
+
 class Dispatcher:
     def __init__(
         self, client: discord.Client, ringo: Ringo, operators: Collection[int], label: str = ""
@@ -166,7 +175,7 @@ class Dispatcher:
             if viewer.server
             else frozenset(),
             chosen=data.get("values", ()),
-            answers={field["custom_id"]: field.get("value") for field in filled},
+            answers={field["custom_id"]: _answer(interaction, field) for field in filled},
             defer=reply.defer,
             progress=reply.progress,
         )

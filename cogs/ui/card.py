@@ -74,9 +74,18 @@ class Tick:
 
 
 @dataclass(frozen=True, slots=True)
+class FileBox:
+    """An optional file on a form."""
+
+    name: str
+    label: str
+    hint: str
+
+
+@dataclass(frozen=True, slots=True)
 class Form:
     route: str
-    fields: Sequence[Blank | Tick]
+    fields: Sequence[Blank | Tick | FileBox]
 
 
 @dataclass(slots=True)

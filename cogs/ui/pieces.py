@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
+from urllib.parse import quote
 
 from discord import ButtonStyle
 
-from cogs.ui.card import Button, Menu, Option, Row, main_button
+from cogs.ui.card import Button, Menu, Option, main_button
 from cogs.ui.routes import route
 from cogs.ui.text import counted, excerpt, plain, quoted
 from engine.catalogue.item import Item
@@ -44,18 +45,33 @@ def score_rows(
 
 
 def mark_name(domain: Domain, mark: Mark) -> str:
-    names = {Mark.UNKNOWN: "Don't know", Mark.KNOWN: "I know it", Mark.NEVER: "Not interested"}
+    names = {
+        Mark.UNKNOWN: "Don't know",
+        Mark.KNOWN: "I know it",
+        Mark.NEVER: "Not interested",
+        Mark.KNOWN: "I know it",
+    }
     return names.get(mark, f"Must {domain.verb}")
 
 
-def mark_row(domain: Domain, route_for: Callable[[Mark], str], current: Mark | None = None) -> Row:
+def mark_in_words(domain: Domain, mark: Mark) -> str:
+    return "known" if mark is Mark.KNOWN else mark_name(domain, mark).lower()
+
+
+def mark_row(
+    domain: Domain,
+    route_for: Callable[[Mark], str],
+    current: Mark | None = None,
+    *,
+    knowable: bool = False,
+) -> list[Button]:
     return [
         Button(
             mark_name(domain, mark),
             route_for(mark),
             ButtonStyle.success if mark == current else ButtonStyle.secondary,
         )
-        for mark in (Mark.UNKNOWN, Mark.MUST, Mark.NEVER)
+        for mark in (*[Mark.KNOWN] * knowable, Mark.UNKNOWN, Mark.MUST, Mark.NEVER)
     ]
 
 
@@ -78,20 +94,27 @@ def average(tally: Tally | None) -> str:
 
 
 def outlook(forecast: Forecast) -> str:
-    """A forecast in a few words, never without its confidence."""
+    """A forecast in a few words, never without its range."""
     if forecast.score is None:
         return "no prediction yet"
-    sureness = f"{forecast.confidence} confidence" if forecast.personal else "not personal yet"
-    return f"**{forecast.score:.1f}** · {sureness}"
+    likely = f"**{forecast.score:.1f}** (likely {forecast.low:.1f}–{forecast.high:.1f})"
+    return likely if forecast.personal else f"{likely} · not personal yet"
 
 
-def byline(review: Review, subject: Item) -> str:
-    """Who is speaking, as far as the reader may know."""
+def listen(url: str) -> str:
+    """A bracket or a space in the address would end the link."""
+    return f"[Listen]({quote(url, safe='%/:?=&#+@,;')})" if url else ""
+
+
+def byline(review: Review, subject: Item, advice: int = 0) -> str:
+    """Who is speaking, as far as the reader may know. `advice` is 1 for the item, -1 against."""
     if review.signature:
         who = plain(review.signature, 60) + (", whose taste is like yours" * review.by_neighbor)
     else:
         who = "A member"
-    return who if review.item.id == subject.id else f"{who}, on {plain(review.item.name, 80)}"
+    if review.item.id != subject.id:
+        who += f", on {plain(review.item.name, 80)}"
+    return f"A dissent · {who}" if review.side * advice < 0 else who
 
 
 def named(person: Person) -> str:
@@ -99,13 +122,15 @@ def named(person: Person) -> str:
     return plain(person.name, 38) if person.name else f"<@{person.account}>"
 
 
-def review_fields(reviews: Iterable[Review], subject: Item, limit: int) -> list[tuple[str, str]]:
-    return [(byline(review, subject), quoted(review.text, limit)) for review in reviews]
+def review_fields(
+    reviews: Iterable[Review], subject: Item, limit: int, advice: int = 0
+) -> list[tuple[str, str]]:
+    return [(byline(review, subject, advice), quoted(review.text, limit)) for review in reviews]
 
 
-def excerpts(reviews: Iterable[Review], subject: Item) -> str:
+def excerpts(reviews: Iterable[Review], subject: Item, advice: int) -> str:
     """Reviews cut down for a list."""
-    return "\n".join(f"> {excerpt(r.text, 160)}\n> *{byline(r, subject)}*" for r in reviews)
+    return "\n".join(f"> {excerpt(r.text, 160)}\n> *{byline(r, subject, advice)}*" for r in reviews)
 
 
 def opener(items: Iterable[Item], placeholder: str = "Open one to rate it or read more") -> Menu:
@@ -119,6 +144,14 @@ def opener(items: Iterable[Item], placeholder: str = "Open one to rate it or rea
 
 def rate_more(domain: Domain) -> Button:
     return main_button(f"Rate some {domain.plural}", route("interview", domain))
+
+
+def name_favourites(domain: Domain, label: str = "Name my favourites") -> Button:
+    return main_button(label, route("join", domain))
+
+
+def skip_favourites(domain: Domain) -> Button:
+    return Button("Skip, and ask me", route("skip", domain))
 
 
 def digest_offer(domain: Domain) -> Button:

@@ -7,7 +7,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from cogs.ui.card import Blank, Button, Card, Form, Menu, Row
+from cogs.ui.card import Blank, Button, Card, FileBox, Form, Menu, Row
 from cogs.ui.text import clip, size
 
 EMBED_TOTAL = 6_000
@@ -49,6 +49,8 @@ def modal(title: str, form: Form) -> ui.Modal:
                 max_length=field.longest,
                 required=field.required,
             )
+        elif isinstance(field, FileBox):
+            box = ui.FileUpload(custom_id=field.name, required=False)
         else:
             box = ui.Checkbox(custom_id=field.name, default=field.ticked)
         shown.add_item(ui.Label(text=field.label, description=field.hint or None, component=box))

@@ -7,8 +7,12 @@ of its arguments are part of the stored format.
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.service.recommend.advice import Wish
+from engine.service.recommend.wishes import codes_of
+from engine.taste import Depth
 
 IN_PLACE = "="
+# A route holds a position in this.
+DEPTHS = (None, Depth.WELL_KNOWN, Depth.DEEPER, Depth.OBSCURE)
 
 Argument = Item | Domain | Wish | int | str
 
@@ -29,10 +33,18 @@ def _write(argument: Argument) -> str:
             return str(argument.id)
         case Domain():
             return argument.name
-        case Wish(domain, albums, genre, like, adventurous, avoid):
-            flags = f"{albums:d}{adventurous:d}{avoid:d}"
-            return f"{domain.name},{flags},{like.id if like else ''},{genre}"
+        case Wish():
+            return _write_wish(argument)
         case int():
             return f"{argument:d}"
         case _:
             return argument
+
+
+def _write_wish(wish: Wish) -> str:
+    """`domain,flags,like,genre`. A narrower one has `.depth.years.codes` after its flags."""
+    flags, genre = f"{wish.albums:d}{wish.adventurous:d}{wish.avoid:d}", wish.genre
+    if wish.depth or wish.years or wish.styles or wish.places or wish.scenes:
+        years = "-".join(map(str, wish.years or ()))
+        flags, genre = f"{flags}.{DEPTHS.index(wish.depth)}.{years}.{codes_of(wish)}", ""
+    return f"{wish.domain.name},{flags},{wish.like.id if wish.like else ''},{genre}"

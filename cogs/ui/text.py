@@ -113,6 +113,10 @@ def lines(*parts: str | None) -> str:
     return "\n".join(filter(None, parts))
 
 
+def dotted(*parts: str | None) -> str:
+    return " · ".join(filter(None, parts))
+
+
 def paragraphs(*parts: str | None) -> str:
     return "\n\n".join(filter(None, parts))
 

@@ -30,6 +30,10 @@ class Atlas:
         return {scene.name: number for number, scene in enumerate(self.scenes)}
 
     @cached_property
+    def scene_spellings(self) -> dict[str, str]:
+        return {plain(scene.name): scene.name for scene in self.scenes}
+
+    @cached_property
     def places(self) -> dict[str, str]:
         """Every city and country, by its plain form."""
         names = {name for scene in self.scenes for place in scene.places for name in place}

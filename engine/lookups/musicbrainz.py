@@ -40,6 +40,7 @@ class Artist:
     country: str = ""
     type: str = ""
     links: tuple[str, ...] = ()  # where to listen; a search leaves this empty
+    genres: tuple[str, ...] = ()  # the most voted first
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +69,11 @@ class _Relation(_Json):
     url: _Url | None = None
 
 
+class _Genre(_Json):
+    name: str
+    count: int = 0
+
+
 class _Artist(_Json):
     id: UUID
     name: str
@@ -76,6 +82,7 @@ class _Artist(_Json):
     type: str | None = None
     aliases: list[_Alias] | None = None
     relations: list[_Relation] | None = None
+    genres: list[_Genre] | None = None
 
 
 class _Search(_Json):
@@ -116,7 +123,7 @@ class MusicBrainz:
 
     async def artist(self, mbid: str) -> Artist | None:
         """None for an unknown id. After a merge the result has the surviving id: store that."""
-        found = await self._get(f"artist/{checked(mbid)}", _ARTIST, inc="aliases url-rels")
+        found = await self._get(f"artist/{checked(mbid)}", _ARTIST, inc="aliases genres url-rels")
         return _artist(found) if found else None
 
     async def studio_albums(self, mbid: str) -> list[Album]:
@@ -181,6 +188,7 @@ def _artist(found: _Artist) -> Artist:
         found.country or "",
         found.type or "",
         tuple(dict.fromkeys(filter(_WEB_LINK.fullmatch, links))),
+        tuple(genre.name for genre in sorted(found.genres or (), key=lambda g: -g.count)),
     )
 
 

@@ -1,11 +1,11 @@
 """What the community knows about an item, and its charts."""
 
 from dataclasses import dataclass, replace
-from urllib.parse import quote
 
 import numpy as np
 
 from engine.catalogue.item import Item
+from engine.catalogue.listening import listening_links
 from engine.service.access.viewer import Viewer
 from engine.service.access.visibility import Route
 from engine.service.part import Core, Part
@@ -15,11 +15,6 @@ from engine.service.state.models import Model
 from engine.store import lookups, reports
 from engine.tallies import Chart, Sight, Standing, Tally, chart, tally
 
-_SEARCHES = (
-    "https://www.youtube.com/results?search_query={}",
-    "https://open.spotify.com/search/{}",
-    "https://bandcamp.com/search?q={}",
-)
 NOTES_SHOWN = 3
 
 
@@ -73,11 +68,7 @@ class Dossiers(Part):
         domain = self.domains[item.domain]
         if not domain.albums:
             return [item.name] if domain.addresses else []
-        known = await self.db.read(lookups.listening_links, item.id)
-        words = f"{item.artist.name} {item.name}" if item.artist else item.name
-        # A byte takes three characters when escaped, and a link button holds 512.
-        words = words.encode()[:150].decode(errors="ignore")
-        return known or [search.format(quote(words, safe="")) for search in _SEARCHES]
+        return listening_links(item, await self.db.read(lookups.listening_links, item.id))
 
     async def chart(
         self, viewer: Viewer, wish: Wish, which: Chart, *, here: bool

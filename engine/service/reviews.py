@@ -26,6 +26,8 @@ class Review:
     signature: str | None
     # Said only of an open member who signed it.
     by_neighbor: bool
+    # 1 if its author scored it above neutral, -1 if below; 0 if neither, or if that is private.
+    side: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +112,12 @@ class Reviews(Part):
         def review(one: StoredReview, name: str) -> Review:
             close = one.signed and one.author in ranks and visibility.open_route(viewer, one.author)
             return Review(
-                one.id, subjects[one.item], one.text, name if one.signed else None, bool(close)
+                one.id,
+                subjects[one.item],
+                one.text,
+                name if one.signed else None,
+                bool(close),
+                self._side(viewer, one, subjects[one.item]),
             )
 
         return [
@@ -130,6 +137,13 @@ class Reviews(Part):
             ):
                 return review, route.servers[0]
         raise RingoError("That review is no longer there.")
+
+    def _side(self, viewer: Viewer, review: StoredReview, item: Item) -> int:
+        """Beside a name, even this much of a score is shown only if the member is open."""
+        private = review.signed and not self.visibility.open_route(viewer, review.author)
+        if private or not review.tenths:
+            return 0
+        return self.domains[item.domain].scale.side(review.tenths / 10)
 
     def _rank(self, viewer: Viewer, offer: reviews.Offer, ranks: dict[int, int]) -> int:
         """A place in the order would tell how close a private member is, if they have signed."""

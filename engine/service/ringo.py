@@ -27,9 +27,11 @@ from engine.service.profiles import Profiles
 from engine.service.ratings import Ratings
 from engine.service.recommend.advice import Advice
 from engine.service.recommend.digests import Digests
+from engine.service.recommend.favourites import Favourites
 from engine.service.recommend.groups import Groups
 from engine.service.recommend.interview import Interview
 from engine.service.recommend.pages import Pages
+from engine.service.recommend.wishes import Wishes
 from engine.service.releases import Releases
 from engine.service.reviews import Reviews
 from engine.service.servers import Servers
@@ -56,6 +58,8 @@ class Ringo:
         self.history = History(core)
         self.advice = Advice(core, self.reviews)
         self.interview = Interview(core, self.advice)
+        self.favourites = Favourites(core, self.names, self.styles, self.interview)
+        self.wishes = Wishes(core, self.names, self.styles)
         self.dossiers = Dossiers(core, self.advice, self.reviews)
         self.profiles = Profiles(core)
         self.pages = Pages(core, self.advice)

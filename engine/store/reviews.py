@@ -16,6 +16,8 @@ class StoredReview(NamedTuple):
     signed: bool
     shared: bool
     text: str
+    # The author's score for it.
+    tenths: int | None
 
 
 class Offer(NamedTuple):
@@ -28,7 +30,8 @@ class Offer(NamedTuple):
     signed: bool
 
 
-_COLUMNS = "reviews.id, reviews.member, reviews.item, version, signed, shared, value"
+_COLUMNS = """reviews.id, reviews.member, reviews.item, version, signed, shared, value,
+    (SELECT tenths FROM ratings WHERE member = reviews.member AND item = reviews.item)"""
 
 
 def by_author(db: Connection, member: int, item: int | None) -> list[StoredReview]:

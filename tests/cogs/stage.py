@@ -33,7 +33,9 @@ class Shown:
         controls = [child for row in self.message.components for child in row.children]
         self.buttons = [c.label for c in controls if isinstance(c, discord.Button)]
         self.menus = [c for c in controls if isinstance(c, discord.SelectMenu)]
-        self.options = [option.label for menu in self.menus for option in menu.options]
+        # A list of picks names them a second time, to be ticked as known.
+        listing = [menu for menu in self.menus if not menu.custom_id.startswith("=know|")]
+        self.options = [option.label for menu in listing for option in menu.options]
 
     def __contains__(self, words):
         return words in self.text

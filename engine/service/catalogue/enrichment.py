@@ -12,6 +12,7 @@ from engine.errors import RingoError
 from engine.lookups.listenbrainz import SimilarArtist
 from engine.lookups.musicbrainz import Album, Artist
 from engine.service.catalogue.gate import Gate
+from engine.service.catalogue.styles import StyleGuide
 from engine.service.part import Core, Part
 from engine.store import items, lookups
 from engine.store.connection import Connection
@@ -25,6 +26,7 @@ class Enrichment(Part):
     def __init__(self, core: Core, gate: Gate) -> None:
         super().__init__(core)
         self._gate = gate
+        self._styles = StyleGuide(core)
 
     async def describe(
         self, item: Item | None, artist: Artist, albums: Sequence[Album], *, has_namesakes: bool
@@ -36,11 +38,14 @@ class Enrichment(Part):
             self._gate.check_not_removed(subject)
         changes, drafts = self._discography(subject, albums)
         changes[subject] = self._as_artist(subject, artist, has_namesakes)
+        styles = self._styles.recognised(self.domains[DEFAULT_DOMAIN], artist.genres)
 
         def save(db: Connection) -> None:
             for old, new in changes.items():
                 columns = {**items.columns_of(new.wording), "mbid": new.mbid, "confirmed": 1}
                 items.update(db, old.id, columns)
+            if styles and not subject.genres:
+                items.update(db, subject.id, {"genres": "\n".join(styles)})
             links = [url for url in artist.links if len(url) <= LONGEST_ADDRESS]
             lookups.set_listening_links(db, subject.id, links)
 

@@ -75,18 +75,25 @@ class Names(Part):
                 raise RingoError(f"{item.title} does not go with the other options; choose again.")
             return [item], []
         name = self.catalogue.proper(scope, name)
-        if same := await self._reaching(viewer, _ids(self._resolve(viewer, scope, name))):
+        if same := await self.exactly(viewer, scope, name):
             return same, []
-        found = self._candidates(viewer, scope, name)
-        unseen = certain(found)
+        unseen = certain(self._candidates(viewer, scope, name))
         if own := await self._own(viewer, _ids(unseen)):
             return own, []
         for item in unseen:
             self._gate.check_not_hidden(viewer, item)
+        return [], await self.near(viewer, scope, name)
+
+    async def exactly(self, viewer: Viewer, scope: Scope, name: str) -> list[Item]:
+        return await self._reaching(viewer, _ids(self.resolve(viewer, scope, name)))
+
+    async def near(self, viewer: Viewer, scope: Scope, name: str) -> list[Item]:
+        """What a name that fits nothing exactly may have meant, the likeliest first."""
+        found = self._candidates(viewer, scope, name)
         alike = [*_ids(one.item for one in found), *await self._near(viewer, scope, name)]
         known = self.visibility.catalogue_of(viewer)
         offered = [number for number in dict.fromkeys(alike) if known[number]]
-        return [], await self._reaching(viewer, offered[:OFFERED])
+        return await self._reaching(viewer, offered[:OFFERED])
 
     async def artist_and_album(
         self, viewer: Viewer, domain: Domain, typed: str
@@ -94,7 +101,7 @@ class Names(Part):
         """If what was typed reads as a known artist, a dash and a title."""
         if not (domain.albums and len(parts := _DASH.split(typed, 1)) == 2):
             return None
-        artists = await self._reaching(viewer, _ids(self._resolve(viewer, domain.name, parts[0])))
+        artists = await self.exactly(viewer, domain.name, parts[0])
         return (artists[0], parts[1]) if len(artists) == 1 else None
 
     async def complete(
@@ -103,7 +110,7 @@ class Names(Part):
         """Up to 25 items for autocomplete; with `artist`, that artist's albums."""
         scope: Scope = domain.name
         if artist:
-            artists = self._resolve(viewer, scope, artist)
+            artists = self.resolve(viewer, scope, artist)
             if len(artists) != 1:
                 return []
             scope = artists[0]
@@ -162,7 +169,7 @@ class Names(Part):
     async def _reaching(self, viewer: Viewer, ids: Iterable[int]) -> list[Item]:
         return list((await self.visibility.shown(viewer, ids)).values())
 
-    def _resolve(self, viewer: Viewer, scope: Scope, typed: str) -> list[Item]:
+    def resolve(self, viewer: Viewer, scope: Scope, typed: str) -> list[Item]:
         """The viewer's items that are called exactly this, or labelled so."""
         if chosen := _CHOSEN.fullmatch(typed):
             entries = self.catalogue.each([int(chosen[1])])
@@ -181,8 +188,8 @@ class Names(Part):
             found = labelled or found
         # Discord sometimes submits a choice's label, "Artist – Album", in place of its value.
         if not found and isinstance(scope, str) and len(parts := _DASH.split(typed, 1)) == 2:
-            artists = self._resolve(viewer, scope, parts[0])
-            return [album for by in artists for album in self._resolve(viewer, by, parts[1])]
+            artists = self.resolve(viewer, scope, parts[0])
+            return [album for by in artists for album in self.resolve(viewer, by, parts[1])]
         return found
 
     def _closest(self, viewer: Viewer, scope: Scope, typed: str) -> tuple[Likeness, list[Item]]:

@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.atlas.places import within
 from engine.atlas.scenes import Years
 from engine.catalogue.item import Item
+from engine.catalogue.listening import listening_links
 from engine.domains import Domain
 from engine.errors import RingoError
 from engine.service.access.viewer import Viewer
 from engine.service.part import Core, Part
 from engine.service.reviews import Review, Reviews
 from engine.service.state.models import Model
-from engine.store import opinions
+from engine.store import lookups, opinions
 from engine.store.opinions import Mark
 from engine.taste import Depth, Evidence, Forecast, Match, Pick, Reason, Setting, Wanted
 
@@ -64,6 +66,8 @@ class Suggestion:
     # For ONE_NEIGHBOR, the open member who loves it.
     neighbor: str = ""
     match: Match = Match.LONG_SHOT
+    # Where to hear it.
+    link: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,7 +151,15 @@ class Advice(Part):
             for item, written in zip(shown.values(), reviews, strict=True)
             if (pick := by_item.get(item.id))
         ]
+        links = await self.links([one.item for one in suggestions])
+        suggestions = [replace(one, link=links.get(one.item.id, "")) for one in suggestions]
         return Suggestions(suggestions, rated, len(picks) > end, len(wanted.favourites))
+
+    async def links(self, items: Sequence[Item]) -> dict[int, str]:
+        """By id, the best place to hear each that can be heard."""
+        music = [item for item in items if self.domains[item.domain].albums]
+        pages = await self.db.read(lambda db: [lookups.listening_links(db, i.id) for i in music])
+        return {i.id: listening_links(i, own)[0] for i, own in zip(music, pages, strict=True)}
 
     async def queue(self, viewer: Viewer, domain: Domain) -> list[tuple[Item, Forecast]]:
         """The member's must-hear list, the most promising first."""
@@ -200,7 +212,7 @@ class Advice(Part):
     def _setting(self, wish: Wish) -> Setting | None:
         if not (wish.years or wish.places or wish.scenes):
             return None
-        atlas, years, places = self.state.atlases[wish.domain.name], wish.years, wish.places
+        atlas, years, places = self.state.atlases[wish.domain.name], wish.years, within(wish.places)
         return Setting(
             [atlas.scene_numbers.get(name, -1) for name in wish.scenes],
             years,

@@ -79,7 +79,14 @@ class Interview(Part):
         ids = [number for item in items for number in self.catalogue.ids_of(item)]
         await self.db.write(opinions.drop_favourites, viewer.member, ids)
 
-    async def like_genres(self, viewer: Viewer, domain: Domain, genres: Sequence[str]) -> None:
+    async def like_genres(
+        self, viewer: Viewer, domain: Domain, genres: Sequence[str], *, adding: bool = False
+    ) -> None:
+        if adding:
+            genres = [
+                *genres,
+                *await self.db.read(opinions.liked_genres, viewer.member, domain.name),
+            ]
         styles = self.state.atlases[domain.name].styles
         known = set(styles.covering(self.catalogue.genres(domain.name))).intersection(genres)
         await self.db.write(opinions.set_liked_genres, viewer.member, domain.name, known)
