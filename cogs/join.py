@@ -165,7 +165,11 @@ async def _seed(request: Request, username: str) -> tuple[bool, str]:
         count = await request.ringo.lookups.seed(request.viewer, username)
     except RingoError as error:
         return False, plain(str(error), 400)
-    return count > 0, f"Ringo will start with your {counted(count, 'most played artist')}."
+    await request.ringo.favourites.keep_most_played(request.viewer)
+    return count > 0, (
+        f"Ringo will ask first about your {counted(count, 'most played artist')}, "
+        "and takes the top few as favourites."
+    )
 
 
 @action("help")

@@ -20,13 +20,19 @@ async def test_a_newcomer_gets_labelled_personal_picks_with_reviews(data_folder)
         scene(ringo, ringo.domains["music"], simulated=True) as shown,
     ):
         you = shown.viewers[0]
-        card = answer(await you.click(Shown(shown.channel.last_message).message, label="Start"))
+        form = await you.click(Shown(shown.channel.last_message).message, label="Start")
+        first = answer(await you.submit_modal(form, {"favourites": "Radiohead and Pixies"}))
+        card = answer(await you.click(first.message, label="Rate some artists"))
         for _ in range(10):
             liked = re.search("rock|indie|alternative", card.embed.description.splitlines()[0])
             card = answer(await you.click(card.message, label="7" if liked else "2"))
         picks = answer(await you.click(card.message, label="See my picks"))
+        greeting = Shown(you.user.dm_channel.last_message)
+    assert "your DM" in greeting
+    assert greeting.buttons == ["Start"]
+    assert len(first.options) == 8
     assert len(picks.options) == 8
-    assert "Predicted from 10 ratings" in picks
+    assert "Picked from 10 ratings" in picks
     assert "\n> " in picks
     assert "the community is simulated" in picks
 

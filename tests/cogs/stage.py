@@ -100,6 +100,10 @@ class Person:
     async def fill(self, form, **values):
         return answer(await self.actor.submit_modal(form, values))
 
+    async def join(self, favourites=""):
+        """Send /join's form; with nothing in it, that skips to the interview."""
+        return await self.fill(await self.run("join"), favourites=favourites)
+
     async def right_click(self, command, target):
         return answer(await self.actor.context_menu(self.channel, command, target))
 

@@ -70,7 +70,7 @@ async def test_the_only_member_gets_labelled_picks_and_a_next_step(me, scores):
     await me.has_rated(scores)
     for card in (await me.run("suggest"), await me.run("predict", name="Björk")):
         assert "not personal yet" in card
-        assert "Rate some artists" in card.buttons
+        assert {"Rate some artists", "Name my favourites"} & set(card.buttons)
         assert not re.search(r"\bnan\b|high", card.text)
     assert len((await me.run("suggest")).options) == 8
 

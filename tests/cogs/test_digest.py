@@ -100,7 +100,7 @@ async def test_the_moderators_note_goes_out_once_to_their_own_members(stage, ser
 
 
 async def test_the_digests_button_unsubscribes(stage, me):
-    await me.press(await me.run("join"), "DM me picks weekly")
+    await me.press(await me.join(), "DM me picks weekly")
     await stage.pass_time()
     assert not me.dms, "a newcomer has an hour for the interview"
     await stage.pass_time(seconds=3600)

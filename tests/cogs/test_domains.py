@@ -47,7 +47,7 @@ async def test_the_operators_own_domain_runs_through_the_same_commands(tmp_path)
         me = stage.server().member("me")
         assert "/add" in await me.run("rate", domain="restaurants")
         card = await me.run("add", name="The Corner Cafe", domain="restaurants")
-        assert card.buttons[:5] == ["1", "2", "3", "Don't know", "Must try"]
+        assert card.buttons[:6] == ["1", "2", "3", "I know it", "Don't know", "Must try"]
         await me.write("domain restaurants\n3 corner cafe")
         assert await me.score("Corner Cafe", "restaurants") == 3
         for command in ("suggest", "avoid", "charts", "profile", "neighbors", "queue", "together"):

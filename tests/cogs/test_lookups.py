@@ -54,7 +54,7 @@ async def test_add_offers_real_artists_and_fills_one_in_for_everyone(stage, serv
     far = stage.server("Elsewhere").member("far")
     assert len((await far.run("rate", name="Zzyzx")).options) == 2
     dossier = await far.run("dossier", name="ジジックス")
-    assert "zzyzx.bandcamp.com" in dossier.buttons
+    assert "bandcamp.com" in dossier.buttons
     assert (await far.run("albums", name="ジジックス")).embed.description == "First Light (2021)"
     card = await far.run("rate", name="ジジックス", album="First Light")
     assert card.embed.thumbnail.url.startswith("https://coverartarchive.org/release-group/")
@@ -109,12 +109,29 @@ async def test_similar_artists_give_a_new_server_current_suggestions(stage, serv
 async def test_a_listenbrainz_username_seeds_the_interview(services, me):
     services.listeners["a listener"] = [("Slowdive", None, 5), ("Zzyzx", None, 90)]
     card = await me.run("join", listenbrainz="a listener")
+    card = await me.press(card, "Rate some artists")
     assert card.title == "Zzyzx"
     assert (await me.press(card, "6")).title == "Slowdive"
     assert await me.score("Slowdive") is None
     unknown = await me.run("join", listenbrainz="nobody")
     assert "no user called" in unknown
-    assert "7" in unknown.buttons
+    assert "Ask me one at a time" in unknown.buttons
+
+
+async def test_an_artist_outside_the_atlas_takes_the_styles_it_knows_from_musicbrainz(services, me):
+    mbid = services.add_artist("Zzyzx")
+    votes = {"ambient": 1, "jazz": 5, "no such style": 9}
+    services.artists[mbid]["genres"] = [{"name": n, "count": c} for n, c in votes.items()]
+    assert "*jazz · ambient*" in await me.choose(await me.run("add", name="Zzyzx"), "Zzyzx")
+
+
+async def test_a_dossier_links_to_the_most_used_services(services, me):
+    sites = ["7digital.com", "amazon.com", "anghami.com", "audiomack.com", "boomplay.com"]
+    sites += ["www.deezer.com", "music.youtube.com", "www.youtube.com", "open.spotify.com"]
+    services.add_artist("Zzyzx", links=[link(f"https://{site}/zzyzx") for site in sites])
+    await me.choose(await me.run("add", name="Zzyzx"), "Zzyzx")
+    buttons = (await me.run("dossier", name="Zzyzx")).buttons
+    assert buttons[:4] == ["spotify.com", "youtube.com", "deezer.com", "amazon.com"]
 
 
 async def test_a_busy_service_is_called_busy_and_adding_still_works(stage, services, me):

@@ -2,22 +2,22 @@
 
 
 async def test_joining_asks_once_in_each_server_and_never_in_a_dm(stage, me):
-    assert not (await me.in_dm.run("join")).question
-    question = (await me.run("join")).question
+    assert not (await me.in_dm.join()).question
+    question = (await me.join()).question
     assert question.ephemeral
     assert "past and imported scores" in question
     await stage.restart()
-    assert not (await me.run("join")).question
+    assert not (await me.join()).question
     assert "You are private here" in await me.run("privacy")
-    assert (await stage.server("Elsewhere").member(me).run("join")).question
+    assert (await stage.server("Elsewhere").member(me).join()).question
 
 
 async def test_being_open_in_one_server_shows_nothing_in_another(stage, server, me):
     elsewhere = stage.server("Elsewhere")
     there, near, far = elsewhere.member(me), server.member("near"), elsewhere.member("far")
     await me.has_rated({"Queen": 6.3})
-    await me.press((await me.run("join")).question, "Be open here")
-    await there.press((await there.run("join")).question, "Stay private")
+    await me.press((await me.join()).question, "Be open here")
+    await there.press((await there.join()).question, "Stay private")
     assert "**6.3** from 1 rating" in await near.run("dossier", name="Queen")
     assert "**6.3** from 1 rating" in await near.in_dm.run("dossier", name="Queen")
     assert "6.3" not in await far.run("dossier", name="Queen")

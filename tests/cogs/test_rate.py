@@ -79,9 +79,7 @@ async def test_an_items_card_works_after_a_restart(stage, me):
 
 
 async def test_the_interview_is_one_card_edited_in_place(me):
-    card = first = await me.run("join")
-    assert "Welcome to Ringo" in card
-    assert "DM me picks weekly" in card.buttons
+    card = first = await me.press(await me.join(), "Ask me one at a time")
     asked = []
     for _ in range(10):
         asked.append(card.title)
@@ -114,7 +112,7 @@ async def test_dont_know_is_not_asked_again_for_three_months(stage, me):
 
 
 async def test_a_new_installation_starts_from_the_genres_you_pick(me):
-    card = await me.choose(await me.run("join"), "jazz")
+    card = await me.choose(await me.run("rate"), "jazz")
     jazz = 0
     for _ in range(6):
         jazz += "jazz" in card.embed.description.splitlines()[0]
@@ -152,4 +150,4 @@ async def test_a_score_can_be_typed_as_an_import_would_read_it(me):
 async def test_joining_at_a_milestone_offers_the_digest_once(stage, me, rated):
     artists = [item for item in stage.ringo.names.catalogue.items("music") if not item.artist]
     await me.has_rated({f"id:{artist.id}": 5 for artist in artists[:rated]})
-    assert (await me.run("join")).buttons.count("DM me picks weekly") == 1
+    assert (await me.join()).buttons.count("DM me picks weekly") == 1

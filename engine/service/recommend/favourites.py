@@ -16,9 +16,11 @@ from engine.service.catalogue.names import Names
 from engine.service.catalogue.styles import StyleGuide
 from engine.service.part import Core, Part
 from engine.service.recommend.interview import Interview
+from engine.store import opinions
 
 LONGEST_LIST = 1_000
 MOST_TYPED = 40
+_MOST_PLAYED = 10
 # "Crosby, Stills, Nash & Young" is four pieces, and few names have more words than five.
 _LONGEST_RUN = 5
 _MISSPELT = 85
@@ -77,6 +79,13 @@ class Favourites(Part):
             await self._interview.drop_favourites(viewer, instead_of.credits or [instead_of])
         artists = [one for item in named for one in item.credits or (item,)]
         await self._interview.add_favourites(viewer, artists)
+
+    async def keep_most_played(self, viewer: Viewer) -> None:
+        """So that the very next picks follow what the member listens to."""
+        played = await self.db.read(opinions.seeds, viewer.member)
+        typed = set(await self.db.read(opinions.favourites, viewer.member))
+        most = [number for number in played if number not in typed][:_MOST_PLAYED]
+        await self.keep(viewer, self.catalogue.each(most))
 
     async def _read_next(
         self, viewer: Viewer, domain: Domain, line: ListLine, at: int, found: Understood

@@ -155,7 +155,7 @@ class Services:
             raise web.HTTPMovedPermanently(f"/ws/2/artist/{self.merged[mbid]}")
         self._expect_artist(mbid)
         asked = request.query.get("inc", "").split()
-        extras = {"aliases": "aliases", "url-rels": "relations"}
+        extras = {"aliases": "aliases", "url-rels": "relations", "genres": "genres"}
         unasked = [key for inc, key in extras.items() if inc not in asked]
         return web.json_response(_without(self.artists[mbid], *unasked))
 
