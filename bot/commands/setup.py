@@ -9,6 +9,7 @@ import typer
 from dotenv import set_key
 from pydantic import SecretStr
 
+from bot.commands import listeners
 from bot.settings import ENV_FILE, read_settings
 from engine.errors import RingoError
 
@@ -33,6 +34,8 @@ def setup() -> None:
     typer.echo(f"\nThe token for {application.name} is saved in {ENV_FILE.absolute()}.\n")
     if contact := _ask_contact(settings.contact or profile_link(application.id)):
         _save("RINGO_CONTACT", contact)
+    if not settings.offline:
+        _offer_listeners()
     typer.echo(
         f"\nRatings will be kept in {settings.data}.\n\n"
         f"3. Add the bot to your server:\n   {invite_link(application.id)}\n"
@@ -58,6 +61,15 @@ def _ask_contact(otherwise: str) -> str:
                 return str(typed)
             typer.echo("That is neither an e-mail address nor one that starts with https://.")
     return ""
+
+
+def _offer_listeners() -> None:
+    """Set-up goes on whatever the answer, and if the download fails."""
+    typer.echo("\nRingo's picks can also draw on what real listeners play together.")
+    try:
+        listeners.extend_atlas()
+    except (RingoError, typer.Abort) as error:
+        typer.echo(f"{error} `ringo starter {listeners.NAME}` does it later.".strip())
 
 
 def _save(name: str, value: str) -> None:

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bot.commands import listeners
 from bot.commands.load import remove_panel, report
+from bot.commands.progress import download_bar
 from bot.settings import read_settings
 from engine.errors import RingoError
 
@@ -18,24 +20,35 @@ if TYPE_CHECKING:
 
 def starter(
     name: Annotated[
-        str | None, typer.Argument(help="lastfm or movielens. Without one, they are listed.")
+        str | None,
+        typer.Argument(help="listenbrainz, lastfm or movielens. Without one, they are listed."),
     ] = None,
     archive: Annotated[
         Path | None,
-        typer.Option("--from", metavar="FILE", help="The panel's zip, if you already have it."),
+        typer.Option("--from", metavar="FILE", help="The archive, if you already have it."),
     ] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Take the panel out again.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Accept the licence without asking.")] = False,
+    megabytes: Annotated[
+        int, typer.Option(min=1, max=2_000, help="The most to read of ListenBrainz's dump.")
+    ] = listeners.MEGABYTES,
 ) -> None:
-    """Load a public panel of listeners or film-goers, once you accept its licence."""
+    """Learn from public listeners or film-goers, once you accept the terms."""
     from engine.lookups.downloads import PANELS, verify
 
+    choice = f"{listeners.NAME}, {' or '.join(PANELS)}"
+    if remove and (archive or not name):
+        raise RingoError(f"Name only the panel to remove: {choice}.")
+    if name and name.lower() == listeners.NAME:
+        if remove:
+            listeners.remove()
+        else:
+            listeners.extend_atlas(archive, megabytes, yes)
+        return
     if name and name.lower() not in PANELS:
-        raise RingoError(f"There is no panel called “{name[:30]}”; try {' or '.join(PANELS)}.")
+        raise RingoError(f"There is no panel called “{name[:30]}”; try {choice}.")
     panel = PANELS[name.lower()] if name else None
-    if remove:
-        if not panel or archive:
-            raise RingoError(f"Name only the panel to remove: {' or '.join(PANELS)}.")
+    if panel and remove:
         asyncio.run(remove_panel(panel.name))
     elif archive:
         panel = panel or _recognise(archive)
@@ -46,8 +59,9 @@ def starter(
         _fetch_and_load(panel, yes)
     else:
         loaded = asyncio.run(_loaded())
-        for one in PANELS.values():
-            typer.echo(f"{one.name:<11}{one.title}{' (loaded)' if one.name in loaded else ''}")
+        titles = {listeners.NAME: listeners.TITLE} | {n: one.title for n, one in PANELS.items()}
+        for called, title in titles.items():
+            typer.echo(f"{called:<14}{title}{' (loaded)' if called in loaded else ''}")
         typer.echo("\n`ringo starter NAME` shows its licence, and asks before it downloads.")
 
 
@@ -64,8 +78,6 @@ def _recognise(archive: Path) -> "StarterPanel":
 
 
 def _fetch_and_load(panel: "StarterPanel", yes: bool) -> None:
-    from rich.progress import DownloadColumn, Progress
-
     from engine.lookups.downloads import download
 
     if panel.name in asyncio.run(_loaded()):
@@ -79,11 +91,8 @@ def _fetch_and_load(panel: "StarterPanel", yes: bool) -> None:
     _ask_consent(panel, None, yes)
     with TemporaryDirectory() as folder:
         archive = Path(folder, f"{panel.name}.zip")
-        with Progress(*Progress.get_default_columns(), DownloadColumn()) as bar:
-            task = bar.add_task("Downloading", total=None)
-            asyncio.run(
-                download(panel, archive, lambda n, of: bar.update(task, completed=n, total=of))
-            )
+        with download_bar("Downloading") as progress:
+            asyncio.run(download(panel, archive, progress))
         asyncio.run(_load(panel, archive))
 
 
@@ -97,10 +106,12 @@ def _ask_consent(panel: "StarterPanel", archive: Path | None, yes: bool) -> None
 
 
 async def _loaded() -> list[str]:
+    from engine.domains import DEFAULT_DOMAIN
     from engine.service.ringo import Ringo
 
     async with await Ringo.open(read_settings().data) as ringo:
-        return await ringo.panels.loaded()
+        measured = await ringo.stocking.measured(ringo.domains[DEFAULT_DOMAIN])
+        return [*await ringo.panels.loaded(), *([listeners.NAME] if measured else [])]
 
 
 async def _load(panel: "StarterPanel", archive: Path) -> None:

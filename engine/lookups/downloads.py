@@ -13,7 +13,7 @@ from engine.errors import RingoError
 from engine.lookups.certificates import unverified
 
 LARGEST_DOWNLOAD = 32 * 2**20
-_TIMEOUT = aiohttp.ClientTimeout(total=900, sock_connect=20, sock_read=60)
+TIMEOUT = aiohttp.ClientTimeout(total=900, sock_connect=20, sock_read=60)
 
 Progress = Callable[[int, int | None], object]  # bytes so far, and in all if the server says
 
@@ -82,7 +82,7 @@ def verify(panel: StarterPanel, path: Path) -> None:
 async def _fetch(panel: StarterPanel, progress: Progress) -> bytes:
     archive = bytearray()
     async with (
-        aiohttp.ClientSession(timeout=_TIMEOUT) as session,
+        aiohttp.ClientSession(timeout=TIMEOUT) as session,
         session.get(panel.address) as got,
     ):
         if got.status != HTTPStatus.OK:

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from engine.atlas.adoption import Adoption
+from engine.atlas.distilling import Measurement
 from engine.atlas.entries import Entries
 from engine.catalogue.item import Item
 from engine.catalogue.matching import Naming
@@ -13,17 +13,6 @@ from engine.domains import Domain
 from engine.service.catalogue.gate import Gate
 from engine.service.part import Core, Part
 from engine.store import atlas, items
-
-
-class Measurement(NamedTuple):
-    """One artist, as real listeners show them."""
-
-    name: str
-    # From 0 to 1, where 1 is the most listened to.
-    fame: float
-    # Positions in the same list, each with a strength from 0 to 1; the closest should be near 1.
-    links: Sequence[tuple[int, float]] = ()
-    mbid: str | None = None
 
 
 class Stocking(Part):

@@ -69,6 +69,7 @@ class Services:
         self.listeners = {}  # username -> (name, id or None, plays)s; None if not yet computed
         self.similar = {}  # id -> (id, score)s
         self.files = {}  # name -> bytes, served at file_address(name)
+        self.dropped = set()  # files whose connection is lost half way
         self.faults = deque()  # each spoils one request
         self.outage = None  # a Fault that spoils them all
         self.requests = []
@@ -78,7 +79,7 @@ class Services:
         app.router.add_get("/ws/2/release-group", self._browse)
         app.router.add_get("/1/stats/user/{name}/artists", self._statistics)
         app.router.add_get("/labs/similar-artists/json", self._similar)
-        app.router.add_get("/files/{name}", self._file)
+        app.router.add_get("/files/{name:.*}", self._file)
         self._server = TestServer(app, host="127.0.0.1")
 
     async def __aenter__(self):
@@ -216,7 +217,14 @@ class Services:
     async def _file(self, request):
         if request.match_info["name"] not in self.files:
             raise web.HTTPNotFound
-        return web.Response(body=self.files[request.match_info["name"]])
+        body = self.files[request.match_info["name"]]
+        if request.match_info["name"] not in self.dropped:
+            return web.Response(body=body)
+        response = web.StreamResponse(headers={"Content-Length": str(len(body))})
+        await response.prepare(request)
+        await response.write(body[: len(body) // 2])
+        request.transport.close()
+        return response
 
 
 def _without(fields, *keys):
