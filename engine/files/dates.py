@@ -8,18 +8,22 @@ from datetime import UTC, datetime
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = re.compile(rf"\b({'|'.join(_MONTHS)})[a-z]*", re.I)
+_YEAR_FIRST = re.compile(r"[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}")
 _ISO_TIME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:")
 _CLOCK = re.compile(r"T?[0-9]{1,2}:[0-9]{2}.*?(?= [0-9]{4}$|$)")
 _NUMBER = re.compile("[0-9]+")
 _ORDERS = ("ymd", "dmy", "mdy")
 _LONGEST = 50  # characters
 _DAY = 86_400
+_NOON = 12  # is the same day nearly everywhere
 
 
 def read_date(cell: str, orders: Callable[[], Iterable[str]]) -> float | None:
     """Unix time. `orders` says in which orders the cell's column may have day, month and year."""
     if not cell or len(cell) > _LONGEST:
         return None
+    if _YEAR_FIRST.fullmatch(cell):  # as most services write it
+        cell = f"{cell.replace('/', '-')}T{_NOON}:00"
     if _ISO_TIME.match(cell):
         with suppress(ValueError):
             moment = datetime.fromisoformat(cell.upper())
@@ -60,8 +64,7 @@ def _readings(cell: str) -> dict[str, float]:
         if len(year) not in (2, 4) or len(day) > 2 or (month and order[month_at] != "m"):
             continue
         with suppress(ValueError, OverflowError):
-            # Noon is the same day nearly everywhere.
-            noon = datetime(int(f"20{year}"[-4:]), int(month_number), int(day), 12, tzinfo=UTC)
+            noon = datetime(int(f"20{year}"[-4:]), int(month_number), int(day), _NOON, tzinfo=UTC)
             if when := _past(noon):
                 days[order] = when
     return days
