@@ -31,12 +31,14 @@ from cogs.tag import Tag
 from cogs.text import Text
 from cogs.together import Together
 from cogs.upkeep import Upkeep
+from cogs.who import WhoRated
 from engine.errors import RingoError
 
 COGS = (
     *(Join, Rate, Posts, Add, Tag, Reviews),
     *(Predict, Suggest, Queue, Charts, Dossiers, Links),
     *(Profiles, Neighbors, Together, Digests, Club),
+    *(WhoRated,),
     *(Import, Export, Privacy, Feedback, Mod),
     *(Buttons, Text, Upkeep),
 )

@@ -84,6 +84,9 @@ class Reviews(Part):
         }
         offers = await self.db.read(reviews.on_offer, places, visibility.servers(viewer))
         offers = [offer for offer in offers if viewer.public or offer.author != viewer.member]
+        unsigned = [(offer.author, offer.item) for offer in offers if not offer.signed]
+        if unsigned and (held := await visibility.traceable(viewer, items[0].domain, unsigned)):
+            offers = [offer for offer in offers if (offer.author, offer.item) not in held]
         if not offers:
             return [[] for _ in items]
         # The viewer already has the items themselves, but not always their albums.
@@ -145,10 +148,16 @@ class Reviews(Part):
             return 0
         return self.domains[item.domain].scale.side(review.tenths / 10)
 
-    def _rank(self, viewer: Viewer, offer: reviews.Offer, ranks: dict[int, int]) -> int:
-        """A place in the order would tell how close a private member is, if they have signed."""
-        telling = offer.signed and not self.visibility.open_route(viewer, offer.author)
-        return len(ranks) if telling else ranks.get(offer.author, len(ranks))
+    def _rank(self, viewer: Viewer, offer: reviews.Offer, ranks: dict[int, int]) -> tuple[int, int]:
+        """Closest first, except where a place in the order would tell on the author.
+
+        It would say how close a private member is, if they have signed, and which open member
+        wrote it, if they have not. Unsigned ones are shuffled, since their dates would tell too.
+        """
+        rank = ranks.get(offer.author, len(ranks))
+        if rank < len(ranks) and offer.signed != self.visibility.is_open_to(viewer, offer.author):
+            rank = len(ranks)
+        return rank, 0 if offer.signed else abs(hash((self.visibility.blur_secret, offer.id)))
 
     async def _neighbor_ranks(self, viewer: Viewer, domain: str) -> dict[int, int]:
         if viewer.public:

@@ -22,6 +22,7 @@ from engine.service.members import Members
 from engine.service.moderation.reports import Reports
 from engine.service.moderation.sanctions import Moderation
 from engine.service.part import Core
+from engine.service.people.raters import Raters
 from engine.service.posts import Posts
 from engine.service.profiles import Profiles
 from engine.service.ratings import Ratings
@@ -55,6 +56,7 @@ class Ringo:
         self.names = Names(core, self.styles, gate)
         self.ratings = Ratings(core)
         self.reviews = Reviews(core)
+        self.raters = Raters(core)
         self.history = History(core)
         self.advice = Advice(core, self.reviews)
         self.interview = Interview(core, self.advice)

@@ -48,6 +48,16 @@ def published(db: Connection, ids: Iterable[int]) -> list[StoredReview]:
     return _read(db, "shared AND reviews.id IN (SELECT value FROM json_each(?))", as_json(ids))
 
 
+def signed_by(db: Connection, members: Iterable[int], item: int) -> list[StoredReview]:
+    return _read(
+        db,
+        """signed AND shared AND reviews.item = ?
+           AND reviews.member IN (SELECT value FROM json_each(?))""",
+        item,
+        as_json(members),
+    )
+
+
 def on_offer(db: Connection, items: Iterable[int], servers: Iterable[int]) -> list[Offer]:
     """The reviews of these items by these servers' members, newest first."""
     rows = db.bulk(

@@ -94,6 +94,13 @@ class Tallies:
         tenths = np.where(private, scores.counted, scores.tenths)
         return Usable(scores.items[kept], members[kept], tenths[kept], private[kept])
 
+    def open_scores(self, sight: Sight, items: Ints) -> Usable:
+        """The scores of these items that may stand beside a name, apart from the viewer's own."""
+        scores = self._scores.at(self._rows_of(items))
+        named = sight.open_to_them.take(scores.members, mode="clip") & (scores.tenths > 0)
+        kept = scores.at(named & (scores.members != sight.member))
+        return Usable(kept.items, kept.members, kept.tenths, np.zeros(len(kept.items), np.bool_))
+
     def seen(self, sight: Sight, items: Ints) -> Seen:
         """As `usable`, in the terms that predictions take."""
         usable, order = self.usable(sight, items), items.argsort()

@@ -1,9 +1,10 @@
 """The mathematics of taste: arrays in, frozen results out. Start at `Community`."""
 
-from engine.taste.arrays import Bools, Floats, Ints, largest
+from engine.taste.arrays import Bools, Floats, Ints, largest, places_in
 from engine.taste.community import ALGORITHMS, Community
 from engine.taste.data.scenes import prominence
 from engine.taste.inputs import Depth, Hints, ItemTable, Ratings, Seen, SeenScores, Setting, Wanted
+from engine.taste.pairs import Accord, SideBySide
 from engine.taste.results import (
     CONFIDENCES,
     Comparison,
@@ -25,6 +26,7 @@ __all__ = [
     "ALGORITHMS",
     "CONFIDENCES",
     "CROWD",
+    "Accord",
     "Bools",
     "Community",
     "Comparison",
@@ -48,7 +50,9 @@ __all__ = [
     "Seen",
     "SeenScores",
     "Setting",
+    "SideBySide",
     "Wanted",
     "largest",
+    "places_in",
     "prominence",
 ]

@@ -20,6 +20,7 @@ from engine.taste.model.forecasting import Forecaster
 from engine.taste.model.neighbors import WeightedNeighbors, neighbors_of, verdict
 from engine.taste.model.published import METHODS
 from engine.taste.model.training import train
+from engine.taste.pairs import SideBySide, Stated
 from engine.taste.ranking import groups
 from engine.taste.ranking.candidates import Candidates
 from engine.taste.ranking.interview import Interview
@@ -118,9 +119,16 @@ class Community:
 
     def scores(self, member: int) -> dict[int, float]:
         """The member's stated ratings."""
+        ids, scores = self.stated(member)
+        return dict(zip(ids.tolist(), scores.tolist(), strict=True))
+
+    def stated(self, member: int) -> Stated:
+        """As `scores`, in arrays."""
         columns, scores, stated = self._matrix.member_scores(self._matrix.row(member))
-        ids = self._matrix.item_ids[columns[stated]]
-        return dict(zip(ids.tolist(), _as_typed(scores[stated]).tolist(), strict=True))
+        return Stated(self._matrix.item_ids[columns[stated]], _as_typed(scores[stated]))
+
+    def side_by_side(self, member: int, other: int) -> SideBySide:
+        return SideBySide(self.stated(member), self.stated(other), self._matrix.scale)
 
     def forecast(
         self, member: int, items: Ints | Sequence[int], seen: SeenScores | None = None

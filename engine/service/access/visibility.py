@@ -6,7 +6,7 @@ Discord is asked before their name or words are shown.
 """
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
@@ -21,7 +21,7 @@ from engine.service.state.models import Model
 from engine.service.state.state import State
 from engine.store import members
 from engine.tallies import Sight
-from engine.taste import Bools, Ints, SeenScores
+from engine.taste import CROWD, Bools, Ints, SeenScores
 
 Words = TypeVar("Words")
 
@@ -77,6 +77,11 @@ class Visibility:
             s for s in (route.servers if route else ()) if s in showing and member in open_in[s]
         )
         return Route(member, servers) if servers else None
+
+    def is_open_to(self, viewer: Viewer, member: int) -> bool:
+        """Whether the member is open here, going by recorded memberships alone."""
+        open_in = self._state.memory.memberships.open_in
+        return any(member in open_in[server] for server in self._servers_showing_scores(viewer))
 
     def is_outsider(self, member: int) -> bool:
         return member not in self._state.memory.memberships.by_id
@@ -213,6 +218,30 @@ class Visibility:
         """The scores that predictions shown to the viewer may rest on, in a domain's model."""
         sight = self.sight(viewer)
         return lambda model: partial(model.tallies.seen, sight)
+
+    async def traceable(
+        self, viewer: Viewer, domain: str, unsigned: Collection[tuple[int, int]]
+    ) -> set[tuple[int, int]]:
+        """Of unsigned reviews, each an author and an item, those that would point to their author.
+
+        That is so where the author's score can be seen, and too few others in the viewer's servers
+        are known to have rated the item. The viewer may look in any of their servers.
+        """
+        if not unsigned:
+            return set()
+        sight = self.sight(viewer if viewer.public else replace(viewer, server=None))
+        fellows = self._mask_of(self._state.memory.version, tuple(self.servers(viewer)), False)
+        reviewed = np.unique([item for _, item in unsigned])
+
+        def exposed(model: Model) -> set[tuple[int, int]]:
+            items, members, _, private = model.tallies.usable(sight, reviewed)
+            near = fellows.take(members, mode="clip") & (members != sight.member)
+            places = reviewed.searchsorted(items)
+            few = np.bincount(places[near], minlength=len(reviewed)) < CROWD
+            lone = few[places] & near & ~private
+            return set(zip(members[lone].tolist(), items[lone].tolist(), strict=True))
+
+        return (await self._state.models.ask(domain, exposed)).intersection(unsigned)
 
     @property
     def blur_secret(self) -> int:

@@ -1,0 +1,37 @@
+"""Open members beside their scores."""
+
+from collections.abc import Iterable
+
+from cogs.ui.text import counted, lines, plain
+from engine.service.people.raters import Rater
+from engine.taste import CROWD, Accord
+
+
+def agreement(accord: Accord | None) -> str:
+    """Nothing where too few are in common for it to mean much."""
+    if not accord or accord.common < CROWD:
+        return ""
+    return f"you two agree on {accord.agreed:,} of {accord.common:,}"
+
+
+def rater_line(rater: Rater) -> str:
+    over = f", over {counted(rater.albums, 'album')}" * bool(rater.albums)
+    return _with_agreement(f"**{rater.score:g}** {plain(rater.name, 40)}{over}", rater)
+
+
+def raters_field(raters: Iterable[Rater]) -> tuple[str, str]:
+    """A card leaves it out when nobody can be named."""
+    return "Who rated it", lines(*map(rater_line, raters))
+
+
+def backing(rater: Rater | None) -> str:
+    """One member behind a pick, as a sentence."""
+    if not rater:
+        return ""
+    what = counted(rater.albums, "album") + " of theirs" if rater.albums else "it"
+    mean = " on average" * (rater.albums > 1)
+    return _with_agreement(f"{plain(rater.name, 40)} gave {what} **{rater.score:g}**{mean}", rater)
+
+
+def _with_agreement(said: str, rater: Rater) -> str:
+    return " · ".join(filter(None, (said, agreement(rater.accord))))

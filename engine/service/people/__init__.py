@@ -1,0 +1,1 @@
+"""What members see of each other and send to each other."""
