@@ -8,6 +8,7 @@ from cogs.framework.cog import RingoCog, command
 from cogs.framework.request import Request
 from cogs.ui import pictures, pieces
 from cogs.ui.card import Blank, Button, Card, Form, link_button, main_button
+from cogs.ui.raters import raters_field
 from cogs.ui.routes import in_place, route
 from cogs.ui.text import lines, paragraphs, plain, quoted, title
 from engine.catalogue.item import Item
@@ -33,6 +34,7 @@ class Dossiers(RingoCog):
 @action("dossier")
 async def dossier_card(request: Request, item: Item) -> Card:
     dossier = await request.ringo.dossiers.dossier(request.viewer, item)
+    raters = await request.ringo.raters.of(request.viewer, item)
     most_rated = sorted(dossier.albums, key=lambda pair: -(pair[1].ratings if pair[1] else 0))
     albums = [pair for pair in dossier.albums if pair in most_rated[:ALBUMS_SHOWN]]
     unlisted = len(dossier.albums) - len(albums)
@@ -44,6 +46,8 @@ async def dossier_card(request: Request, item: Item) -> Card:
         buttons.append(Button("Albums", route("albums", item)))
     if dossier.reviews:
         buttons.append(Button("All reviews", route("reviews", item)))
+    if raters:
+        buttons.append(Button("Who rated it", route("who", item)))
     upkeep = [Button("Report a mistake", route("report", item))]
     if request.viewer.server:
         upkeep.insert(0, Button("Suggest a note", route("note", item)))
@@ -55,6 +59,7 @@ async def dossier_card(request: Request, item: Item) -> Card:
         title(item, 250),
         paragraphs(pieces.genres(item), pieces.average(dossier.tally)),
         fields=[
+            raters_field(raters),
             (
                 "Albums",
                 lines(*(_album(*a) for a in albums), f"and {unlisted} more" * bool(unlisted)),

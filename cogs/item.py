@@ -4,16 +4,20 @@ from cogs.framework.actions import action
 from cogs.framework.request import Request
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card, link_button, main_button
+from cogs.ui.raters import rater_line
 from cogs.ui.routes import in_place, route
 from cogs.ui.text import lines, title
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.service.ratings import Mark, Opinion
 
+# Each name costs a request to Discord, and this many are asked for at once.
+NAMED = 4
+
 
 @action("item")
 async def item_card(request: Request, item: Item, *, just_rated: bool = False) -> Card:
-    """Reviews cost a request to Discord for each author, so a rating does not wait for them."""
+    """Reviews cost further requests to Discord, so a rating does not wait for them."""
     ringo, viewer, domain = request.ringo, request.viewer, request.domain_of(item)
     mine = await ringo.ratings.opinion(viewer, item)
     reviews = [] if just_rated else await ringo.reviews.of(viewer, item, 3)
@@ -59,9 +63,11 @@ async def standing(request: Request, item: Item, mine: Opinion) -> str:
     ]
     if mine.score is None:
         return lines("Rate it to see what others thought.", *notes)
+    raters = await request.ringo.raters.of(request.viewer, item, NAMED)
     return lines(
         f"Your score: {pieces.scored(domain, mine.score)}",
         pieces.average(await request.ringo.dossiers.tally(request.viewer, item)),
+        *map(rater_line, raters),
         "Strong feelings! A short review would tell others why." * invites_review(domain, mine),
         *notes,
     )

@@ -8,6 +8,7 @@ from cogs.framework.cog import RingoCog, command
 from cogs.framework.request import Request
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
+from cogs.ui.raters import raters_field
 from cogs.ui.routes import route
 from cogs.ui.text import counted, lines, title
 from engine.catalogue.item import Item
@@ -39,6 +40,7 @@ async def prediction_card(request: Request, item: Item) -> Card:
         _headline(prediction, domain, request.whom),
         fields=[
             ("Neighbours", _neighbors(prediction.evidence)),
+            raters_field(await request.ringo.raters.of(request.viewer, item)),
             ("Your ratings that weigh most", lines(*weighed)),
             *pieces.review_fields(
                 prediction.reviews, item, 700, domain.scale.side(prediction.forecast.score)

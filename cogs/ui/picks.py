@@ -1,6 +1,7 @@
 """A list of picks in words: what it is of, what it rests on, and why each is on it."""
 
 from cogs.ui import pieces
+from cogs.ui.raters import backing
 from cogs.ui.text import counted, dotted, lines, listed, plain, title
 from engine.atlas.scenes import STILL_RUNNING, Years
 from engine.service.recommend.advice import Suggestion, Suggestions, Wish
@@ -56,6 +57,7 @@ def pick_fields(found: Suggestions, wish: Wish, before: int = 0) -> list[tuple[s
             f"{number}. {title(pick.item)}",
             lines(
                 _reason(pick, wish),
+                backing(pick.backer),
                 dotted(*_details(pick, wish)),
                 pieces.excerpts(pick.reviews, pick.item, -1 if wish.avoid else 1),
             ),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from cogs.ui.text import counted, lines, plain
+from cogs.ui.text import counted, dotted, lines, plain
 from engine.service.people.raters import Rater
 from engine.taste import CROWD, Accord
 
@@ -16,7 +16,7 @@ def agreement(accord: Accord | None) -> str:
 
 def rater_line(rater: Rater) -> str:
     over = f", over {counted(rater.albums, 'album')}" * bool(rater.albums)
-    return _with_agreement(f"**{rater.score:g}** {plain(rater.name, 40)}{over}", rater)
+    return dotted(f"**{rater.score:g}** {plain(rater.name, 40)}{over}", agreement(rater.accord))
 
 
 def raters_field(raters: Iterable[Rater]) -> tuple[str, str]:
@@ -30,8 +30,6 @@ def backing(rater: Rater | None) -> str:
         return ""
     what = counted(rater.albums, "album") + " of theirs" if rater.albums else "it"
     mean = " on average" * (rater.albums > 1)
-    return _with_agreement(f"{plain(rater.name, 40)} gave {what} **{rater.score:g}**{mean}", rater)
-
-
-def _with_agreement(said: str, rater: Rater) -> str:
-    return " · ".join(filter(None, (said, agreement(rater.accord))))
+    return dotted(
+        f"{plain(rater.name, 40)} gave {what} **{rater.score:g}**{mean}", agreement(rater.accord)
+    )

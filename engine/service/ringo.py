@@ -58,7 +58,7 @@ class Ringo:
         self.reviews = Reviews(core)
         self.raters = Raters(core)
         self.history = History(core)
-        self.advice = Advice(core, self.reviews)
+        self.advice = Advice(core, self.reviews, self.raters)
         self.interview = Interview(core, self.advice)
         self.favourites = Favourites(core, self.names, self.styles, self.interview)
         self.wishes = Wishes(core, self.names, self.styles)

@@ -224,21 +224,28 @@ class Visibility:
     ) -> set[tuple[int, int]]:
         """Of unsigned reviews, each an author and an item, those that would point to their author.
 
-        That is so where the author's score can be seen, and too few others in the viewer's servers
-        are known to have rated the item. The viewer may look in any of their servers.
+        That is so where the author's score can be seen, no batch of private scores is beside it,
+        and either few others have rated the item or nobody else is on the same side of neutral.
+        The viewer may look in any of their servers.
         """
         if not unsigned:
             return set()
         sight = self.sight(viewer if viewer.public else replace(viewer, server=None))
         fellows = self._mask_of(self._state.memory.version, tuple(self.servers(viewer)), False)
+        midpoint = self._state.domains[domain].scale.midpoint
         reviewed = np.unique([item for _, item in unsigned])
 
         def exposed(model: Model) -> set[tuple[int, int]]:
-            items, members, _, private = model.tallies.usable(sight, reviewed)
+            items, members, tenths, private = model.tallies.usable(sight, reviewed)
             near = fellows.take(members, mode="clip") & (members != sight.member)
-            places = reviewed.searchsorted(items)
-            few = np.bincount(places[near], minlength=len(reviewed)) < CROWD
-            lone = few[places] & near & ~private
+            seen, places = near & ~private, reviewed.searchsorted(items)
+            camps = 3 * places + 1 + np.sign(tenths - 10 * midpoint).astype(np.int64)
+
+            def among(groups: Ints, counted: Bools) -> Ints:
+                return np.bincount(groups[counted], minlength=3 * len(reviewed))[groups]
+
+            stands_out = (among(places, seen) < CROWD) | (among(camps, seen) == 1)
+            lone = seen & stands_out & (among(places, near & private) < CROWD)
             return set(zip(members[lone].tolist(), items[lone].tolist(), strict=True))
 
         return (await self._state.models.ask(domain, exposed)).intersection(unsigned)

@@ -13,6 +13,7 @@ from engine.domains import Domain
 from engine.errors import RingoError
 from engine.service.access.viewer import Viewer
 from engine.service.part import Core, Part
+from engine.service.people.raters import Rater, Raters
 from engine.service.reviews import Review, Reviews
 from engine.service.state.models import Model
 from engine.store import lookups, opinions
@@ -66,6 +67,8 @@ class Suggestion:
     # For ONE_NEIGHBOR, the open member who loves it.
     neighbor: str = ""
     match: Match = Match.LONG_SHOT
+    # The closest open neighbour who feels the same way about it.
+    backer: Rater | None = None
     # Where to hear it.
     link: str = ""
 
@@ -83,9 +86,9 @@ class Suggestions:
 
 
 class Advice(Part):
-    def __init__(self, core: Core, reviews: Reviews) -> None:
+    def __init__(self, core: Core, reviews: Reviews, raters: Raters) -> None:
         super().__init__(core)
-        self._reviews = reviews
+        self._reviews, self._raters = reviews, raters
 
     async def predict(self, viewer: Viewer, item: Item) -> Prediction:
         member, seen = viewer.member, self.visibility.seen(viewer)
@@ -152,7 +155,11 @@ class Advice(Part):
             if (pick := by_item.get(item.id))
         ]
         links = await self.links([one.item for one in suggestions])
-        suggestions = [replace(one, link=links.get(one.item.id, "")) for one in suggestions]
+        backers = await self._raters.behind(viewer, [s.item for s in suggestions], avoid=wish.avoid)
+        suggestions = [
+            replace(one, link=links.get(one.item.id, ""), backer=backer)
+            for one, backer in zip(suggestions, backers, strict=True)
+        ]
         return Suggestions(suggestions, rated, len(picks) > end, len(wanted.favourites))
 
     async def links(self, items: Sequence[Item]) -> dict[int, str]:
