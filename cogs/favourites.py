@@ -54,7 +54,7 @@ def _named(item: Item) -> str:
 def _doubted(doubt: Doubt) -> str:
     typed = f"“{plain(doubt.typed, 50)}”"
     if doubt.taken:
-        return f"The best-known {typed} was taken; the menu has others."
+        return f"If {typed} meant {title(doubt.offers[0], 60)}, choose that from the menu."
     if not doubt.offers:
         return f"**Left out:** {typed}, which Ringo does not know. The menu can add it."
     return f"**Left out:** {typed}. Is it {title(doubt.offers[0], 60)}? Choose from the menu."

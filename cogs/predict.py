@@ -59,10 +59,7 @@ def _headline(prediction: Prediction, domain: Domain, whom: str) -> str:
     if forecast.score is None:
         return lines("No prediction: nobody with taste like yours has rated this yet.", yours)
     if forecast.personal:
-        basis = (
-            f"Based on {counted(prediction.rated, 'rating')}, others' ratings and Ringo's "
-            "model-written atlas."
-        )
+        basis = f"Based on {counted(prediction.rated, 'rating')}, {pieces.SOURCES}."
     elif prediction.rated < 5:
         basis = "This is not personal yet: Ringo needs a few more of your ratings."
     else:

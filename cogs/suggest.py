@@ -130,6 +130,7 @@ def _buttons(found: Suggestions, wish: Wish, page: int) -> list[Button]:
         wider = {
             "Any year": replace(wish, years=None),
             "Anywhere": replace(wish, places=(), scenes=()),
+            "Any style": replace(wish, genre="", styles=()),
             "Any depth": replace(wish, depth=None),
         }
         buttons += [asking(label, other) for label, other in wider.items() if other != wish]

@@ -48,7 +48,7 @@ def basis(found: Suggestions, wish: Wish) -> str:
         return "These are not personal yet. Name a few favourites, and they will be."
     if not (found.personal or found.favourites or any(pick.because for pick in found.picks)):
         return "These are not personal yet. A few more ratings or favourites will change that."
-    return f"Picked from {listed(own)}, others' ratings and Ringo's model-written atlas."
+    return f"Picked from {listed(own)}, {pieces.SOURCES}."
 
 
 def pick_fields(found: Suggestions, wish: Wish, before: int = 0) -> list[tuple[str, str]]:

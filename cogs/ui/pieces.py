@@ -21,6 +21,8 @@ from engine.taste import Forecast
 
 Entry = TypeVar("Entry")
 
+SOURCES = "with Ringo's model-written atlas and whatever others have rated"
+
 
 def legend(domain: Domain) -> tuple[str, str]:
     """A field that says what each score means, the highest first."""

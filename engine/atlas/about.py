@@ -14,7 +14,7 @@ from engine.taste import Depth
 
 LONGEST_ABOUT = 200
 # Styles, places and scenes together. More would not fit in a button.
-MOST_TERMS = 6
+MOST_TERMS = 5
 _LONGEST_PHRASE = 8
 _RECENT_YEARS = 4
 # Many ordinary words are also some band's name, so one word must be a well-known one.
@@ -28,9 +28,9 @@ def _set(words: str) -> frozenset[str]:
 _SMALL_TALK = _set(
     "a an and any anything artist artists band bands book books but by film films find for from "
     "give good i im in into is it me more movie movies music of on or please scene similar singers "
-    "some something songs sounds stuff that the to want with era"
+    "some something songs sounds stuff that the to us want with era just so too very"
 )
-_NEGATIONS = _set("no not non without except never nothing less")
+_NEGATIONS = _set("no not nor non without except never nothing less")
 _BEFORE_A_NAME = _set("like similarto fansof")
 _ALBUMS = _set("album albums records lps")
 _RECENT = _set("new recent current latest modern contemporary")
@@ -112,7 +112,8 @@ class AboutReader:
                 # Taking "no metal" for "metal" would be worse than passing over it.
                 if negation or not (found and _add(about, *found)):
                     about.ignored.append(negation + phrase)
-                negation = ""
+                # It reaches across "or", as in "no metal or punk".
+                negation *= plain("".join(words[at : at + 1])) in ("or", "nor")
         return about
 
     def _meaning(
@@ -127,11 +128,12 @@ class AboutReader:
         ragged = not all(plain(word) for word in (phrase.split()[0], phrase.split()[-1]))
         if ragged and not item:
             return None
+        place = self._atlas.places.get(key) or CALLED.get(key)
         recent = (self._this_year - _RECENT_YEARS, STILL_RUNNING) if key in _RECENT else None
         meanings: tuple[tuple[_Kind, _Meaning | None], ...] = (
             (_Kind.YEARS, self._years(re.sub(r"['’.!?]", "", phrase.lower()))),
             (_Kind.STYLE, style),
-            (_Kind.PLACE, self._atlas.places.get(key) or CALLED.get(key)),
+            (_Kind.PLACE, None if phrase == "us" else place),
             (_Kind.SCENE, scenes.get(key)),
             (_Kind.DEPTH, _DEPTHS.get(key)),
             (_Kind.YEARS, recent),

@@ -23,7 +23,7 @@ MOST_TYPED = 40
 _MOST_PLAYED = 10
 # "Crosby, Stills, Nash & Young" is four pieces, and few names have more words than five.
 _LONGEST_RUN = 5
-_MISSPELT = 85
+_MISSPELT, _PART = 85, 70
 # Of two with one name, the one who is this many times better known is meant.
 _FAR_BETTER_KNOWN = 2
 # "jungle" is a style before it is a band, unless the band is this well known.
@@ -35,7 +35,7 @@ _TITLE_AND_MAKER = re.compile(r"(.+) (?:by|[-–—]) (.+)", re.IGNORECASE)
 class Doubt:
     typed: str
     offers: Sequence[Item]
-    # The best known of that name, if it was taken. The offers are then its namesakes.
+    # What it was taken for, if anything. The offers then have the same name.
     taken: Item | None = None
 
 
@@ -108,7 +108,7 @@ class Favourites(Part):
                 close = [
                     item
                     for item in await self._near(viewer, domain, run)
-                    if len(cut(item.name)) >= length and _is_close(run, item)
+                    if _is_close(run, item) and _holds_each(item, line, at, length)
                 ]
                 if close:
                     _offer(run, close, found)
@@ -124,7 +124,7 @@ class Favourites(Part):
         if style and all(item.fame < _FAME_OVER_A_STYLE for item in same):
             found.styles.append(style)
         elif same := same or await self._credited(viewer, domain, name):
-            _choose(name or piece, same, found)
+            _choose(name or piece, same, found, await self._albums_called(viewer, domain, same))
         elif fold(name):
             near = await self._near(viewer, domain, name)
             inside, whole = await self._inside(viewer, domain, name)
@@ -134,6 +134,15 @@ class Favourites(Part):
                     _choose(words, same, found)
             else:
                 _offer(name, [*near, *(same[0] for _, same in inside)], found)
+
+    async def _albums_called(
+        self, viewer: Viewer, domain: Domain, artists: Sequence[Item]
+    ) -> list[Item]:
+        """Far better known albums that have the name of these artists."""
+        fame = _FAR_BETTER_KNOWN * max(item.fame for item in artists)
+        titled = self.catalogue.titled(domain.name, loose(fold(artists[0].name)))
+        ids = [album.id for album in titled if album.fame > fame]
+        return list((await self.visibility.shown(viewer, ids)).values())
 
     async def _credited(self, viewer: Viewer, domain: Domain, typed: str) -> list[Item]:
         """The artist in "Kid A by Radiohead" or "Radiohead - Kid A", or the work by its maker."""
@@ -175,12 +184,14 @@ class Favourites(Part):
         return await self._names.near(viewer, domain.name, bare(typed)[:LONGEST_NAME])
 
 
-def _choose(typed: str, same: Sequence[Item], found: Understood) -> None:
+def _choose(
+    typed: str, same: Sequence[Item], found: Understood, albums: Sequence[Item] = ()
+) -> None:
     first, *others = sorted(same, key=lambda item: -item.fame)
     clear = all(first.fame > _FAR_BETTER_KNOWN * other.fame for other in others)
     if clear:
         found.named.append(first)
-    if others:
+    if others := [*albums, *others]:
         found.doubts.append(
             Doubt(typed, others, first) if clear else Doubt(typed, [first, *others])
         )
@@ -197,3 +208,10 @@ def _offer(typed: str, near: Sequence[Item], found: Understood) -> None:
 
 def _is_close(typed: str, item: Item) -> bool:
     return fuzz.ratio(loose(fold(bare(typed))), loose(fold(item.name))) >= _MISSPELT
+
+
+def _holds_each(item: Item, line: ListLine, at: int, length: int) -> bool:
+    """A long name is also close to itself with a short one after it."""
+    name = fold(item.name)
+    pieces = (fold(bare(line.run(at + step))) for step in range(length))
+    return len(cut(name)) >= length and all(fuzz.partial_ratio(p, name) >= _PART for p in pieces)
