@@ -15,7 +15,7 @@ Again = Callable[[Terms], str]
 
 _MENU_HOLDS = 25
 _LAYOUT = {
-    "column": ("Which column is yours?", "Only that one is imported.", "Your column"),
+    "column": ("Which column is yours?", "Only yours is imported.", "Your column"),
     "person": ("Which rows are yours?", "Only yours are imported.", "Your name in the sheet"),
     "order": ("Which comes first?", "", "What each cell holds"),
 }
