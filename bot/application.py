@@ -8,6 +8,7 @@ import aiohttp
 import discord
 from pydantic import SecretStr
 
+from bot.settings import Settings
 from engine.errors import RingoError
 from engine.lookups.certificates import unverified
 
@@ -53,6 +54,18 @@ async def look_up(token: str) -> discord.AppInfo:
             await client.login(token)
             assert client.application is not None
             return client.application
+
+
+async def contact(settings: Settings) -> str:
+    """Where outside services can reach the operator."""
+    if settings.contact:
+        return settings.contact
+    if not settings.token:
+        raise RingoError(
+            "Outside services ask who is calling: run `ringo setup` first, or set RINGO_CONTACT "
+            "to an e-mail or web address."
+        )
+    return profile_link((await look_up(usable_token(settings.token))).id)
 
 
 def user_install_link(application: int) -> str:

@@ -4,17 +4,21 @@ import asyncio
 import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 
 import discord
 
-from bot.application import look_up, profile_link, usable_token
+from bot.application import contact, look_up, profile_link, usable_token
 from bot.settings import ENV_FILE, Settings
+from bot.trial_card import try_channel
 from cogs.framework.permissions import invite_link, lacking, named
 from engine.domains import load_domains
 from engine.errors import RingoError
+from engine.lookups.downloads import PANELS
+from engine.lookups.probes import Outcome, probe
 from engine.periods import DAY, HOUR
 from engine.store.connection import DATABASE_FILE
 from engine.store.maintenance.backups import backup_folder, daily_backups
@@ -31,10 +35,15 @@ class Health(StrEnum):
 Findings = Iterator[tuple[Health, str]]
 
 
-def examine(settings: Settings) -> Findings:
+def examine(settings: Settings, online: bool = False, channel: int | None = None) -> Findings:
     reach = "look-ups are off" if settings.offline else "look-ups are on"
     yield Health.OK, f"The settings can be read: the algorithm is {settings.algorithm}, {reach}."
-    for check in (_application, _domains, _data, _secrecy):
+    checks: list[Callable[[Settings], Findings]] = [_application, _domains, _data, _secrecy]
+    if online:
+        checks.append(_services)
+    if online or channel:
+        checks.append(partial(_channel, channel))
+    for check in checks:
         try:
             yield from check(settings)
         except RingoError as error:
@@ -78,6 +87,32 @@ def _add_app_button(application: discord.AppInfo) -> Findings:
         yield Health.FAULT, f"{where} lacks the bot scope, so Add App installs only the commands."
     if missing:
         yield Health.NOTE, f"{where} should also ask for {named(missing)}."
+
+
+def _services(settings: Settings) -> Findings:
+    if settings.offline:
+        yield Health.NOTE, "RINGO_OFFLINE is set, so no outside service was tried."
+        return
+    if not settings.lastfm_key:
+        yield Health.NOTE, "LASTFM_KEY is not set, so Last.fm is not offered, and was not tried."
+    with asyncio.Runner() as runner:
+        online = settings.online(runner.run(contact(settings)))
+        outcomes = probe(online, PANELS.values())
+
+        async def following() -> Outcome | None:
+            return await anext(outcomes, None)
+
+        while outcome := runner.run(following()):
+            health = Health.FAULT if outcome.fault else Health.OK
+            yield health, f"{outcome.request}. {outcome.fault}".strip()
+
+
+def _channel(channel: int | None, settings: Settings) -> Findings:
+    if not channel:
+        yield Health.NOTE, "No card was tried; add --channel with the id of a channel."
+        return
+    asyncio.run(try_channel(usable_token(settings.token), channel))
+    yield Health.OK, f"Ringo posted a card in channel {channel}, reacted to it and deleted it."
 
 
 def _domains(settings: Settings) -> Findings:

@@ -36,11 +36,11 @@ class Settings(BaseSettings):
     lastfm_key: SecretStr | None = Field(default=None, validation_alias="LASTFM_KEY")
 
     def online(self, contact: str) -> "Online":
-        """How to reach outside services, giving this contact if the operator has set none."""
+        """How to reach outside services, and the contact to give them."""
         from engine.lookups.web import Online
 
         key = self.lastfm_key.get_secret_value().strip() if self.lastfm_key else ""
-        return Online(self.contact or contact, lastfm_key=key)
+        return Online(contact, lastfm_key=key)
 
     @field_validator("data")
     @classmethod

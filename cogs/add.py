@@ -14,6 +14,8 @@ from cogs.ui.card import Blank, Button, Card, Form, main_button
 from cogs.ui.routes import route
 from cogs.ui.text import paragraphs, plain, title
 from engine.catalogue.item import Item
+from engine.catalogue.music_links import is_link
+from engine.domains import DEFAULT_DOMAIN
 
 _SENTENCE = re.compile(r"^(?:me|us|my|this|that|it|him|them|some|more)\b|\b(?:please|pls|thanks)\b")
 
@@ -41,6 +43,8 @@ def addition(name: str, album: str) -> Screen:
 
     async def screen(request: Request) -> Card:
         request.domain.check_albums(bool(album))
+        if request.domain.name == DEFAULT_DOMAIN and (is_link(name) or is_link(album)):
+            return await about(name, album, _added)(request)
         for typed in (name, album):
             request.ringo.names.check_addable(request.domain, typed)
         if not album:

@@ -1,13 +1,18 @@
-"""From a typed name to an item, asking the member whenever there is any doubt."""
+"""From a typed name or a link to an item, asking the member whenever there is any doubt."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 
-from cogs.framework.request import Request, Screen
-from cogs.ui.card import GREY, Button, Card, Menu, Option
-from cogs.ui.text import lines, paragraphs, plain
+from cogs.framework.request import Request, Screen, showing
+from cogs.ui.card import GREY, Blank, Button, Card, Form, Menu, Option, main_button
+from cogs.ui.text import clip, lines, paragraphs, plain
 from engine.catalogue.item import Item
+from engine.catalogue.music_links import Mention, is_link
+from engine.catalogue.previews import Preview
+from engine.domains import DEFAULT_DOMAIN
 from engine.lookups.musicbrainz import Artist
 from engine.lookups.web import Busy
+from engine.service.catalogue.links import Leads
 from engine.service.catalogue.names import Unclear
 
 # What to do once the item is known.
@@ -30,6 +35,9 @@ def about(
         return await then(request, found)
 
     async def screen(request: Request) -> Card:
+        if request.domain.name == DEFAULT_DOMAIN and (is_link(name) or is_link(album)):
+            link, step = (album, then) if is_link(album) else (name, with_artist)
+            return await linked(link, step, addable=addable)(request)
         try:
             item = await request.ringo.names.find(request.viewer, request.domain, name)
         except Unclear as unclear:
@@ -39,6 +47,65 @@ def about(
         return await with_artist(request, item)
 
     return screen
+
+
+def linked(text: str, then: Then, previews: Sequence[Preview] = (), addable: bool = True) -> Screen:
+    """Run `then` on what a music link leads to."""
+
+    async def screen(request: Request) -> Card:
+        leads = await request.ringo.links.follow(request.viewer, text, previews)
+        return await confirming(request, leads, then, addable)
+
+    return screen
+
+
+async def confirming(request: Request, leads: Leads, then: Then, addable: bool = True) -> Card:
+    """Go ahead if there is no doubt. A guess is only ever offered."""
+    if leads.certain:
+        return await then(request, leads.entries[0])
+    offers, missing = entries(request, leads.entries, then), leads.missing
+    buttons = [main_button(f"Yes, {clip(one.label, 70)}", one.value) for one in offers[:1]]
+    told = f"Ringo does not know “{plain(_called(missing))}” yet." if missing else ""
+    if offers:
+        told += " Is it this?" if len(offers) == 1 else " Is it one of these?"
+    elif not missing:
+        told = "Ringo cannot tell what that link leads to."
+    if missing and addable:
+        buttons.append(add_missing(request, missing, then))
+
+    async def typed(later: Request) -> Card:
+        name, album = later.answers["name"], later.answers.get("album") or ""
+        return await about(name, album.strip(), then, addable=addable)(later)
+
+    blanks = [Blank("name", "Artist", 100), Blank("album", "Album", 100, required=False)]
+    form = Card("What is it?", form=Form(request.later(typed), blanks))
+    buttons.append(Button("Type its name", request.later(showing(form))))
+    card = picker(paragraphs(plain(leads.trouble, 400), told.strip()), offers, None)
+    return replace(card, rows=[*card.rows[: len(offers) > 1], buttons])
+
+
+def add_missing(request: Request, missing: Mention, then: Then) -> Button:
+    """Adds whichever of the artist and the album Ringo lacks."""
+
+    async def ensure(later: Request, name: str, artist: Item | None, step: Then) -> Card:
+        scope = artist or later.domain.name
+        same, alike = await later.ringo.names.duplicates(later.viewer, scope, name)
+        # An entry of that name was offered if it could be them, so a new one is a namesake.
+        if len(same) == 1 and (artist or missing.album or not missing.artist_mbid):
+            return await step(later, same[0])
+        return await adding(name, artist, step, same or alike)(later)
+
+    async def with_artist(later: Request, artist: Item) -> Card:
+        if not missing.album:
+            return await then(later, artist)
+        return await ensure(later, missing.album, artist.artist or artist, then)
+
+    add = request.later(lambda later: ensure(later, missing.artist, None, with_artist))
+    return Button(f"Add {clip(_called(missing), 70)}", add)
+
+
+def _called(mention: Mention) -> str:
+    return " – ".join(filter(None, (mention.artist, mention.album)))
 
 
 def adding(name: str, artist: Item | None, then: Then, alike: Sequence[Item] = ()) -> Screen:

@@ -18,6 +18,8 @@ from cogs.ui.routes import in_place, route
 from cogs.ui.text import counted, lines, plain
 from engine.domains import Domain
 from engine.errors import RingoError
+from engine.lookups.plays import LONGEST_USERNAME
+from engine.lookups.web import Service
 from engine.service.recommend.favourites import LONGEST_LIST, Understood
 
 WELCOME = (
@@ -31,6 +33,8 @@ TOPICS = {
         "`/albums` lists an artist's albums to rate",
         "`/review` says why, `/add` adds what is missing, and `/tag` gives it styles",
         "`/import` brings your ratings from other sites",
+        "`/link` and `/unlink` connect your listening, and `/np` rates what is playing",
+        "Right-click a music link and choose **Rate this**, or paste it as a name",
         "`/full` gives you a sheet to fill in",
     ),
     "Discover": (
@@ -76,18 +80,20 @@ class Join(RingoCog):
         "Start here: name a few favourites, and get your first picks",
         favourites="A few favourites, with commas between them; leave it out for a form",
         listenbrainz="Your ListenBrainz username, to start from what you play most",
+        lastfm="Your Last.fm username, for the same",
     )
     async def join(
         self,
         interaction: discord.Interaction,
         favourites: str = "",
         listenbrainz: str = "",
+        lastfm: str = "",
         domain: str = "",
     ) -> None:
         async def screen(request: Request) -> Card:
-            if not (favourites or listenbrainz):
+            if not (favourites or listenbrainz or lastfm):
                 return await first_form(request, request.domain)
-            answers = {"favourites": favourites, "listenbrainz": listenbrainz}
+            answers = {"favourites": favourites, "listenbrainz": listenbrainz, "lastfm": lastfm}
             return await begin(replace(request, answers=answers), request.domain)
 
         await self.dispatcher.serve(interaction, screen, domain)
@@ -119,19 +125,25 @@ async def first_form(request: Request, domain: Domain) -> Card:
     ]
     if request.ringo.lookups.covers(domain):
         hint = "Ringo starts from what you play most. Plays never become scores."
-        fields.append(Blank("listenbrainz", "Or your ListenBrainz name", 64, "", hint, False))
+        fields += (
+            Blank(one.name.lower(), f"Or your {one.value} name", LONGEST_USERNAME, "", hint, False)
+            for one in request.ringo.lookups.scrobblers
+        )
     fields.append(FileBox("file", "Or a file", "Ratings from another site, or a spreadsheet"))
     return Card("Welcome to Ringo", form=Form(route("begin", domain), fields))
 
 
 @action("begin")
 async def begin(request: Request, domain: Domain) -> Card:
-    typed, username = (
-        (request.answers.get(name) or "").strip() for name in ("favourites", "listenbrainz")
+    typed, listenbrainz, lastfm = (
+        (request.answers.get(name) or "").strip()
+        for name in ("favourites", "listenbrainz", "lastfm")
     )
     file, request = request.answers.get("file"), replace(request, domain=domain)
     found = await request.ringo.favourites.take(request.viewer, domain, typed) if typed else None
-    played, told = await _seed(request, username) if username else (False, "")
+    names = {Service.LISTENBRAINZ: listenbrainz, Service.LASTFM: lastfm}
+    seeded = [await _seed(request, service, name) for service, name in names.items() if name]
+    played, told = any(worked for worked, _ in seeded), lines(*(said for _, said in seeded))
     cards = []
     if played or (found and (found.named or found.styles or found.doubts)):
         cards.append(await first_picks(request, domain, found or Understood(), played=played))
@@ -159,17 +171,17 @@ async def _asking_once(request: Request, card: Card) -> Card:
     return card
 
 
-async def _seed(request: Request, username: str) -> tuple[bool, str]:
-    """Whether it worked, and what to say. The rest goes ahead whatever ListenBrainz says."""
+async def _seed(request: Request, service: Service, username: str) -> tuple[bool, str]:
+    """Whether it worked, and what to say. The rest goes ahead whatever the service says."""
     await request.defer()
     try:
-        count = await request.ringo.lookups.seed(request.viewer, username)
+        count = await request.ringo.lookups.seed(request.viewer, username, service)
     except RingoError as error:
         return False, plain(str(error), 400)
     await request.ringo.favourites.keep_most_played(request.viewer)
     return count > 0, (
         f"Ringo will ask first about your {counted(count, 'most played artist')}, "
-        "and takes the top few as favourites."
+        "and takes the top few as favourites. To keep the name linked, use `/link`."
     )
 
 

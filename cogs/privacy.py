@@ -24,6 +24,11 @@ NOTICE = {
         "a server with you. Reviews carry no name unless you sign them. Whoever runs this bot can "
         "read its database."
     ),
+    "What is sent elsewhere": (
+        "Artists' names and music links may be looked up, with nothing about you. If you `/link` "
+        "ListenBrainz or Last.fm, Ringo keeps that name and your play counts, and sends the name "
+        "there daily and for `/np`, until you `/unlink`."
+    ),
     "Taking it back": (
         "`/export` gives you all of it. `/forget` erases it at once; backups expire within "
         "a month, and restoring one does not bring you back."

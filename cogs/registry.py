@@ -17,6 +17,7 @@ from cogs.framework.request import showing
 from cogs.importing import Import
 from cogs.join import Join
 from cogs.links import Links
+from cogs.listening import Listening
 from cogs.mod.commands import Mod
 from cogs.neighbors import Neighbors
 from cogs.post import Posts
@@ -25,6 +26,7 @@ from cogs.privacy import Privacy
 from cogs.profile import Profiles
 from cogs.queue import Queue
 from cogs.rate import Rate
+from cogs.rate_this import RateThis
 from cogs.review import Reviews
 from cogs.suggest import Suggest
 from cogs.tag import Tag
@@ -39,6 +41,7 @@ COGS = (
     *(Predict, Suggest, Queue, Charts, Dossiers, Links),
     *(Profiles, Neighbors, Together, Digests, Club),
     *(WhoRated,),
+    *(RateThis, Listening),
     *(Import, Export, Privacy, Feedback, Mod),
     *(Buttons, Text, Upkeep),
 )

@@ -60,11 +60,13 @@ def remove() -> None:
 
 
 def _measure(archive: Path | None, cap: int) -> tuple[int, list["Measurement"]]:
+    from bot.application import contact
     from bot.commands.progress import download_bar
     from engine.atlas.distilling import Audience
     from engine.lookups import dumps
 
-    audience, source = Audience(), archive or read_settings().online(_contact())
+    audience, settings = Audience(), read_settings()
+    source = archive or settings.online(asyncio.run(contact(settings)))
     with download_bar("Reading") as progress:
         if isinstance(source, Path):
             dumps.read_file(source, cap, audience.add, progress)
@@ -72,20 +74,6 @@ def _measure(archive: Path | None, cap: int) -> tuple[int, list["Measurement"]]:
             asyncio.run(dumps.stream(source, cap, audience.add, progress))
     typer.echo(f"Comparing {audience.listeners:,} listeners…")
     return audience.listeners, audience.distil()
-
-
-def _contact() -> str:
-    from bot.application import look_up, profile_link, usable_token
-
-    settings = read_settings()
-    if settings.contact:
-        return settings.contact
-    if not settings.token:
-        raise RingoError(
-            "ListenBrainz asks who is calling: run `ringo setup` first, or set RINGO_CONTACT to "
-            "an e-mail or web address."
-        )
-    return profile_link(asyncio.run(look_up(usable_token(settings.token))).id)
 
 
 async def _replace(artists: Sequence["Measurement"]) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from discord import ButtonStyle
 
 from cogs.ui.card import Button, Menu, Option, main_button
 from cogs.ui.routes import route
-from cogs.ui.text import counted, excerpt, plain, quoted
+from cogs.ui.text import counted, excerpt, lines, plain, quoted, title
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.lookups.musicbrainz import cover_url
@@ -142,6 +142,11 @@ def opener(items: Iterable[Item], placeholder: str = "Open one to rate it or rea
         for item in dict.fromkeys(items)
     ]
     return Menu(placeholder, options)
+
+
+def much_played(unrated: Iterable[tuple[Item, int]]) -> tuple[str, str]:
+    rows = (f"{title(item)} · {counted(plays, 'play')}" for item, plays in unrated)
+    return "You play these a lot, and have not rated them", lines(*rows)
 
 
 def rate_more(domain: Domain) -> Button:

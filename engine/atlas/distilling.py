@@ -21,8 +21,8 @@ FEWEST_LISTENERS, FEWEST_IN_COMMON = 5, 3
 LINKS_EACH = 12
 # The rest of a long history says little of what its owner loves.
 ARTISTS_EACH = 200
-# This many fit in a gigabyte.
-MOST_PAIRS = 12_000_000
+# Bounds the memory, whatever the size of the download.
+MOST_PAIRS = 6_000_000
 # How much of an artist's popularity is discounted in a link to them.
 DISCOUNT = 0.5
 _PAIRS_AT_ONCE = 5_000_000

@@ -1,4 +1,4 @@
-"""Real artists, their studio albums and where to hear them, from MusicBrainz."""
+"""Real artists, their albums, where to hear them and what a link leads to, from MusicBrainz."""
 
 import re
 from dataclasses import dataclass
@@ -7,8 +7,9 @@ from uuid import UUID
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
+from engine.catalogue.music_links import Mention, MusicLink
 from engine.errors import RingoError
-from engine.lookups.web import Busy, Service, Web
+from engine.lookups.web import Addresses, Busy, Service, Web
 
 T = TypeVar("T")
 
@@ -26,6 +27,12 @@ _LISTENING_TYPES = {
     *("769085a1-c2f7-4c24-a532-2375a77693bd", "63cc5d1f-f096-4c94-a43f-ecb32ea94161"),
 }
 _WEB_LINK = re.compile(r"https?://[^\s<>]+")
+# What to ask for with each kind of record, the kinds that say most first.
+_INCLUDED = {
+    "release-group": "artist-credits",
+    "release": "artist-credits release-groups",
+    "recording": "artist-credits releases release-groups",
+}
 _CANDIDATES = 10
 _PAGE = 100
 _MOST_PAGES = 10
@@ -51,7 +58,9 @@ class Album:
 
 
 class _Json(BaseModel):
-    model_config = ConfigDict(alias_generator=lambda name: name.replace("_", "-"))
+    model_config = ConfigDict(
+        alias_generator=lambda name: name.replace("_", "-"), populate_by_name=True
+    )
 
 
 class _Alias(_Json):
@@ -102,6 +111,45 @@ class _Browse(_Json):
     release_group_count: int
 
 
+class _Id(_Json):
+    id: UUID
+
+
+class _Target(_Json):
+    artist: _Artist | None = None
+    release_group: _Id | None = None
+    release: _Id | None = None
+    recording: _Id | None = None
+
+
+class _Page(_Json):
+    relations: list[_Target] = []
+
+
+class _Credit(_Json):
+    name: str
+    joinphrase: str = ""
+    artist: _Id
+
+
+class _Release(_Json):
+    release_group: _ReleaseGroup | None = None
+
+
+class _Record(_ReleaseGroup, _Release):
+    """A release group, a release or a recording."""
+
+    artist_credit: list[_Credit]
+    releases: list[_Release] = []
+
+
+class _Records(_Json):
+    releases: list[_Id] = []
+    recordings: list[_Id] = []
+
+
+_RECORDS = TypeAdapter(_Records)
+_PAGE_OF, _RECORD = TypeAdapter(_Page), TypeAdapter(_Record)
 _ARTIST, _SEARCH, _BROWSE = TypeAdapter(_Artist), TypeAdapter(_Search), TypeAdapter(_Browse)
 
 
@@ -146,9 +194,48 @@ class MusicBrainz:
         albums = {
             Album(str(group.id), group.title, _year(group.first_release_date or ""))
             for group in groups
-            if group.primary_type == "Album" and not group.secondary_types
+            if _is_studio_album(group)
         }
         return sorted(albums, key=lambda a: (a.year is None, a.year, a.title, a.mbid))
+
+    async def linked(self, link: MusicLink) -> Mention | None:
+        """The artist or album that a link leads to; a track leads to one or the other."""
+        if link.entity:
+            return await self._mention(*link.entity)
+        included = "artist-rels release-rels release-group-rels recording-rels"
+        page = await self._get("url", _PAGE_OF, resource=link.address, inc=included)
+        targets = page.relations if page else []
+        for kind in _INCLUDED:
+            for target in targets:
+                if record := getattr(target, kind.replace("-", "_")):
+                    return await self._mention(kind, str(record.id))
+        return next((_as_mention(_artist(one.artist)) for one in targets if one.artist), None)
+
+    async def any_record(self, kind: str, artist: str) -> str | None:
+        """The id of one of an artist's releases or recordings."""
+        page = await self._get(kind, _RECORDS, artist=checked(artist), limit=1)
+        return (
+            next((str(one.id) for one in page.releases + page.recordings), None) if page else None
+        )
+
+    async def _mention(self, kind: str, mbid: str) -> Mention | None:
+        if kind == "artist":
+            artist = await self.artist(mbid)
+            return _as_mention(artist) if artist else None
+        if not (record := await self._get(f"{kind}/{checked(mbid)}", _RECORD, inc=_INCLUDED[kind])):
+            return None
+        credits = record.artist_credit
+        mention = Mention(
+            "".join(credit.name + credit.joinphrase for credit in credits),
+            artist_mbid=str(credits[0].artist.id) if len(credits) == 1 else None,
+        )
+        # Of the records that carry a track, its home is the first studio album.
+        homes = [one.release_group for one in record.releases if one.release_group]
+        homes.sort(key=lambda group: group.first_release_date or "9")
+        album = record if kind == "release-group" else record.release_group
+        if album := album or next(filter(_is_studio_album, homes), None):
+            return mention._replace(album=album.title, album_mbid=str(album.id))
+        return mention
 
     async def _get(self, path: str, shape: TypeAdapter[T], **query: str | int) -> T | None:
         address = f"{self._web.addresses.musicbrainz}/{path}"
@@ -156,9 +243,9 @@ class MusicBrainz:
         return reply.content
 
 
-def cover_url(mbid: str) -> str:
+def cover_url(mbid: str, root: str = Addresses().covers) -> str:
     """An album's front cover at the Cover Art Archive, which answers 404 if it has none."""
-    return f"https://coverartarchive.org/release-group/{checked(mbid)}/front-250"
+    return f"{root}/release-group/{checked(mbid)}/front-250"
 
 
 def checked(mbid: str) -> str:
@@ -190,6 +277,14 @@ def _artist(found: _Artist) -> Artist:
         tuple(dict.fromkeys(filter(_WEB_LINK.fullmatch, links))),
         tuple(genre.name for genre in sorted(found.genres or (), key=lambda g: -g.count)),
     )
+
+
+def _as_mention(artist: Artist) -> Mention:
+    return Mention(artist.name, artist_mbid=artist.mbid)
+
+
+def _is_studio_album(group: _ReleaseGroup) -> bool:
+    return group.primary_type == "Album" and not group.secondary_types
 
 
 def _year(date: str) -> int | None:

@@ -10,6 +10,7 @@ from engine.lookups.web import Online
 from engine.service.catalogue.curation import Curation
 from engine.service.catalogue.duplicates import Duplicates
 from engine.service.catalogue.gate import Gate
+from engine.service.catalogue.links import Links
 from engine.service.catalogue.lookups import Lookups
 from engine.service.catalogue.names import Names
 from engine.service.catalogue.stocking import Stocking
@@ -18,6 +19,7 @@ from engine.service.clubs import Clubs
 from engine.service.dossiers import Dossiers
 from engine.service.erasure import Erasure
 from engine.service.history import History
+from engine.service.listening import Listening
 from engine.service.members import Members
 from engine.service.moderation.reports import Reports
 from engine.service.moderation.sanctions import Moderation
@@ -60,7 +62,6 @@ class Ringo:
         self.history = History(core)
         self.advice = Advice(core, self.reviews, self.raters)
         self.interview = Interview(core, self.advice)
-        self.favourites = Favourites(core, self.names, self.styles, self.interview)
         self.wishes = Wishes(core, self.names, self.styles)
         self.dossiers = Dossiers(core, self.advice, self.reviews)
         self.profiles = Profiles(core)
@@ -78,6 +79,9 @@ class Ringo:
         self.exports = Exports(core)
         self.panels = Panels(core, gate)
         self.lookups = Lookups(core, gate, self.imports, online)
+        self.links = Links(core, gate, self.lookups)
+        self.favourites = Favourites(core, self.names, self.styles, self.interview, self.links)
+        self.listening = Listening(core, gate, self.lookups, self.links)
         self.releases = Releases(core, self.lookups)
 
     @classmethod

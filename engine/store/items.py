@@ -22,6 +22,7 @@ _USES = (
     "history",
     "ratings",
     "seeds",
+    "plays",
     "listens",
     "notes",
     "atlas_entries",

@@ -31,6 +31,10 @@ def listening_links(db: Connection, item: int) -> list[str]:
     return db.column("SELECT url FROM listening_links WHERE item = ?", item)
 
 
+def linked_to(db: Connection, url: str) -> list[int]:
+    return db.column("SELECT item FROM listening_links WHERE url = ?", url)
+
+
 def set_listening_links(db: Connection, item: int, urls: Iterable[str]) -> None:
     db.run("DELETE FROM listening_links WHERE item = ?", item)
     db.run(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engine.store.connection import Connection, as_json
 from engine.store.history import STORED
+from engine.store.plays import played
 
 
 class Mark(StrEnum):
@@ -152,7 +153,7 @@ def drop_favourites(db: Connection, member: int, items: Iterable[int]) -> None:
 def leanings(db: Connection, member: int, domain: str) -> Leanings:
     return Leanings(
         favourites(db, member),
-        [*seeds(db, member), *marked(db, member, [Mark.KNOWN])],
+        [*seeds(db, member), *played(db, member), *marked(db, member, [Mark.KNOWN])],
         marked(db, member, [Mark.NEVER]),
         liked_genres(db, member, domain),
     )

@@ -103,9 +103,7 @@ class Lookups(Part):
         """A member saw what MusicBrainz offers under this name and said it is none of them."""
         await self._postpone(item.id, float("inf"))
 
-    async def seed(
-        self, viewer: Viewer, username: str, service: Service = Service.LISTENBRAINZ
-    ) -> int:
+    async def seed(self, viewer: Viewer, username: str, service: Service) -> int:
         """Start the member's interview with what they play most. The username is not kept."""
         self.rate_limits.spend(viewer.member, Limit.LOOKUPS)
         played = await self.scrobbler(service).top_artists(username)

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from rapidfuzz import fuzz
 
 from engine.catalogue.item import Item
+from engine.catalogue.music_links import is_link
 from engine.catalogue.name_lists import ListLine, bare, cut
 from engine.catalogue.names import LONGEST_NAME, fold, loose, printable
-from engine.domains import Domain
+from engine.domains import DEFAULT_DOMAIN, Domain
 from engine.errors import RingoError
 from engine.service.access.viewer import Viewer
+from engine.service.catalogue.links import Leads, Links
 from engine.service.catalogue.names import Names
 from engine.service.catalogue.styles import StyleGuide
 from engine.service.part import Core, Part
@@ -20,6 +22,7 @@ from engine.store import opinions
 
 LONGEST_LIST = 1_000
 MOST_TYPED = 40
+_WORD = re.compile(r"\S+")
 _MOST_PLAYED = 10
 # "Crosby, Stills, Nash & Young" is four pieces, and few names have more words than five.
 _LONGEST_RUN = 5
@@ -48,20 +51,28 @@ class Understood:
 
 
 class Favourites(Part):
-    def __init__(self, core: Core, names: Names, styles: StyleGuide, interview: Interview) -> None:
+    def __init__(
+        self, core: Core, names: Names, styles: StyleGuide, interview: Interview, links: Links
+    ) -> None:
         super().__init__(core)
+        self._links = links
         self._names, self._styles, self._interview = names, styles, interview
 
     async def take(self, viewer: Viewer, domain: Domain, typed: str) -> Understood:
         """Keep what is certain in a freely typed list, and say what that was."""
         if domain.addresses:
             raise RingoError(f"Ringo takes no favourite {domain.plural}; /rate them instead.")
-        lines = [cut(line) for line in printable(typed).splitlines()]
-        if len(typed) > LONGEST_LIST or sum(map(len, lines)) > MOST_TYPED:
+        words = _WORD.findall(typed) if domain.name == DEFAULT_DOMAIN else []
+        links = list(dict.fromkeys(filter(is_link, words)))
+        names = _WORD.sub(lambda word: "\n" if word[0] in links else word[0], typed)
+        lines = [cut(line) for line in printable(names).splitlines()]
+        if len(typed) > LONGEST_LIST or sum(map(len, lines)) + len(links) > MOST_TYPED:
             raise RingoError(
                 f"Name up to {MOST_TYPED} favourites at a time, in {LONGEST_LIST:,} characters."
             )
         found = Understood()
+        for link in links:
+            await self._read_link(viewer, link, found)
         for line in lines:
             at = 0
             while at < len(line):
@@ -86,6 +97,18 @@ class Favourites(Part):
         typed = set(await self.db.read(opinions.favourites, viewer.member))
         most = [number for number in played if number not in typed][:_MOST_PLAYED]
         await self.keep(viewer, self.catalogue.each(most))
+
+    async def _read_link(self, viewer: Viewer, link: str, found: Understood) -> None:
+        try:
+            leads = await self._links.follow(viewer, link)
+        except RingoError:
+            leads = Leads()
+        if leads.certain:
+            found.named.append(leads.entries[0])
+        else:
+            found.doubts.append(
+                Doubt(leads.missing.artist if leads.missing else link, leads.entries)
+            )
 
     async def _read_next(
         self, viewer: Viewer, domain: Domain, line: ListLine, at: int, found: Understood

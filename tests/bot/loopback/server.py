@@ -56,6 +56,8 @@ class Discord:
         self.failures = deque()
         # How look-ups of members are answered, after how many seconds, and how many there were.
         self.member_status, self.member_delay, self.member_requests = 200, 0, 0
+        self.deleted = []
+        self.forbidden = set()  # HTTP methods that are refused in a channel
         self._ids = itertools.count(1 << 40)
         self._pending = {}
         self._letters = {}
@@ -77,6 +79,7 @@ class Discord:
                 web.post("/api/users/@me/channels", self._open_dm),
                 web.post("/api/channels/{channel}/messages", self._send),
                 web.get(message, self._fetch),
+                web.delete(message, self._delete),
                 web.get(message + "/reactions/{keycap}", self._reactors),
                 web.put(message + "/reactions/{keycap}/@me", self._seed),
                 web.get("/files/{id}", self._download),
@@ -163,6 +166,8 @@ class Discord:
         signed = request.headers.get("Authorization") == f"Bot {TOKEN}"
         if not (signed or "token" in request.match_info):
             return _json({"message": "401: Unauthorized", "code": 0}, 401)
+        if "channel" in request.match_info and request.method in self.forbidden:
+            return _json({"message": "Missing Permissions", "code": 50013}, 403)
         try:
             return await handler(request)
         except InvalidBody as fault:
@@ -246,6 +251,10 @@ class Discord:
         ]
         message = payloads.message(number, request.match_info["channel"], {})
         return _json(message | {"reactions": reactions})
+
+    async def _delete(self, request):
+        self.deleted.append(request.match_info["message"])
+        return web.Response(status=204)
 
     async def _reactors(self, request):
         after = int(request.query.get("after", 0))

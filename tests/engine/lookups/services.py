@@ -1,4 +1,4 @@
-"""MusicBrainz, ListenBrainz and a file server on a loopback port, with their documented quirks.
+"""MusicBrainz, ListenBrainz, Last.fm and a file server on loopback, with their known quirks.
 
 async with Services() as services, services.web() as web:
     low = services.add_artist("Low", albums=[album("Trust", "2002-09-24")])
@@ -18,7 +18,7 @@ from aiohttp.test_utils import TestServer
 from aiohttp.web import middleware
 
 from engine.lookups.listenbrainz import ALGORITHM
-from engine.lookups.web import Addresses, Pace, Web
+from engine.lookups.web import Addresses, Online, Pace, Web
 
 QUICK = Pace(interval=0.001)
 KEY = "0123456789abcdef0123456789abcdef"
@@ -50,6 +50,17 @@ def link(url, kind="free streaming", type_id=None, ended=False):
     return {"type": kind, "type-id": type_id, "ended": ended, "url": {"resource": url}}
 
 
+def fresh(credit, title, date, mbids=(), kind="Album"):
+    return {
+        "artist_credit_name": credit,
+        "artist_mbids": list(mbids) or [new_mbid()],
+        "release_name": title,
+        "release_date": str(date),
+        "release_group_mbid": new_mbid(),
+        "release_group_primary_type": kind,
+    }
+
+
 @dataclass
 class Fault:
     """What happens to one request. With no status it is answered as usual, after the stall."""
@@ -67,6 +78,13 @@ class Services:
         self.merged = {}  # old id -> surviving id
         self.stray_hits = []  # ids that head every search, however unrelated
         self.listeners = {}  # username -> (name, id or None, plays)s; None if not yet computed
+        self.played_albums = {}  # username -> (artist, title, plays)s
+        self.playing = {}  # username -> (track, artist, album)
+        self.private = set()  # usernames, at Last.fm
+        self.fresh = []  # fresh(...)s
+        self.urls = {}  # address -> (kind of thing, id)
+        self.releases = {}  # id -> its album's id
+        self.recordings = {}  # id -> (artist's id, albums' ids)
         self.similar = {}  # id -> (id, score)s
         self.files = {}  # name -> bytes, served at file_address(name)
         self.dropped = set()  # files whose connection is lost half way
@@ -78,8 +96,17 @@ class Services:
         app.router.add_get("/ws/2/artist/{mbid}", self._lookup)
         app.router.add_get("/ws/2/release-group", self._browse)
         app.router.add_get("/1/stats/user/{name}/artists", self._statistics)
+        app.router.add_get("/ws/2/url", self._url)
+        app.router.add_get("/ws/2/{kind:release|recording}", self._browse_records)
+        app.router.add_get("/ws/2/{kind:release-group|release|recording}/{mbid}", self._record)
+        app.router.add_get("/1/stats/user/{name}/release-groups", self._top_albums)
+        app.router.add_get("/1/user/{name}/playing-now", self._playing)
+        app.router.add_get("/1/explore/fresh-releases/", self._fresh)
+        app.router.add_get("/2.0/", self._lastfm)
+        app.router.add_get("/covers/release-group/{mbid}/front-250", self._cover)
         app.router.add_get("/labs/similar-artists/json", self._similar)
         app.router.add_get("/files/{name:.*}", self._file)
+        self.kinds = set(app.router.resources())
         self._server = TestServer(app, host="127.0.0.1")
 
     async def __aenter__(self):
@@ -97,6 +124,9 @@ class Services:
     def web(self, **pace):
         """A client for these servers that does not wait a second between requests."""
         return Web("operator@example.org", self.addresses, replace(QUICK, **pace))
+
+    def online(self, key=KEY):
+        return Online("ops@example.org", self.addresses, QUICK, key)
 
     def file_address(self, name):
         return f"{self._root}/files/{name}"
@@ -124,7 +154,7 @@ class Services:
         if fault.status:
             return web.Response(status=fault.status, headers=fault.headers, body=fault.body)
         identified = _IDENTIFIED.fullmatch(request.headers.get("User-Agent", ""))
-        if not identified and not request.path.startswith("/files"):
+        if not identified and not request.path.startswith(("/files", "/covers")):
             raise web.HTTPServiceUnavailable
         if request.path.startswith("/ws/2") and request.query.get("fmt") != "json":
             return web.Response(text="<metadata/>", content_type="application/xml")
@@ -178,6 +208,109 @@ class Services:
             }
         )
 
+    async def _url(self, request):
+        if request.query["resource"] not in self.urls:
+            raise web.HTTPNotFound
+        kind, mbid = self.urls[request.query["resource"]]
+        key = kind.replace("-", "_")
+        target = _without(self.artists[mbid], "relations") if kind == "artist" else {"id": mbid}
+        asked = f"{kind}-rels" in request.query.get("inc", "").split()
+        return web.json_response({"relations": [{"target-type": key, key: target}] * asked})
+
+    async def _browse_records(self, request):
+        kind = request.match_info["kind"]
+        ids = self.releases if kind == "release" else self.recordings
+        return web.json_response({f"{kind}s": [{"id": mbid} for mbid in ids]})
+
+    async def _record(self, request):
+        kind, mbid = request.match_info["kind"], request.match_info["mbid"]
+        groups = {one["id"]: (by, one) for by, albums in self.albums.items() for one in albums}
+        asked, record = request.query.get("inc", "").split(), {"id": mbid, "title": "An Edition"}
+        try:
+            if kind == "recording":
+                by, homes = self.recordings[mbid]
+                if {"releases", "release-groups"} <= set(asked):
+                    record["releases"] = [{"release-group": groups[home][1]} for home in homes]
+            elif kind == "release":
+                by, group = groups[self.releases[mbid]]
+                if "release-groups" in asked:
+                    record["release-group"] = group
+            else:
+                by, record = groups[mbid]
+        except KeyError:
+            raise web.HTTPNotFound from None
+        credit = [{"name": self.artists[by]["name"], "joinphrase": "", "artist": {"id": by}}]
+        return web.json_response(
+            record | {"artist-credit": credit} if "artist-credits" in asked else record
+        )
+
+    async def _cover(self, _):
+        raise web.HTTPTemporaryRedirect("/files/cover.jpg")
+
+    def _listener(self, request):
+        if request.match_info["name"] not in self.listeners:
+            raise web.HTTPNotFound
+        return request.match_info["name"]
+
+    async def _top_albums(self, request):
+        if not (played := self.played_albums.get(self._listener(request))):
+            return web.Response(status=204)
+        rows = [
+            {"artist_name": by, "release_group_name": title, "listen_count": plays}
+            for by, title, plays in played
+        ]
+        return web.json_response({"payload": {"release_groups": rows}})
+
+    async def _playing(self, request):
+        playing = self.playing.get(self._listener(request))
+        keys = ("track_name", "artist_name", "release_name")
+        listens = [{"track_metadata": dict(zip(keys, playing, strict=True))}] if playing else []
+        return web.json_response({"payload": {"count": len(listens), "listens": listens}})
+
+    async def _fresh(self, request):
+        if not 1 <= int(request.query["days"]) <= 90:
+            raise web.HTTPBadRequest
+        return web.json_response({"payload": {"releases": self.fresh}})
+
+    async def _lastfm(self, request):
+        query = request.query
+        user, subject = query["user"], query["method"].lower().removeprefix("user.get")
+        for failed, code, status in (
+            (query.get("api_key") != KEY, 10, 403),
+            (user not in self.listeners, 6, 404),
+            (user in self.private, 17, 403),
+        ):
+            if failed:
+                return web.json_response({"error": code, "message": "No"}, status=status)
+        tracks = [("Earlier", "ABBA", "Arrival"), *filter(None, [self.playing.get(user)])]
+        key, rows = {
+            "topartists": (
+                "artist",
+                [
+                    {"name": name, "mbid": mbid or "", "playcount": str(plays)}
+                    for name, mbid, plays in sorted(
+                        self.listeners[user] or (), key=lambda row: -row[2]
+                    )
+                ],
+            ),
+            "topalbums": (
+                "album",
+                [
+                    {"name": title, "artist": {"name": by, "mbid": ""}, "playcount": str(plays)}
+                    for by, title, plays in self.played_albums.get(user, ())
+                ],
+            ),
+            "recenttracks": (
+                "track",
+                [
+                    {"name": name, "artist": {"#text": by}, "album": {"#text": title}}
+                    | ({"@attr": {"nowplaying": "true"}} if at else {"date": {"uts": "1"}})
+                    for at, (name, by, title) in enumerate(tracks)
+                ][::-1],
+            ),
+        }[subject]
+        return web.json_response({subject: {key: rows, "@attr": {"user": user.upper()}}})
+
     def _expect_artist(self, mbid):
         if not _MBID.fullmatch(mbid):
             raise web.HTTPBadRequest
@@ -185,9 +318,7 @@ class Services:
             raise web.HTTPNotFound
 
     async def _statistics(self, request):
-        if request.match_info["name"] not in self.listeners:
-            raise web.HTTPNotFound
-        played = self.listeners[request.match_info["name"]]
+        played = self.listeners[self._listener(request)]
         if played is None:
             return web.Response(status=204)
         artists = [

@@ -1,39 +1,9 @@
 """MusicBrainz and ListenBrainz through the bot, against loopback servers."""
 
-import asyncio
-from contextvars import Context
-
-import pytest
 from discord import InteractionResponseType
 
-from engine.lookups.web import Online, Web
 from tests.cogs.stage import staged
-from tests.engine.lookups.services import QUICK, Fault, Services, album, link
-
-
-@pytest.fixture
-async def services():
-    async with Services() as services:
-        yield services
-
-
-@pytest.fixture(autouse=True)
-def real_time_for_sockets(monkeypatch):
-    """SimCord's clock stands still for the bot's own tasks, so requests run outside them."""
-    get = Web.get
-    monkeypatch.setattr(
-        Web, "get", lambda *args, **more: Context().run(asyncio.create_task, get(*args, **more))
-    )
-
-
-@pytest.fixture
-async def stage(data_folder, services):
-    async with staged(
-        data_folder, online=Online("ops@example.org", services.addresses, QUICK)
-    ) as stage:
-        # Tests take the background look-ups one at a time.
-        stage.bot.get_cog("Add").fill_in.cancel()
-        yield stage
+from tests.engine.lookups.services import Fault, album, link
 
 
 async def test_add_offers_real_artists_and_fills_one_in_for_everyone(stage, services, me):
