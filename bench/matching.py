@@ -31,7 +31,8 @@ from engine.files.panel import read_panel
 from engine.scale import Scale
 from engine.service.transfer.batches import Terms
 
-TUNED_ON, SAMPLE = 600, 300
+# The pairs that were looked at while the rules were written.
+TUNED_ON = 900
 LABELS = Path(__file__).with_name("matching_labels.txt")
 _TITLES_ALIKE, _ARTISTS_ALIKE, _YEARS_APART = 80, 70, 1
 _FAULTS = (("same", "apart"), ("different", "joined"))
@@ -182,7 +183,7 @@ def main() -> None:
     verdicts = {pair: verdict(*(found[row] for row in pair)) for pair in pairs}
     samples = {
         f"{TUNED_ON} of {len(pairs):,} likely pairs, which shaped the rules": pairs[:TUNED_ON],
-        f"The next {SAMPLE}, held out": pairs[TUNED_ON : TUNED_ON + SAMPLE],
+        "The rest, held out": pairs[TUNED_ON:],
         "Every likely pair that was joined": [p for p in pairs if verdicts[p] == "joined"],
     }
     kinds = ("joined", "asked", "queued", "apart")

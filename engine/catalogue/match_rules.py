@@ -76,7 +76,7 @@ def album_fit(
     if likeness is Likeness.EXACT and not apart:
         return Fit.SAME
     self_titled = [one for one in (ours, theirs) if is_self_titled(artist, one.name)]
-    if apart and len(self_titled) == 2:
+    if apart and self_titled and likeness > Likeness.PART:
         return Fit.NONE  # they do come a year apart
     if apart and apart > 1:
         # A reissue is often listed under its own year.

@@ -10,8 +10,9 @@ from rapidfuzz import fuzz, process
 from engine.catalogue.candidates import Finder
 from engine.catalogue.item import Item
 from engine.catalogue.likeness import likeness, resembles, rough
-from engine.catalogue.match_rules import years_agree
-from engine.catalogue.names import fold
+from engine.catalogue.match_rules import is_self_titled, years_agree
+from engine.catalogue.names import fold, words
+from engine.catalogue.titles import marks_of_another_record, scripts_differ
 
 # People misspell names. Services seldom do, so in their files a small difference is a real one.
 _ALIKE_BY_HAND, _ALIKE = 80, 90
@@ -70,10 +71,26 @@ def _albums(finder: Finder, new: Sequence[Item]) -> Iterator[tuple[Item, Item]]:
             if artist not in shelves:
                 known = filter(finder.known, finder.catalogue.albums(artist))
                 shelves[artist] = list(islice(known, _OLD_ALBUMS))
-            for other in shelves[artist]:
-                if _may_be(finder, album, other, _ALIKE_TITLES):
-                    yield album, other
-                    break
+            others = (other for other in shelves[artist] if _may_be_album(finder, album, other))
+            if other := min(others, key=lambda other: other.year != album.year, default=None):
+                yield album, other
+
+
+def _may_be_album(finder: Finder, new: Item, old: Item) -> bool:
+    if new is old:
+        return False
+    name = finder.worded(old).name
+    if new.year and old.year:
+        # A sequel's title is the longer, so a shorter one that is no earlier was cut short.
+        ours, theirs = words(fold(new.name)), words(fold(name))
+        cut_short = " " in ours and theirs.startswith(f"{ours} ")
+        if any(is_self_titled(artist.name, new.name) for artist in new.credits):
+            return new.year == old.year and cut_short
+        if cut_short and new.year >= old.year and not marks_of_another_record(name):
+            return True
+        if old.confirmed and abs(new.year - old.year) <= 1 and scripts_differ(new.name, name):
+            return True
+    return _may_be(finder, new, old, _ALIKE_TITLES)
 
 
 def _closest(

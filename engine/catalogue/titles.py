@@ -21,12 +21,12 @@ class Cut(IntEnum):
 
 
 _ORNATE = re.compile(
-    r"[(\[:]| [-/] |, or\b| f(?:ea)?t\b| featuring |soundtrack|music from"
+    r"[(\[:~〜]| [-/] |, or\b| f(?:ea)?t\b| featuring |soundtrack|music from"
     r"|(?:edition|remaster(?:ed)?| o\.?s\.?t\.?)$"
 )
 _EDITION_WORD = (
     r"(?:deluxe|expanded|re-?master(?:ed)?|anniversary|re-?issue|bonus|mono|stereo|explicit|clean"
-    r"|special|limited|collector'?s|legacy|standard|definitive|unabridged|\d{4} (?:re)?mix"
+    r"|special|limited|collector'?s|legacy|standard|definitive|unabridged|\d{4} mix"
     r"|(?:director'?s|extended|theatrical) (?:cut|edition)|(?:us|uk|international) version"
     r"|(?:original )?motion picture soundtrack|original soundtrack)"
 )
@@ -45,7 +45,7 @@ _OTHER_RECORD = re.compile(
     r"(?:[2-9]|\d\d+|ii+|i?v|two|three|four))\b"
 )
 _BRACKETED = re.compile(r"(.*\S) ?[(\[]([^()\[\]]+)[)\]]")
-_SUBTITLED = re.compile(r"(.+?)(?:,? or(?::| \()|[,;:] or,? |: | - )(.+)")
+_SUBTITLED = re.compile(r"(.+?)(?:,? or(?::| \()|[,;:] or,? |: | - | [~〜])(.+)")
 _SOUNDTRACK = re.compile(
     r"(?:music|soundtrack) from the (?:film|motion picture):? (.+)"
     r"|(.+?) (?:original )?(?:soundtrack|o\.?s\.?t\.?)"
@@ -91,8 +91,16 @@ def subtitle(name: str) -> str:
 
 def marks_of_another_record(name: str) -> set[str]:
     """Words such as "remix" and "live", which set a record apart from the one it is named for."""
-    text = _EXTRAS.sub("", fold(name))
+    text = _EXTRAS.sub("", fold(name)).removesuffix(" mix")  # a DJ's, which needs no original
     return {mark for mark in _OTHER_RECORD.findall(text) if mark.replace("-", "").isalpha()}
+
+
+def scripts_differ(one: str, other: str) -> bool:
+    """Whether one has Latin letters and the other has none, so that it may be a translation."""
+    kinds = {
+        (bool(_LATIN.search(t)), bool(_OTHER_SCRIPT.search(t))) for t in map(fold, (one, other))
+    }
+    return kinds == {(True, False), (False, True)}
 
 
 def _translated(text: str) -> tuple[str, str]:

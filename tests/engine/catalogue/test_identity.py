@@ -55,6 +55,8 @@ def test_artists(shop, stored, written, expected):
         ("Low Tide", "Low Tide", 2015, "asked"),
         ("Low Tide", "Low Tide: Afterwards", 2001, "asked"),
         ("Tides, Vol. 2", "Tides II", 2000, "asked"),
+        ("Hold Me, Hold Me Once More", "Hold Me", 2012, "asked"),
+        ("春の潮", "Haru no Shio", 2000, "asked"),
         ("Elm", "Elm", 2001, "apart"),
         ("Elm [Grey Album]", "Elm [Teal Album]", 2000, "apart"),
         ("Low Tide", "Low Tide (Live)", 2000, "apart"),
