@@ -14,6 +14,7 @@ _OUTSIDE_BRACKETS = r"(?![^(\[]*[)\]])"
 _JOINT = re.compile(rf"(, (?:& |and )?| (?:[&/x×+]|and|with|vs\.?|meets) |; ){_OUTSIDE_BRACKETS}")
 _GUESTS = re.compile(r" [(\[]?(?:feat\.?|ft\.|featuring) .+", re.IGNORECASE)
 _BACKING_BAND = re.compile(r"(?:the|his|her|their|los|las|les|die|der|su|son|friends|sons)\b")
+_NICKNAME = re.compile(r' "[^"]+"(?= )')
 _ENSEMBLE = re.compile(
     r"(?<=\S) (?:trio|quartet|quintet|sextet|septet|octet|orchestra|arkestra|ensemble|band|group"
     r"|experience)$",
@@ -62,5 +63,5 @@ def people(credits: Iterable[str]) -> list[set[str]]:
     found = []
     for name in (name for credit in credits for name in named_in(credit)):
         keys = {key for key, cut in readings(name).items() if cut <= Cut.ORIGINAL}
-        found.append(keys | {loose(fold(_ENSEMBLE.sub("", name)))})
+        found.append(keys | {loose(_NICKNAME.sub("", fold(_ENSEMBLE.sub("", name))))})
     return found

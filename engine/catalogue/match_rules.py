@@ -77,7 +77,9 @@ def album_fit(
         return Fit.SAME
     self_titled = [one for one in (ours, theirs) if is_self_titled(artist, one.name)]
     if apart and self_titled and likeness > Likeness.PART:
-        return Fit.NONE  # they do come a year apart
+        # These do come a year apart, but one dated much later may be a reissue.
+        reissued = likeness is Likeness.EXACT and (ours.year or 0) > (theirs.year or 0) + 1
+        return Fit.LIKELY if reissued else Fit.NONE
     if apart and apart > 1:
         # A reissue is often listed under its own year.
         reissued = likeness >= Likeness.SPACING and is_telling(artist, ours.name)

@@ -18,13 +18,17 @@ from engine.catalogue.near_duplicates import near_duplicates
 from engine.catalogue.sought import Claims, Sought
 from engine.domains import Domain
 from engine.errors import RingoError
+from engine.files.entries import Entry
 
 _OFFERED_EACH = 3
 _MOST_DRAFTS_COMPARED = 20
 
 
 class Naming(NamedTuple):
-    """What a row calls an item. With an album, the year is the album's."""
+    """What a panel or the atlas calls an item, as an import's `Entry` does.
+
+    With an album, the year is the album's.
+    """
 
     name: str
     album: str = ""
@@ -86,7 +90,7 @@ class Matcher:
         self._finder = Finder(self.catalogue, self.domain, self.known, self.worded)
         self._claims = Claims(self._finder, self.guesses)
 
-    def place(self, rows: Iterable[Naming]) -> list[Item | RingoError]:
+    def place(self, rows: Iterable[Naming | Entry]) -> list[Item | RingoError]:
         """For each row, the item that it names or the reason why there is none."""
         leaves = [self._parse(row) for row in rows]
         listed = list(self._sought.values())
@@ -142,7 +146,7 @@ class Matcher:
         shown = Item(entry.domain, entry.name, credit, entry.note, entry.year)
         return Doubt(one.question, one.title, shown, other.question)
 
-    def _parse(self, row: Naming) -> Sought | RingoError:
+    def _parse(self, row: Naming | Entry) -> Sought | RingoError:
         scope = self.domain.name
         try:
             name = self.catalogue.proper(scope, row.name)

@@ -64,6 +64,11 @@ class Entry:
     shared: bool = False
     rated_at: float | None = None  # Unix time, in any file that gives a date
     ids: tuple[str, ...] = ()  # of the album if there is one, such as "imdb:tt0133093"
+    tenths: int | None = None  # the score on its domain's scale, once both scales are known
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} – {self.album}" if self.album else self.name
 
     @property
     def item(self) -> tuple[str | None, str, str, int | None, str, str]:

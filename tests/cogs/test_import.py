@@ -212,10 +212,10 @@ async def test_new_names_stay_in_the_server_and_pool_when_both_add_them(stage, m
 async def test_an_old_name_lands_on_the_survivor_and_undo_follows_the_merge(stage, server, me):
     operator = server.member("operator", moderator=True)
     stage.operators.add(operator.id)
-    await bring(me, OWN + "music,Radio Head,,3\n")
-    done = await bring(me, OWN + "music,Radio Head,,4\n")
+    await bring(me, OWN + "music,Radiohed,,3\n")
+    done = await bring(me, OWN + "music,Radiohed,,4\n")
     await operator.run("mod merge", name="Radiohed", into="Radiohead")
-    await bring(operator, OWN + "music,Radio Head,,6\n")
+    await bring(operator, OWN + "music,Radiohed,,6\n")
     await me.press(done, "Undo")
     assert (await operator.score("Radiohead"), await me.score("Radiohead")) == (6, 3)
 
@@ -241,7 +241,7 @@ async def test_undo_after_a_merge_brings_back_what_was_said_in_ringo(
 async def test_undoing_a_merge_does_not_bring_back_an_undone_import(stage, server, me):
     operator = server.member("operator", moderator=True)
     stage.operators.add(operator.id)
-    done = await bring(me, OWN + "music,Radio Head,,3\n")
+    done = await bring(me, OWN + "music,Radiohed,,3\n")
     await me.has_rated({"Radiohead": 6})
     merged = await operator.run("mod merge", name="Radiohed", into="Radiohead")
     await me.press(done, "Undo")

@@ -43,6 +43,14 @@ async def test_a_joint_album_hides_an_artist_whom_the_viewer_never_named(stage, 
     assert "does not know" in await me.run("rate", name="Rude Words")
 
 
+async def test_a_joint_credit_survives_an_export(stage, me):
+    done = await bring(me, rym(("Ana Reed & Tom Vale", "Salt Marsh", 8)))
+    sheet = await stage.ringo.exports.sheet(await me.viewer())
+    await me.press(done, "Undo")
+    await bring(me, sheet.decode())
+    assert (await me.item(("Tom Vale", "Salt Marsh"))).credit == "Ana Reed & Tom Vale"
+
+
 async def test_undoing_an_import_takes_away_every_artist_that_it_credited(stage, me):
     await me.press(await bring(me, rym(("Ana Reed & Tom Vale", "Salt Marsh", 8))), "Undo")
     assert stage.db.value("SELECT count(*) FROM items WHERE NOT confirmed") == 0

@@ -19,6 +19,7 @@ from engine.catalogue.names import fold
 from engine.collector import collector_paused
 from engine.domains import Domain
 from engine.errors import RingoError
+from engine.files.entries import Entry
 from engine.service.access.rate_limits import Limit
 from engine.service.access.viewer import Viewer
 from engine.service.part import Core, Part
@@ -99,7 +100,7 @@ class Gate(Part):
     async def place(
         self,
         viewer: Viewer | None,
-        lists: Mapping[Domain, Sequence[Naming]],
+        lists: Mapping[Domain, Sequence[Naming | Entry]],
         *,
         consistent: bool = False,
         answers: Mapping[str, Answer] | None = None,

@@ -3,13 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.catalogue.identifiers import Answer
-from engine.catalogue.matching import Naming
 from engine.domains import DEFAULT_DOMAIN, Domain, Domains
 from engine.errors import RingoError
 from engine.files.entries import UNRATED, Entry, Layout, Unclear, Upload
@@ -60,17 +58,6 @@ class Terms:
     layout: Layout = field(default_factory=Layout)
 
 
-class Line(NamedTuple):
-    row: int
-    naming: Naming
-    tenths: int | None = None
-    review: str = ""
-    mark: str = ""
-    signed: bool = False
-    shared: bool = False
-    rated_at: float | None = None
-
-
 @dataclass(slots=True)
 class Batch:
     source: str
@@ -83,7 +70,7 @@ class Batch:
     columns: list[str] = field(default_factory=list)
     # How a file that was not UTF-8 or UTF-16 was read.
     encoding: str = ""
-    lines: dict[Domain, list[Line]] = field(default_factory=dict)
+    lines: dict[Domain, list[Entry]] = field(default_factory=dict)
     scales: dict[Domain, Scale] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
@@ -105,7 +92,7 @@ def prepare(upload: Upload, domains: Domains, terms: Terms) -> Batch:
     batch.columns, batch.encoding = _told(upload.columns, home, terms.layout), _encoding(upload)
     if upload.listened:
         names, ids = upload.listened[:MOST_SEEDS], upload.listened_ids
-        seeds = [Line(0, Naming(name, ids=ids.get(name, ()))) for name in names]
+        seeds = [Entry(0, name, ids=ids.get(name, ())) for name in names]
         batch.listening, batch.lines = True, {home: seeds}
     by_name: dict[str, list[Entry]] = defaultdict(list)
     for entry in upload.entries:
@@ -127,7 +114,7 @@ def prepare(upload: Upload, domains: Domains, terms: Terms) -> Batch:
 def _unstated(upload: Upload, domains: Domains, terms: Terms) -> Domain:
     """The domain of rows that name none. Being the default is no sign that they are music."""
     named = {entry.domain for entry in upload.entries if entry.domain}
-    if len(named) == 1 and (only := domains.get(*named)):
+    if len(named) == 1 and (only := domains.get(min(named))):
         return only
     unnamed = [entry for entry in upload.entries if not entry.domain]
     if unnamed and terms.usual.name == DEFAULT_DOMAIN:
@@ -202,26 +189,7 @@ def _convert(batch: Batch, domain: Domain, entries: Sequence[Entry], scale: Scal
             rest = " The score was kept." if tenths else ""
             batch.problems.append(Problem(entry.row, f"{error}{rest}"))
         if tenths or review or entry.mark:
-            naming = Naming(
-                entry.name,
-                entry.album,
-                entry.year,
-                entry.note,
-                entry.album_note,
-                entry.aliases,
-                ids=entry.ids,
-            )
-            lines.append(
-                Line(
-                    entry.row,
-                    naming,
-                    tenths,
-                    review,
-                    entry.mark,
-                    entry.signed,
-                    entry.shared,
-                    entry.rated_at,
-                )
-            )
+            entry.tenths, entry.review = tenths, review
+            lines.append(entry)
         elif not entry.review:
             batch.skipped[UNRATED] += 1

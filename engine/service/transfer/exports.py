@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from engine.catalogue.credits import named_in
 from engine.catalogue.item import Item
 from engine.collector import collector_paused
 from engine.domains import Domain
@@ -90,6 +91,9 @@ def _entry(item: Item, said: Exported | None) -> Entry:
     named = item.artist or item
     album, album_note = (item.name, item.note) if item.artist else ("", "")
     entry = Entry(0, named.name, album, item.year, named.note, album_note, domain=item.domain)
+    # Only where it will be read back as the same artists.
+    if item.partners and all(not by.note and len(named_in(by.name)) == 1 for by in item.credits):
+        entry.name = " / ".join(by.name for by in item.credits)
     if said:
         entry.score, entry.rated_at = said.tenths and said.tenths / 10, said.rated_at
         entry.review, entry.mark = said.review or "", said.mark or ""

@@ -81,10 +81,9 @@ class Imports(Part):
 
     async def preview(self, viewer: Viewer, batch: Batch) -> Plan:
         """What the import would do now."""
-        lists = {domain: [line.naming for line in lines] for domain, lines in batch.lines.items()}
         consistent = not (batch.by_hand or batch.listening)
         placement = await self._gate.place(
-            viewer, lists, consistent=consistent, answers=batch.terms.answers
+            viewer, batch.lines, consistent=consistent, answers=batch.terms.answers
         )
         held = await self.db.read_long(imports.holdings, viewer.member)
         may_publish = self.rate_limits.left(viewer.member, Limit.REVIEWS)

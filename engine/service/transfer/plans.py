@@ -6,10 +6,10 @@ from dataclasses import astuple, dataclass, field
 
 from engine.catalogue.item import Item
 from engine.errors import RingoError
-from engine.files.entries import REPEATED
+from engine.files.entries import REPEATED, Entry
 from engine.files.table import Problem
 from engine.service.catalogue.gate import Placement
-from engine.service.transfer.batches import Batch, Line
+from engine.service.transfer.batches import Batch
 from engine.store.history import Kind, Said
 from engine.store.imports import Holdings
 
@@ -110,9 +110,9 @@ def plan_import(batch: Batch, placement: Placement, held: Holdings, may_publish:
     return plan
 
 
-def _distinct(plan: Plan) -> Iterator[tuple[Item, Line]]:
+def _distinct(plan: Plan) -> Iterator[tuple[Item, Entry]]:
     """Two spellings may be one item, and then the second must not overwrite the first unseen."""
-    seen: dict[Item, Line] = {}
+    seen: dict[Item, Entry] = {}
     lines = (line for own in plan.batch.lines.values() for line in own)
     for line, item in zip(lines, plan.placement.placed, strict=True):
         if isinstance(item, RingoError):
@@ -125,12 +125,12 @@ def _distinct(plan: Plan) -> Iterator[tuple[Item, Line]]:
         elif (first.tenths, first.review, first.mark) == (line.tenths, line.review, line.mark):
             plan.skipped[REPEATED] += 1
         else:
-            name = first.naming.title[:120]
+            name = first.title[:120]
             reason = f"Row {first.row} is also about {name}, and says something else."
             plan.problems.append(Problem(line.row, reason))
 
 
-def _plan_rating(plan: Plan, item: Item, line: Line, held: Holdings) -> None:
+def _plan_rating(plan: Plan, item: Item, line: Entry, held: Holdings) -> None:
     before = held.ratings.get(item.id)
     if before is None:
         plan.ratings.new += 1
@@ -145,7 +145,7 @@ def _plan_rating(plan: Plan, item: Item, line: Line, held: Holdings) -> None:
     plan.record(item, Kind.SCORE, Said(0, line.tenths, line.rated_at))
 
 
-def _plan_review(plan: Plan, item: Item, line: Line, held: Holdings) -> None:
+def _plan_review(plan: Plan, item: Item, line: Entry, held: Holdings) -> None:
     before = held.reviews.get(item.id)
     if before is None:
         plan.reviews.new += 1
@@ -164,7 +164,7 @@ def _plan_review(plan: Plan, item: Item, line: Line, held: Holdings) -> None:
     plan.record(item, Kind.REVIEW, Said(0, line.review, line.rated_at, line.signed, shared))
 
 
-def _plan_mark(plan: Plan, item: Item, line: Line, held: Holdings) -> None:
+def _plan_mark(plan: Plan, item: Item, line: Entry, held: Holdings) -> None:
     before = held.marks.get(item.id)
     if before == line.mark:
         plan.marks.unchanged += 1
