@@ -38,6 +38,7 @@ class Catalogue:
         self._by_title: dict[str, dict[str, tuple[Item, ...]]] = {name: {} for name in domains}
         self._by_domain: dict[str, dict[int, Item]] = {name: {} for name in domains}
         self._albums: dict[int, dict[int, Item]] = {}
+        self._joint: dict[int, Item] = {}
         self._duplicates: dict[int, list[Item]] = {}
         self._searches: dict[str, NameSearch] = defaultdict(NameSearch)
         self._genre_sizes: dict[str, Counter[str]] = defaultdict(Counter)
@@ -72,6 +73,12 @@ class Catalogue:
     def albums(self, artist: Item) -> list[Item]:
         albums = self._albums.get(artist.id, {}).values()
         return sorted(albums, key=lambda album: (album.year or 9999, album.name))
+
+    def partners(self, domain: str) -> Ints:
+        """Rows of an album and an artist, for each artist of a joint credit after the first."""
+        joint = [album for album in list(self._joint.values()) if album.domain == domain]
+        pairs = [(album.id, artist.id) for album in joint for artist in album.partners]
+        return np.array(pairs, np.int64).reshape(-1, 2)
 
     def proper(self, scope: Scope, name: str) -> str:
         """The name as it would be stored."""
@@ -129,10 +136,7 @@ class Catalogue:
             np.array([item.artist.id if item.artist else 0 for item in items], np.int64),
             np.column_stack(tagged),
             np.array([item.fame for item in items]),
-            np.array(
-                [(item.id, by.id) for item in items for by in item.partners], np.int64
-            ).reshape(-1, 2),
-            np.array([item.year or 0 for item in items], np.int64),
+            self.partners(domain),
         )
 
     def update(
@@ -183,6 +187,8 @@ class Catalogue:
 
     def _index(self, item: Item) -> None:
         self._by_domain[item.domain][item.id] = item
+        if item.partners:
+            self._joint[item.id] = item
         if is_various(item.name) and item.domain in self._with_albums and not item.artist:
             self.placeholders.add(item.id)
         for genre in item.genres:
@@ -204,6 +210,7 @@ class Catalogue:
     def _drop(self, item: Item) -> None:
         del self._by_domain[item.domain][item.id]
         self.placeholders.discard(item.id)
+        self._joint.pop(item.id, None)
         self._genre_sizes[item.domain].subtract(item.genres)
         readings = self._readings_of(item, self._keys_of(item))
         for scope in self._scopes_of(item):

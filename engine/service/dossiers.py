@@ -76,7 +76,8 @@ class Dossiers(Part):
         wanted = await self._advice.wanted(viewer, wish)
         visibility, catalogue = self.visibility, self.catalogue
         sight, known = visibility.sight(viewer, here=here), visibility.catalogue_of(viewer)
-        artists = catalogue.artists
+        artists, also = catalogue.artists, catalogue.partners(wish.domain.name)
+        also = also[:0] if wish.albums else also
 
         def standings(model: Model) -> list[Standing]:
             allowed = np.zeros(len(artists), bool)
@@ -84,7 +85,7 @@ class Dossiers(Part):
             toward = np.where(wish.albums | (artists == 0), np.arange(len(artists)), artists)
             usable, scale = model.tallies.usable(sight), wish.domain.scale
             return chart(
-                which, usable, toward, allowed, scale, sight.member, visibility.blur_secret
+                which, usable, toward, also, allowed, scale, sight.member, visibility.blur_secret
             )
 
         found = await self.models.ask(wish.domain.name, standings)

@@ -34,25 +34,34 @@ def chart(
     which: Chart,
     usable: Usable,
     toward: Ints,
+    also: Ints,
     allowed: Bools,
     scale: Scale,
     viewer: int,
     secret: int,
 ) -> list[Standing]:
-    """`toward` gives, by item id, the item that its scores count for: its artist, say."""
+    """`toward` gives, by item id, the item that its scores count for: its artist, say.
+
+    `also` has rows of an item and a further one that they count for, as in a joint credit.
+    """
     size = len(toward)
     if usable.items.max(initial=0) >= size:
         usable = Usable._make(column[usable.items < size] for column in usable)
     # An artist has at least as many raters as their most rated album.
     people = np.zeros(size, np.int64)
-    np.maximum.at(people, toward, np.bincount(usable.items[usable.members != viewer], None, size))
+    raters = np.bincount(usable.items[usable.members != viewer], None, size)
+    np.maximum.at(people, toward, raters)
+    np.maximum.at(people, also[:, 1], raters[also[:, 0]])
     ids = np.flatnonzero(allowed & (people >= CROWD))
     if not len(ids):
         return []
-    places = toward[usable.items]
 
     def total(values: Floats | Ints | None) -> Floats:
-        return np.bincount(places, values, size)[ids].astype(np.float64)
+        by_item = np.bincount(usable.items, values, size)
+        sums = np.bincount(toward, by_item, size) + np.bincount(
+            also[:, 1], by_item[also[:, 0]], size
+        )
+        return sums[ids].astype(np.float64)
 
     counts = total(None)
     means, variances = total(usable.tenths) / counts / 10, np.zeros(len(ids))

@@ -3,6 +3,7 @@
 import pytest
 
 from engine.service.recommend.advice import Wish
+from engine.tallies import Chart
 from tests.cogs.test_import import bring, preview, rym
 
 IMDB = "Const,Your Rating,Title,Title Type,Year,Directors\n"
@@ -49,6 +50,14 @@ async def test_a_joint_credit_survives_an_export(stage, me):
     await me.press(done, "Undo")
     await bring(me, sheet.decode())
     assert (await me.item(("Tom Vale", "Salt Marsh"))).credit == "Ana Reed & Tom Vale"
+
+
+async def test_a_joint_album_counts_toward_each_artist(stage, server, me):
+    for name in "abcd":
+        await bring(server.member(name), rym(("Ana Reed & Tom Vale", "Salt Marsh", 10)))
+    wish = Wish(stage.ringo.domains["music"])
+    top = await stage.ringo.dossiers.chart(await me.viewer(), wish, Chart.TOP, here=False)
+    assert {(item.name, place.ratings) for item, place in top} == {("Ana Reed", 4), ("Tom Vale", 4)}
 
 
 async def test_undoing_an_import_takes_away_every_artist_that_it_credited(stage, me):
