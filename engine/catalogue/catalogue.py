@@ -137,6 +137,7 @@ class Catalogue:
             np.column_stack(tagged),
             np.array([item.fame for item in items]),
             self.partners(domain),
+            np.array([item.year or 0 for item in items], np.int64),
         )
 
     def update(
