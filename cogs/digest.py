@@ -13,9 +13,10 @@ from cogs.ui import pieces
 from cogs.ui.card import Button, Card
 from cogs.ui.picks import basis, pick_fields
 from cogs.ui.routes import IN_PLACE, in_place, route
-from cogs.ui.text import moment, plain, quoted, title
+from cogs.ui.text import lines, moment, plain, quoted, title
 from engine.domains import Domain
 from engine.service.recommend.digests import Digest, Due
+from engine.service.releases import NewReleases
 
 # Discord blocks bots that open DMs quickly, and does not say how quickly.
 SECONDS_APART = 1.0
@@ -74,17 +75,30 @@ class Digests(RingoCog):
             basis(found, wish),
             fields=[
                 *pick_fields(found, wish),
+                _releases_field(digest.releases),
+                pieces.much_played(digest.played),
                 ("Know these? Rating them would help", to_rate),
                 *news,
             ],
             rows=[
-                pieces.opener([*(pick.item for pick in found.picks), *digest.to_rate]),
+                pieces.opener(
+                    [*(pick.item for pick in found.picks), *dict(digest.played), *digest.to_rate]
+                ),
                 [
                     pieces.rate_more(wish.domain),
                     Button("Unsubscribe", route("unsubscribe", wish.domain)),
                 ],
             ],
         )
+
+
+def _releases_field(releases: NewReleases) -> tuple[str, str]:
+    rows = (
+        f"{title(one.artist, 40)} – {plain(one.title, 50)} · "
+        f"[{one.released.day} {one.released:%b}]({one.url})"
+        for one in releases.found
+    )
+    return "New from artists you love", lines(*rows, plain(releases.trouble))
 
 
 @action("subscribe")

@@ -68,7 +68,6 @@ class Ringo:
         self.pages = Pages(core, self.advice)
         self.posts = Posts(core, self.members)
         self.groups = Groups(core, self.advice)
-        self.digests = Digests(core, self.advice, self.interview)
         self.clubs = Clubs(core, self.groups, self.dossiers, self.reviews, self.interview)
         self.reports = Reports(core, self.reviews)
         self.curation = Curation(core)
@@ -83,6 +82,7 @@ class Ringo:
         self.favourites = Favourites(core, self.names, self.styles, self.interview, self.links)
         self.listening = Listening(core, gate, self.lookups, self.links)
         self.releases = Releases(core, self.lookups)
+        self.digests = Digests(core, self.advice, self.interview, self.listening, self.releases)
 
     @classmethod
     async def open(

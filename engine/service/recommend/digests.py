@@ -3,13 +3,15 @@
 from dataclasses import dataclass, replace
 
 from engine.catalogue.item import Item
-from engine.domains import Domain
+from engine.domains import DEFAULT_DOMAIN, Domain
 from engine.errors import RingoError
 from engine.periods import HOUR
 from engine.service.access.viewer import RollCall, Viewer
+from engine.service.listening import Listening
 from engine.service.part import Core, Part
 from engine.service.recommend.advice import Advice, Suggestions, Wish
 from engine.service.recommend.interview import Interview
+from engine.service.releases import NewReleases, Releases
 from engine.store import digests, servers
 from engine.store.digests import Due
 
@@ -17,6 +19,7 @@ __all__ = ["CADENCES", "Digest", "Digests", "Due"]
 
 CADENCES = {"weekly": 7, "fortnightly": 14, "monthly": 30}
 TO_RATE = 3
+MUCH_PLAYED = 4
 FEWEST_RATINGS = 5
 
 
@@ -27,17 +30,34 @@ class Digest:
     to_rate: list[Item]
     # Each server's note from its moderators.
     news: list[tuple[int, str]]
+    # What they play a lot and have not rated, with its plays.
+    played: list[tuple[Item, int]]
+    releases: NewReleases
 
     @property
     def empty(self) -> bool:
-        return not (self.suggestions.picks or self.to_rate or self.news)
+        return not (
+            self.suggestions.picks
+            or self.to_rate
+            or self.news
+            or self.played
+            or self.releases.found
+        )
 
 
 class Digests(Part):
-    def __init__(self, core: Core, advice: Advice, interview: Interview) -> None:
+    def __init__(
+        self,
+        core: Core,
+        advice: Advice,
+        interview: Interview,
+        listening: Listening,
+        releases: Releases,
+    ) -> None:
         super().__init__(core)
         self._advice = advice
         self._interview = interview
+        self._listening, self._releases = listening, releases
 
     async def subscribe(self, viewer: Viewer, domain: Domain, cadence: str) -> float | None:
         """Start, change or resume a digest; returns when the next is due, or None for at once."""
@@ -73,12 +93,16 @@ class Digests(Part):
             wish = replace(wish, albums=True)
             suggestions = await self._advice.suggest(viewer, wish, skip=sent_before)
         picked = [pick.item.id for pick in suggestions.picks]
-        questions = await self._interview.questions(viewer, Wish(domain), TO_RATE, skip=picked)
+        music = domain.name == DEFAULT_DOMAIN
+        played = await self._listening.unrated(viewer, MUCH_PLAYED) if music else []
+        listed = [*picked, *(item.id for item, _ in played)]
+        questions = await self._interview.questions(viewer, Wish(domain), TO_RATE, skip=listed)
+        releases = await self._releases.since(viewer, domain, due.last_sent)
         news = await self.db.read(
             servers.news_since, self.visibility.servers(viewer), due.last_sent
         )
         current = [(s, text) for s, text in news if await self.visibility.still_in(viewer, s)]
-        return Digest(wish, suggestions, questions.items, current)
+        return Digest(wish, suggestions, questions.items, current, played, releases)
 
     async def still_wanted(self, due: Due) -> bool:
         """False if the member unsubscribed or was erased while their digest was being prepared."""

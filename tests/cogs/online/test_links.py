@@ -134,3 +134,11 @@ async def test_a_favourite_can_be_a_link(me):
     card = await me.run("join", favourites=f"ABBA, https://www.last.fm/music/Prince, {SPOTIFY}")
     assert "**Understood:** Prince and ABBA." in card
     assert "**Left out:**" in card
+
+
+async def test_a_card_made_of_components_is_read(stage, server, me):
+    layout = discord.ui.LayoutView()
+    text = "### [Lucky](https://example.org/1)\nBy **Radiohead** | *OK Computer*"
+    layout.add_item(discord.ui.Container(discord.ui.TextDisplay(text)))
+    message = await stage.bot.get_channel(server.channel.id).send(view=layout)
+    assert (await me.right_click("Rate this", message)).options[0].startswith("Radiohead – OK")

@@ -174,3 +174,17 @@ async def test_new_releases_are_by_loved_artists_and_come_once(stage, services, 
     stage.skipped += 86_400
     services.outage = Fault(500)
     assert "ListenBrainz is down" in (await releases.since(viewer, music, None)).trouble
+
+
+async def test_the_digest_has_new_releases_and_what_is_played(stage, services, me):
+    await me.has_rated(dict.fromkeys(("Prince", "Queen", "Nas", "Nirvana", "Slowdive"), 7))
+    await me.run("link", listenbrainz="ann")
+    services.fresh.append(fresh("Nas", "[x](y)", datetime.now(UTC).date() - timedelta(2)))
+    # Fetched now, since SimCord's clock would race past the request's deadline.
+    await stage.ringo.releases.since(await me.viewer(), stage.ringo.domains["music"], None)
+    await me.run("subscribe")
+    await stage.pass_time()
+    [digest] = me.dms
+    assert r"Nas – \[x\](y)" in digest
+    assert "Zzyzx · 90 plays\nRadiohead – OK Computer (1997) · 40 plays" in digest
+    assert "Radiohead – OK Computer (1997)" in digest.options
