@@ -2,7 +2,9 @@
 
 import asyncio
 import random
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 from engine.catalogue.item import Item
 from engine.domains import Domain
@@ -64,15 +66,20 @@ async def camps_of(ringo: Ringo) -> dict[str, dict[str, Camp]]:
     for name, styles in (("music", CAMPS), ("films", FILM_CAMPS)):
         atlas, catalogue = ringo.state.atlases[name], ringo.state.memory.catalogue
         scenes = await ringo.styles.members(ringo.domains[name])
-        ranked = sorted(scenes, key=lambda scene: -sum(item.fame for item in scenes[scene][:12]))
         famous = [item for item in catalogue.items(name) if item.fame >= WIDELY_KNOWN]
+        main_styles = {
+            item: atlas.styles.covering(item.styles[:1])
+            for item in {*famous, *chain(*scenes.values())}
+        }
         for camp, style in zip(CAMPS, styles, strict=True):
-            own = [scenes[s] for s in ranked if style in atlas.styles.covering(s.styles[:1])]
-            found[camp][name] = Camp(
-                own[:SCENES_A_CAMP],
-                {item: style in atlas.styles.covering(item.styles) for item in famous},
-            )
+            ours = {item for item, above in main_styles.items() if style in above}
+            found[camp][name] = _camp(scenes.values(), famous, ours)
     return found
+
+
+def _camp(scenes: Iterable[list[Item]], famous: list[Item], ours: set[Item]) -> Camp:
+    ranked = sorted(scenes, key=lambda scene: -sum(i.fame for i in scene[:12] if i in ours))
+    return Camp(ranked[:SCENES_A_CAMP], {item: item in ours for item in famous})
 
 
 async def enrol(ringo: Ringo, fan: Fan, camps: dict[str, Camp], viewer: Viewer) -> None:
