@@ -27,8 +27,8 @@ WHAT_A_LINK_DOES = (
     "Plays never become scores."
 )
 WHAT_IS_KEPT = (
-    "-# Ringo keeps the name and your play counts, shows them only to you, and sends the name to "
-    "the service daily and for `/np`. Much-played artists that it lacks are added as if by you."
+    "Ringo keeps the name and your play counts, shows them only to you, and sends the name to the "
+    "service daily and for /np. Much-played artists that it lacks are added as if by you."
 )
 
 
@@ -77,10 +77,12 @@ async def link_card(request: Request) -> Card:
         f"Linked to {link.service.value} as {plain(link.username)}",
         paragraphs(
             plain(link.trouble, 400)
-            or f"Ringo knows {known} that you play, as of {moment(link.asked_at)}.",
-            lines(WHAT_A_LINK_DOES, WHAT_IS_KEPT, _credit(link)),
+            or f"Ringo knows {known} that you play. Last read {moment(link.asked_at)}.",
+            WHAT_A_LINK_DOES,
         ),
         fields=[pieces.much_played(unrated)],
+        footer=WHAT_IS_KEPT,
+        lead=_credit(link),
         rows=[
             pieces.opener(item for item, _ in unrated),
             [
@@ -146,7 +148,7 @@ async def shared_playing(request: Request, item: Item) -> Card:
     """For the channel: the member's name, and neither their account nor their score."""
     return Card(
         title(item, 250),
-        lines(f"{request.whom} has been playing this.", pieces.genres(item)),
+        lines(f"Now playing for {request.whom}", pieces.genres(item)),
         rows=[pieces.opener([item], "Rate it yourself")],
         thumbnail=pieces.cover(item),
     )
@@ -163,8 +165,8 @@ def _invitation(request: Request) -> Card:
         lines(
             f"Give your {names} name, and `/np` will show what is playing.",
             WHAT_A_LINK_DOES,
-            WHAT_IS_KEPT,
         ),
+        footer=WHAT_IS_KEPT,
         rows=[
             [main_button(f"Link {one.value}", route("link form", one.value)) for one in services]
         ],

@@ -64,7 +64,7 @@ async def test_now_playing_can_be_rated_and_shared_without_the_score(services, s
     assert (card.title, "Your score" in card) == ("Radiohead – OK Computer (1997)", True)
     assert "@everyone" not in card
     await me.press(card, "Share here")
-    assert "me has been playing this" in server.posts[-1]
+    assert "Now playing for me" in server.posts[-1]
     assert not any(secret in server.posts[-1] for secret in ("score", "ann"))
 
     services.playing["ann"] = ("Track", "Radiohead", "Brand New")
