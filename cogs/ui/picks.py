@@ -78,7 +78,7 @@ def _details(pick: Suggestion, wish: Wish) -> list[str]:
 
 def _reason(pick: Suggestion, wish: Wish) -> str:
     source, avoid = pick.because or wish.like, wish.avoid
-    known = f"**{title(source, 70)}**" if source else ""
+    known = f"**{plain(source.title if source.artist else source.name, 70)}**" if source else ""
     disliked = ", which you scored low" * (avoid and pick.because is not None)
     match pick.reason:
         case Reason.SCENE if pick.scene:

@@ -44,6 +44,10 @@ async def test_a_near_match_waits_for_the_members_word(me):
     assert "Left out" not in card
 
 
+async def test_a_surname_offers_the_artist_first(me):
+    assert (await me.join("coltrane")).options[0] == "John Coltrane"
+
+
 async def test_a_namesake_can_take_the_place_of_the_best_known(stage, me):
     music = stage.ringo.domains["music"]
     await stage.ringo.names.add(await me.viewer(), music, "Nirvana", note="sixties duo")

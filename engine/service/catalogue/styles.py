@@ -1,11 +1,10 @@
-"""Styles, places and scenes by name, and styles for the entries that the atlas lacks."""
+"""Styles and scenes, and styles for the entries that the atlas lacks."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from engine.atlas.scenes import Scene
-from engine.atlas.styles import plain
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.errors import RingoError
@@ -42,14 +41,6 @@ class StyleGuide(Part):
     def style(self, domain: Domain, typed: str) -> str | None:
         """By its own name or another that people use."""
         return self.state.atlases[domain.name].styles.find(typed)
-
-    def place(self, domain: Domain, typed: str) -> str | None:
-        """A city or a country that has a scene."""
-        return self.state.atlases[domain.name].places.get(plain(typed))
-
-    def scenes(self, domain: Domain) -> Sequence[Scene]:
-        """A scene's position holds only until the atlas changes, so keep its name instead."""
-        return self.state.atlases[domain.name].scenes
 
     async def members(self, domain: Domain) -> dict[Scene, list[Item]]:
         """Who is in each scene, the best known first."""

@@ -225,8 +225,15 @@ def _offer(typed: str, near: Sequence[Item], found: Understood) -> None:
     title = loose(fold(bare(typed)))
     if albums := [item for item in near if item.artist and loose(fold(item.name)) == title]:
         _choose(typed, albums, found)
-    else:
-        found.doubts.append(Doubt(typed, list({item.id: item for item in near}.values())))
+        return
+
+    def likelihood(item: Item) -> float:
+        """A bare "Coltrane" is John before it is Alice, or an album with the word in its title."""
+        has_the_words = not item.artist and f" {fold(typed)} " in f" {fold(item.name)} "
+        return 1 + item.fame if has_the_words else 0
+
+    offers = sorted({item.id: item for item in near}.values(), key=likelihood, reverse=True)
+    found.doubts.append(Doubt(typed, offers))
 
 
 def _is_close(typed: str, item: Item) -> bool:
