@@ -40,6 +40,7 @@ async def one_member(there, services, account, times):
 
     listening = ringo.listening
     await timed("Rate this", ringo.links.follow(viewer, SPOTIFY, [preview]))
+    await timed("/suggest unlinked", ringo.advice.suggest(viewer, Wish(there.music)))
     await timed("/link with 1,200 names", listening.link(viewer, Service.LISTENBRAINZ, "ann"))
     await timed("/link's list", listening.unrated(viewer, 8))
     await timed("/np", listening.playing(viewer, await listening.linked(viewer)))
