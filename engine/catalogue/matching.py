@@ -266,14 +266,16 @@ class Matcher:
         )
 
     def _draft(self, sought: Iterable[Sought]) -> None:
-        # Those with aliases go first, so that a row under the alias finds the same draft.
-        for one in sorted(
-            dict.fromkeys(one for one in sought if not one.item),
-            key=lambda one: (not one.said.aliases, len(one.key), one.key, one.said.year or 0),
-        ):
-            self._unmatched.append(one)
-            if not one.fitting:
-                one.item = self._draft_once(one)
+        # Those with aliases go first, so that a row under the alias finds the same draft, and then
+        # the plainest names. They are sorted in groups, since nothing else runs during a sort.
+        groups: dict[tuple[bool, int, str], list[Sought]] = {}
+        for one in dict.fromkeys(one for one in sought if not one.item):
+            groups.setdefault((not one.said.aliases, len(one.key), one.key[0]), []).append(one)
+        for _, group in sorted(groups.items()):
+            for one in sorted(group, key=lambda one: (one.key, one.said.year or 0)):
+                self._unmatched.append(one)
+                if not one.fitting:
+                    one.item = self._draft_once(one)
 
     def _draft_once(self, one: Sought) -> Item:
         artists = list(dict.fromkeys(by.item for by in one.artists if by.item))
