@@ -1,6 +1,7 @@
 """/subscribe and /unsubscribe, and the round that delivers digests."""
 
 import asyncio
+from dataclasses import replace
 from typing import Literal
 
 import discord
@@ -9,9 +10,10 @@ from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, chore, command
 from cogs.framework.outbox import ClosedDM
 from cogs.framework.request import Request
-from cogs.ui import pieces
+from cogs.ui import pieces, render
 from cogs.ui.card import Button, Card
 from cogs.ui.picks import basis, pick_fields
+from cogs.ui.remarks import fan_lines
 from cogs.ui.routes import IN_PLACE, in_place, route
 from cogs.ui.text import lines, moment, plain, quoted, title
 from engine.domains import Domain
@@ -59,8 +61,18 @@ class Digests(RingoCog):
             return
         # With a nonce, Discord drops the copy if a request that got through is retried.
         nonce = f"{due.member}-{int(due.claimed_at)}"
-        await self.outbox.dm(due.member, due.account, self._card(digest), nonce=nonce)
+        await self.outbox.dm(due.member, due.account, self._fitted(digest), nonce=nonce)
         await digests.delivered(due, digest)
+
+    def _fitted(self, digest: Digest) -> Card:
+        """Where it would overflow, the last picks give up their reviews for the later sections."""
+        picks = list(digest.suggestions.picks)
+        for place in reversed(range(len(picks))):
+            if render.fits(self.outbox.finish(self._card(digest))):
+                break
+            picks[place] = replace(picks[place], reviews=[])
+            digest = replace(digest, suggestions=replace(digest.suggestions, picks=picks))
+        return self._card(digest)
 
     def _card(self, digest: Digest) -> Card:
         wish, found = digest.wish, digest.suggestions
@@ -75,6 +87,7 @@ class Digests(RingoCog):
             basis(found, wish),
             fields=[
                 *pick_fields(found, wish),
+                ("Your neighbours lately loved", fan_lines(digest.loved)),
                 _releases_field(digest.releases),
                 pieces.much_played(digest.played),
                 ("Know these? Rating them would help", to_rate),
@@ -82,7 +95,12 @@ class Digests(RingoCog):
             ],
             rows=[
                 pieces.opener(
-                    [*(pick.item for pick in found.picks), *dict(digest.played), *digest.to_rate]
+                    [
+                        *(pick.item for pick in found.picks),
+                        *(given[0].item for given in digest.loved),
+                        *dict(digest.played),
+                        *digest.to_rate,
+                    ]
                 ),
                 [
                     pieces.rate_more(wish.domain),

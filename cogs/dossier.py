@@ -7,12 +7,11 @@ from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, command
 from cogs.framework.request import Request
 from cogs.ui import pictures, pieces
-from cogs.ui.card import Blank, Button, Card, Form, link_button, main_button
+from cogs.ui.card import Blank, Button, Card, Form, main_button
 from cogs.ui.raters import raters_field
 from cogs.ui.routes import in_place, route
 from cogs.ui.text import lines, paragraphs, plain, quoted, title
 from engine.catalogue.item import Item
-from engine.catalogue.listening import service_of
 from engine.service.moderation.reports import LONGEST_NOTE
 from engine.tallies import Tally
 
@@ -71,7 +70,7 @@ async def dossier_card(request: Request, item: Item) -> Card:
         ],
         rows=[
             pieces.opener([*(album for album, _ in albums), *dossier.related]),
-            [link_button(service_of(url), url) for url in dossier.links[:5]],
+            pieces.listening_row(dossier.links),
             buttons,
             upkeep,
         ],

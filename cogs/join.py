@@ -47,6 +47,7 @@ TOPICS = {
     "With others": (
         "`/post` puts up a card for the channel to rate",
         "`/who` says what the open members gave something",
+        "`/club` has the pick of the week, and your say in the next",
         "`/together` picks for a group",
         "`/profile` and `/neighbors` show your taste, and who shares it",
         "Right-click a member to compare, or a message for its links",

@@ -6,10 +6,12 @@ from discord.ext import commands
 
 from cogs.add import Add
 from cogs.charts import Charts
-from cogs.club import Club
+from cogs.club import Clubs
+from cogs.club_meetings import ClubMeetings
 from cogs.digest import Digests
 from cogs.dossier import Dossiers
 from cogs.export import Export
+from cogs.feed import Feeds
 from cogs.feedback import Feedback
 from cogs.framework.buttons import Buttons
 from cogs.framework.dispatcher import Dispatcher, explain
@@ -39,7 +41,8 @@ from engine.errors import RingoError
 COGS = (
     *(Join, Rate, Posts, Add, Tag, Reviews),
     *(Predict, Suggest, Queue, Charts, Dossiers, Links),
-    *(Profiles, Neighbors, Together, Digests, Club),
+    *(Profiles, Neighbors, Together, Digests),
+    *(Clubs, ClubMeetings, Feeds),
     *(WhoRated,),
     *(RateThis, Listening),
     *(Import, Export, Privacy, Feedback, Mod),

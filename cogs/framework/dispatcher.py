@@ -69,8 +69,8 @@ class Dispatcher:
         self.outbox = Outbox(client, ringo, label)
         self.pending: Pending[Screen] = Pending()
         self.roll_calls = RollCalls(client)
-        # By server and channel: what the next moderator to use Ringo there is asked to mend.
-        self.to_mend: dict[int, dict[int, str]] = {}
+        # By server and subject: what the next moderator to use Ringo there is asked to mend.
+        self.to_mend: dict[int, dict[str, str]] = {}
 
     async def serve(
         self,

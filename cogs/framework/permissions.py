@@ -15,10 +15,12 @@ _NAMES = {
     "attach_files": "Attach Files",
     "read_message_history": "Read Message History",
     "add_reactions": "Add Reactions",
+    "create_public_threads": "Create Public Threads",
 }
 PERMISSIONS = discord.Permissions(**dict.fromkeys(_NAMES, True))
 TO_REACT = frozenset({"view_channel", "read_message_history", "add_reactions"})
-TO_POST = frozenset(_NAMES) - TO_REACT | {"view_channel"}
+TO_OPEN_THREADS = frozenset({"create_public_threads"})
+TO_POST = frozenset(_NAMES) - TO_REACT - TO_OPEN_THREADS | {"view_channel"}
 
 
 def invite_link(application: int) -> str:

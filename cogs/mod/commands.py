@@ -8,20 +8,20 @@ from discord import app_commands
 from cogs.choose import Then, about
 from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, command
-from cogs.framework.permissions import TO_POST, named
 from cogs.framework.request import Request, Screen
 from cogs.mod.duplicates import duplicates_card
 from cogs.mod.log import done, hide_item, log_card
 from cogs.mod.queue import queue_card
+from cogs.mod.schedules import check_can_post, set_club, start_feed, stop_feed
 from cogs.post import about_reactions, public_card
 from cogs.suggest import wish_of
 from cogs.ui.card import Card, main_button
 from cogs.ui.routes import in_place
-from cogs.ui.text import counted, moment, plain, title
+from cogs.ui.text import counted, plain, title
 from engine.catalogue.item import Item
-from engine.errors import RingoError
-from engine.service.access.permissions import check_operator, moderated_server
+from engine.service.access.permissions import check_operator
 from engine.service.catalogue.curation import NameTaken
+from engine.service.clubs.meetings import Change, Picker
 
 Weekday = Literal["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 
@@ -78,8 +78,9 @@ class Mod(RingoCog):
         await self.dispatcher.serve(interaction, screen)
 
     @command(
-        "Hold an album or film of the week in this channel",
+        "Start, show or change this channel's album or film of the week",
         group=mod,
+        picker="Who picks: members by vote (the default) or in turns, or Ringo",
         day="The day that it turns over; leave it out to start now",
         hour="The hour on that day, in UTC; 18 by default",
         stop="End this channel's club",
@@ -87,6 +88,7 @@ class Mod(RingoCog):
     async def club(
         self,
         interaction: discord.Interaction,
+        picker: Literal["vote", "turns", "ringo"] | None = None,
         day: Weekday | None = None,
         hour: app_commands.Range[int, 0, 23] | None = None,
         stop: bool = False,
@@ -95,25 +97,24 @@ class Mod(RingoCog):
         async def screen(request: Request) -> Card:
             if stop:
                 await self.ringo.clubs.stop(request.viewer, request.channel)
-                return Card(body="This channel's club has ended.")
-            _check_can_post(request)
-            if hour is not None and not day:
-                raise RingoError("Give a day with that hour, or leave both out to start now.")
-            weekday = get_args(Weekday).index(day) if day else None
-            first = await self.ringo.clubs.schedule(
-                request.viewer,
-                request.channel,
-                request.domain,
-                weekday,
-                18 if hour is None else hour,
+                return Card(body="This channel's club has ended. `/club` still has its verdicts.")
+            change = Change(
+                request.domain if domain else None,
+                Picker(picker) if picker else None,
+                get_args(Weekday).index(day) if day else None,
+                hour,
             )
-            when = f"on {moment(first, 'F')}" if day else "within a minute"
-            return Card(
-                body=f"The first pick comes {when}, then a verdict and a new pick weekly.",
-                lead=about_reactions(request.lacks),
-            )
+            return await set_club(request, change)
 
         await self.dispatcher.serve(interaction, screen, domain)
+
+    @command(
+        "Post open members' new reviews and strongest scores here, with a weekly recap",
+        group=mod,
+        stop="End this server's feed",
+    )
+    async def feed(self, interaction: discord.Interaction, stop: bool = False) -> None:
+        await self.dispatcher.serve(interaction, stop_feed if stop else start_feed)
 
     @command("Post a set of cards for everyone to rate together", group=mod, count="How many")
     async def starter(
@@ -124,7 +125,7 @@ class Mod(RingoCog):
         domain: str = "",
     ) -> None:
         async def screen(request: Request) -> Card:
-            _check_can_post(request)
+            check_can_post(request)
             wish = wish_of(request, "artists", genre)
             items = await self.ringo.clubs.starter_set(request.viewer, wish, count)
             await request.progress(Card(body="Posting…"))
@@ -240,9 +241,3 @@ def _curating(name: str, album: str, then: Then) -> Screen:
         return await about(name, album, then, addable=False)(request.curating())
 
     return screen
-
-
-def _check_can_post(request: Request) -> None:
-    moderated_server(request.viewer)
-    if missing := request.lacks & TO_POST:
-        raise RingoError(f"Ringo cannot post here without {named(missing)}; allow that first.")

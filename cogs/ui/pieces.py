@@ -7,10 +7,11 @@ from urllib.parse import quote
 
 from discord import ButtonStyle
 
-from cogs.ui.card import Button, Menu, Option, main_button
+from cogs.ui.card import Button, Menu, Option, link_button, main_button
 from cogs.ui.routes import route
 from cogs.ui.text import counted, excerpt, lines, plain, quoted, title
 from engine.catalogue.item import Item
+from engine.catalogue.listening import service_of
 from engine.domains import Domain
 from engine.lookups.musicbrainz import cover_url
 from engine.service.access.viewer import Person
@@ -106,6 +107,10 @@ def outlook(forecast: Forecast) -> str:
 def listen(url: str) -> str:
     """A bracket or a space in the address would end the link."""
     return f"[Listen]({quote(url, safe='%/:?=&#+@,;')})" if url else ""
+
+
+def listening_row(links: Sequence[str]) -> list[Button]:
+    return [link_button(service_of(url), url) for url in links[:5]]
 
 
 def byline(review: Review, subject: Item, advice: int = 0) -> str:

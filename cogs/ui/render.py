@@ -58,6 +58,12 @@ def modal(title: str, form: Form) -> ui.Modal:
     return shown
 
 
+def fits(card: Card) -> bool:
+    """Whether there is room for all of its fields."""
+    fields = (part for field in card.fields if field[1] for part in field)
+    return sum(map(size, (card.label, card.title, card.body, card.footer, *fields))) <= EMBED_TOTAL
+
+
 def _embed(card: Card) -> discord.Embed:
     title, body, footer = clip(card.title, 256), clip(card.body, 4096), clip(card.footer, 500)
     embed = discord.Embed(title=title or None, description=body or None, colour=card.colour)

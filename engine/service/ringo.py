@@ -7,6 +7,7 @@ from typing import Self
 
 from engine.domains import DEFAULT_DOMAIN, load_domains
 from engine.lookups.web import Online
+from engine.service.activity import Activity
 from engine.service.catalogue.curation import Curation
 from engine.service.catalogue.duplicates import Duplicates
 from engine.service.catalogue.gate import Gate
@@ -15,9 +16,12 @@ from engine.service.catalogue.lookups import Lookups
 from engine.service.catalogue.names import Names
 from engine.service.catalogue.stocking import Stocking
 from engine.service.catalogue.styles import StyleGuide
-from engine.service.clubs import Clubs
+from engine.service.clubs.meetings import Clubs
+from engine.service.clubs.nominations import Nominations
+from engine.service.clubs.verdicts import Verdicts
 from engine.service.dossiers import Dossiers
 from engine.service.erasure import Erasure
+from engine.service.feed.feeds import Feeds
 from engine.service.history import History
 from engine.service.listening import Listening
 from engine.service.members import Members
@@ -68,7 +72,11 @@ class Ringo:
         self.pages = Pages(core, self.advice)
         self.posts = Posts(core, self.members)
         self.groups = Groups(core, self.advice)
-        self.clubs = Clubs(core, self.groups, self.dossiers, self.reviews, self.interview)
+        self.nominations = Nominations(core)
+        self.verdicts = Verdicts(core, self.dossiers, self.reviews, self.raters)
+        self.clubs = Clubs(core, self.groups, self.interview, self.nominations, self.verdicts)
+        activity = Activity(core)
+        self.feeds = Feeds(core, activity)
         self.reports = Reports(core, self.reviews)
         self.curation = Curation(core)
         self.duplicates = Duplicates(core, self.curation)
@@ -82,7 +90,9 @@ class Ringo:
         self.favourites = Favourites(core, self.names, self.styles, self.interview, self.links)
         self.listening = Listening(core, gate, self.lookups, self.links)
         self.releases = Releases(core, self.lookups)
-        self.digests = Digests(core, self.advice, self.interview, self.listening, self.releases)
+        self.digests = Digests(
+            core, self.advice, self.interview, self.listening, self.releases, activity
+        )
 
     @classmethod
     async def open(

@@ -7,7 +7,7 @@ from engine.store import additions
 from engine.store.actions import Actor, record
 from engine.store.connection import Connection, as_json
 
-_OF_A_SERVER = "memberships channels news clubs club_picks posts notes reports actions"
+_OF_A_SERVER = "memberships channels news clubs club_weeks feeds posts notes reports actions"
 
 
 @dataclass(frozen=True, slots=True)

@@ -189,7 +189,7 @@ class Server:
     @property
     def posts(self):
         """What the bot has shown the whole channel, oldest first."""
-        history = self.channel.history()
+        history = (m for m in self.channel.history() if not m.is_system())
         return [Shown(m) for m in history if m.author.bot and not m.flags.ephemeral]
 
 

@@ -155,3 +155,20 @@ async def test_being_asked_to_open_dms_more_slowly_is_no_error(stage, server, me
     assert not me.dms
     await stage.pass_time(seconds=3600)
     assert len(me.dms) == 1
+
+
+async def test_it_tells_what_open_neighbours_have_loved_since_the_last(stage, me, camps):
+    near, *private = camps["rock"]
+    far = camps["rap"][0]
+    for member in (near, far):
+        await member.opens()
+    await subscribe(me)
+    await stage.pass_time(days=8)
+    await near.has_rated({"Björk": 7, "Miles Davis": 4, next(iter(ROCK_FAN)): 7})
+    await far.has_rated({"Madonna": 7})
+    for member in private:
+        await member.has_rated({"Prince": 7})
+    await stage.pass_time(days=7)
+    await stage.pass_time(days=7)
+    told = [[f.value for f in dm.embed.fields if "neighbours" in f.name] for dm in me.dms]
+    assert told == [[], ["**Björk** · rock-fan-0 7"], []]

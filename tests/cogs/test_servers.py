@@ -47,6 +47,8 @@ async def test_a_server_is_cleared_a_week_after_the_bot_leaves(stage, server, me
     await me.run("rate", name="Queen", score="6")
     await mod.run("mod channel", domain="films")
     await mod.run("mod club")
+    await mod.run("mod feed")
+    await stage.pass_time()
     await server.remove_bot(while_down=while_down)
     await stage.pass_time()
     posted = len(server.posts)
@@ -54,7 +56,7 @@ async def test_a_server_is_cleared_a_week_after_the_bot_leaves(stage, server, me
     assert stage.db.value("SELECT count(*) FROM clubs") == 1
     await stage.pass_time(days=2)
     assert len(server.posts) == posted
-    for table in ("clubs", "channels", "memberships", "actions"):
+    for table in ("clubs", "club_weeks", "feeds", "channels", "memberships", "actions"):
         assert not stage.db.value(f"SELECT count(*) FROM {table}")
     assert (await me.run("rate", name="Queen")).title == "Queen", "the channel is about music again"
     assert await me.in_dm.score("Queen") == 6

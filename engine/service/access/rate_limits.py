@@ -17,6 +17,7 @@ class Limit(Enum):
     REVIEWS = ("reviews", 30, 10)
     LOOKUPS = ("look-ups", 60, 10)
     POSTS = ("public cards", 30, 10)
+    NOMINATIONS = ("nominations", 10, 60)
     REPORTS = ("notes and reports", 15, 60)
     IMPORTS = ("uploads", 15, 60)
     EXPORTS = ("downloads", 15, 60)

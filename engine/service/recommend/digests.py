@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 from engine.catalogue.item import Item
 from engine.domains import DEFAULT_DOMAIN, Domain
 from engine.errors import RingoError
-from engine.periods import HOUR
+from engine.periods import HOUR, WEEK
 from engine.service.access.viewer import RollCall, Viewer
+from engine.service.activity import SETTLING, Activity, Remark, Span, most_loved
 from engine.service.listening import Listening
 from engine.service.part import Core, Part
 from engine.service.recommend.advice import Advice, Suggestions, Wish
 from engine.service.recommend.interview import Interview
 from engine.service.releases import NewReleases, Releases
-from engine.store import digests, servers
+from engine.store import digests, opinions, servers
 from engine.store.digests import Due
+from engine.store.opinions import Mark
 
 __all__ = ["CADENCES", "Digest", "Digests", "Due"]
 
@@ -21,6 +23,7 @@ CADENCES = {"weekly": 7, "fortnightly": 14, "monthly": 30}
 TO_RATE = 3
 MUCH_PLAYED = 4
 FEWEST_RATINGS = 5
+NEIGHBORS_HEARD = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,8 @@ class Digest:
     # What they play a lot and have not rated, with its plays.
     played: list[tuple[Item, int]]
     releases: NewReleases
+    # For each entry, the open neighbours who have loved it since the last digest.
+    loved: list[list[Remark]]
 
     @property
     def empty(self) -> bool:
@@ -41,6 +46,7 @@ class Digest:
             or self.to_rate
             or self.news
             or self.played
+            or self.loved
             or self.releases.found
         )
 
@@ -53,11 +59,13 @@ class Digests(Part):
         interview: Interview,
         listening: Listening,
         releases: Releases,
+        activity: Activity,
     ) -> None:
         super().__init__(core)
         self._advice = advice
         self._interview = interview
         self._listening, self._releases = listening, releases
+        self._activity = activity
 
     async def subscribe(self, viewer: Viewer, domain: Domain, cadence: str) -> float | None:
         """Start, change or resume a digest; returns when the next is due, or None for at once."""
@@ -102,7 +110,8 @@ class Digests(Part):
             servers.news_since, self.visibility.servers(viewer), due.last_sent
         )
         current = [(s, text) for s, text in news if await self.visibility.still_in(viewer, s)]
-        return Digest(wish, suggestions, questions.items, current, played, releases)
+        loved = await self._loved_by_neighbors(viewer, domain, due.last_sent)
+        return Digest(wish, suggestions, questions.items, current, played, releases, loved)
 
     async def still_wanted(self, due: Due) -> bool:
         """False if the member unsubscribed or was erased while their digest was being prepared."""
@@ -119,3 +128,24 @@ class Digests(Part):
     async def pause(self, due: Due) -> None:
         """The member's DMs are closed; stop until they subscribe again, and owe them word of it."""
         await self.db.write(digests.postpone, due, self.now(), pause=True)
+
+    async def _loved_by_neighbors(
+        self, viewer: Viewer, domain: Domain, last_sent: float
+    ) -> list[list[Remark]]:
+        """Open ones only: that even several private members loved something gives scores away."""
+        member, now = viewer.member, self.now()
+        neighbors, rated = await self.models.ask(
+            domain.name, lambda m: (m.community.neighbor_ids(member), m.community.scores(member))
+        )
+        open_ones = set(self._activity.open_members(viewer))
+        if not (heard := [n for n in neighbors.tolist() if n in open_ones][:NEIGHBORS_HEARD]):
+            return []
+        refused = await self.db.read(opinions.marked, member, [Mark.NEVER])
+        passed = {*rated, *self._advice.with_albums(refused)}
+
+        def choose(remarks: list[Remark]) -> list[Remark]:
+            new = (r for r in remarks if r.item.domain == domain.name and r.item.id not in passed)
+            return [one for given in most_loved(new) for one in given]
+
+        span = Span((last_sent or now - WEEK) - SETTLING, now - SETTLING)
+        return most_loved((await self._activity.tell(viewer, heard, span, choose)).told)

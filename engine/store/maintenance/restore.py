@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from engine.errors import RingoError
-from engine.store import erasures, history, reviews, withdrawals
+from engine.store import erasures, feeds, history, reviews, withdrawals
 from engine.store.connection import LOCK_PATIENCE, Connection, connect, explained
 from engine.store.history import Kind, Said, Source
 from engine.store.maintenance.backups import copy_database, keep_copy, new_backup
@@ -81,6 +81,7 @@ def _bring_up_to_date(staged: Path, database: Path, now: float, *, readable: boo
                    AND name NOT IN (SELECT name FROM sqlite_sequence)"""
             )
             db.run("UPDATE sqlite_sequence SET seq = seq + ?", ID_GAP)
+            feeds.skip_to_present(db, now)
             _withdraw_again(db, database, now)
             # Which commands Discord has is not known from a backup.
             db.run("DELETE FROM facts WHERE name = 'commands'")

@@ -109,7 +109,7 @@ async def test_an_add_app_button_that_leaves_out_the_bot_is_pointed_out(host, di
     defaults = {"scopes": ["applications.commands"], "permissions": "0"}
     discord.application["integration_types_config"]["0"] = {"oauth2_install_params": defaults}
     assert "lacks the bot scope" in (await host.ringo(command, typed=f"{TOKEN}\n\n")).output
-    defaults |= {"scopes": ["applications.commands", "bot"], "permissions": str(274878024768 - 64)}
+    defaults |= {"scopes": ["applications.commands", "bot"], "permissions": str(309237763136 - 64)}
     checked = await host.ringo(command, typed=f"{TOKEN}\n\n")
     assert (checked.status, "bot scope" in checked.output) == (0, False)
     assert "should also ask for Add Reactions." in checked.output

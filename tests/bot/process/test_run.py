@@ -54,7 +54,7 @@ async def test_it_logs_in_syncs_once_answers_and_stops(host, discord):
     assert not [path for path in [host.data, *host.data.rglob("*")] if path.stat().st_mode & 0o077]
     assert (await bot.stop()).status == 0
     assert f"client_id={APPLICATION}&scope=bot+applications.commands" in bot.output
-    assert "permissions=274878024768" in bot.output
+    assert "permissions=309237763136" in bot.output
     assert not list(host.data.glob("*-wal"))
     assert discord.gateway.identified[0]["intents"] == 13825
 

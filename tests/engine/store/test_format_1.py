@@ -70,7 +70,8 @@ async def test_every_opinion_and_setting_is_there(home):
     )
     assert len(gathering.guests) == 2
     meeting = await home.ringo.clubs.claim(present)
-    assert (meeting.server, meeting.verdict.item.id) == (SERVER, NUMBERS["club pick"])
+    assert (meeting.club.server, meeting.verdict.pick.item.id) == (SERVER, NUMBERS["club pick"])
+    assert meeting.club.picker == "ringo"
 
 
 async def test_someone_who_was_visible_is_private_and_asked_once(home):

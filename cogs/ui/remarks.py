@@ -1,0 +1,25 @@
+"""What open members have lately said, for a feed or a digest."""
+
+from collections.abc import Iterable, Sequence
+
+from cogs.ui.text import dotted, lines, plain, quoted, title
+from engine.service.activity import Remark
+
+
+def fan_lines(entries: Iterable[Sequence[Remark]]) -> str:
+    """A line for each entry, with who gave it what. Five such lines fit in a field."""
+    return lines(
+        *(
+            dotted(
+                f"**{title(given[0].item, 70)}**",
+                ", ".join(f"{plain(one.name, 24)} {one.score:g}" for one in given),
+            )
+            for given in entries
+        )
+    )
+
+
+def review_field(remark: Remark) -> tuple[str, str]:
+    score = f"{remark.score:g}" if remark.score else ""
+    heading = dotted(f"{plain(remark.name, 40)} on {title(remark.item, 100)}", score)
+    return heading, quoted(remark.review, 500)

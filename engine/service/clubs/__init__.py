@@ -1,0 +1,1 @@
+"""A channel's pick of the week: its meetings, nominations and verdicts."""
