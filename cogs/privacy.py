@@ -15,7 +15,8 @@ from cogs.ui.text import counted
 NOTICE = {
     "What is stored": (
         "Your Discord id, the servers where you use Ringo, and your ratings, marks, reviews, "
-        "additions, reports and settings. Chat is never stored; no model learns from your words."
+        "additions, nominations, votes, reports and settings. Chat is never stored; no model "
+        "learns from your words."
     ),
     "Who sees it": (
         "Your ratings inform everyone's picks and predictions. Someone who studies their own "

@@ -1,17 +1,23 @@
 """Every command, one at a time, each time for a member and an artist drawn at random."""
 
+import itertools
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import closing
 from typing import Any
 
 from bench.measure import table, verdict
 from bench.process.installations import MILLION, REVIEW, SMALL
 from bench.process.rig import Plan, Rig, Times, accepted, rigged
+from engine.service.clubs.nominations import MOST_NOMINATIONS
+from engine.store.connection import connect
 from tests.bot.loopback.payloads import OWNER, SERVER, channel_of, message, user
 from tests.bot.loopback.server import Answer
 
 ASKED = 150
 # These change what others see, so there are fewer of them and they come last.
 ASKED_OF_RARE = 10
+# Within the limit on nominations.
+ASKED_OF_CLUB = 100
 PICTURED = ("/dossier", "/profile")
 
 Request = Callable[[], Awaitable[Answer]]
@@ -32,7 +38,9 @@ def everyday(rig: Rig) -> dict[str, Request]:
     def write(line: Callable[[], str], count: int) -> Request:
         return lambda: rig.discord.write(rig.member(), "\n".join(line() for _ in range(count)))
 
-    visible = rig.host.query("SELECT account FROM members WHERE visible")
+    visible = rig.host.query(
+        "SELECT account FROM members JOIN memberships ON member = id WHERE open"
+    )
     links = message(1, channel_of(SERVER), {"content": "https://example.org https://example.com"})
     plain = "join help rate suggest avoid charts profile queue neighbors together privacy forget"
     return {
@@ -55,6 +63,35 @@ def everyday(rig: Rig) -> dict[str, Request]:
     }
 
 
+async def club(rig: Rig) -> dict[str, Request]:
+    """A club with a year of verdicts on the most rated albums, and a full list of nominations."""
+    discord, channel = rig.discord, channel_of(SERVER)
+    await discord.command(OWNER, "mod club", day="Monday")
+    with closing(connect(rig.host.database)) as db, db.transaction():
+        db.run(
+            """INSERT INTO club_weeks (server, channel, item, member)
+               SELECT ?, ?, item, min(member) FROM ratings JOIN items ON id = item WHERE artist
+               AND name = 'Volume 2' GROUP BY item ORDER BY count(*) DESC LIMIT 52""",
+            SERVER,
+            channel,
+        )
+    nominators, names = rig.installation.accounts[:MOST_NOMINATIONS], rig.installation.names
+    unused = itertools.cycle(names).__next__
+
+    def nominate(account: int) -> Awaitable[Answer]:
+        return discord.command(account, "club", name=unused(), album="Volume 1")
+
+    for account in nominators:
+        card = await nominate(account)
+    turn = itertools.cycle(nominators).__next__
+    return {
+        "/club": lambda: discord.command(rig.member(), "club"),
+        "/club, a vote": lambda: discord.press(rig.member(), card, "Vote: Volume 1"),
+        "/club, Past verdicts": lambda: discord.press(rig.member(), card, "Past verdicts"),
+        "/club name album": lambda: nominate(turn()),
+    }
+
+
 def rare(rig: Rig) -> dict[str, Request]:
     unused = iter(rig.installation.names).__next__
     leaving = iter(rig.installation.accounts)
@@ -71,7 +108,7 @@ def rare(rig: Rig) -> dict[str, Request]:
         return await mod("confirm", name=name)()
 
     return {
-        **{f"/mod {name}": mod(name) for name in ("queue", "log", "starter", "club")},
+        **{f"/mod {name}": mod(name) for name in ("queue", "log", "starter", "club", "feed")},
         "/mod channel": mod("channel", domain="music"),
         "/mod news": mod("news", text=REVIEW),
         "/mod hide": mod("hide", name=unused),
@@ -91,7 +128,9 @@ async def run(plan: Plan) -> AsyncIterator[str]:
             await rig.start()
             started = rig.megabytes()
             columns.append(
-                await _time(everyday(rig), ASKED) | await _time(rare(rig), ASKED_OF_RARE)
+                await _time(everyday(rig), ASKED)
+                | await _time(await club(rig), ASKED_OF_CLUB)
+                | await _time(rare(rig), ASKED_OF_RARE)
             )
             peak = rig.megabytes("VmHWM")
         judged = f"150: {verdict(peak < 150)}" if installation is SMALL else ""

@@ -11,6 +11,8 @@ import simcord
 
 from bot.client import RingoBot
 from bot.demo import community
+from bot.demo.club import found_club
+from cogs.club_meetings import ClubMeetings
 from cogs.framework.cog import RingoCog
 from cogs.ui.card import Card, main_button
 from cogs.ui.routes import route
@@ -21,7 +23,7 @@ from engine.service.ringo import Ringo
 CHORES_EVERY = 5
 GREETING = (
     "This is the real bot, on a pretend Discord. Press the button, or type `/` for its commands.\n"
-    "The page lets you switch between three viewers, to try `/together` or `/post`. "
+    "The page lets you switch between three viewers, to try `/club`, `/together` or `/post`. "
     "What the bot posts unasked, such as a club's pick, shows after **Refresh preview**. "
     "Nothing is kept once you stop it."
 )
@@ -75,14 +77,18 @@ async def scene(ringo: Ringo, domain: Domain, *, simulated: bool) -> AsyncIterat
 
         camps = await community.camps_of(ringo) if simulated else {}
 
-        async def enrol(fan: community.Fan) -> None:
+        async def enrol(fan: community.Fan) -> Viewer:
             account = guild.add_member(env.create_user(fan.name)).id
-            await community.enrol(ringo, fan, camps[fan.camp], await viewer_of(account))
+            await community.enrol(ringo, fan, camps[fan.camp], viewer := await viewer_of(account))
+            return viewer
 
-        chores = asyncio.create_task(_keep_house(bot))
+        ready = asyncio.Event()
+        chores = asyncio.create_task(_keep_house(bot, ready))
         try:
             await ringo.moderation.set_domain(await viewer_of(you.id), channel.id, domain)
-            await asyncio.gather(*map(enrol, community.fans() if simulated else ()))
+            fans = await asyncio.gather(*map(enrol, community.fans() if simulated else ()))
+            if fans:
+                await _give_club(bot, await viewer_of(you.id), channel.id, domain, fans)
             await ringo.refit(domain.name)
             start = main_button("Start", route("join", domain))
             await bot.dispatcher.outbox.post(
@@ -93,6 +99,7 @@ async def scene(ringo: Ringo, domain: Domain, *, simulated: bool) -> AsyncIterat
                 you.id,
                 Card("Try Ringo", DM_GREETING, rows=[[start]]),
             )
+            ready.set()
             yield Scene(env, channel, [you, *guests])
         finally:
             chores.cancel()
@@ -101,8 +108,19 @@ async def scene(ringo: Ringo, domain: Domain, *, simulated: bool) -> AsyncIterat
                 await bot.remove_cog(name)
 
 
-async def _keep_house(bot: RingoBot) -> None:
+async def _give_club(
+    bot: RingoBot, moderator: Viewer, channel: int, domain: Domain, fans: list[Viewer]
+) -> None:
+    """It meets before the greeting is posted, so that the greeting is what the page shows."""
+    await found_club(bot.dispatcher.ringo, moderator, channel, domain, fans)
+    meetings = bot.get_cog(ClubMeetings.__name__)
+    assert isinstance(meetings, ClubMeetings)
+    await meetings.meet()
+
+
+async def _keep_house(bot: RingoBot, ready: asyncio.Event) -> None:
     """SimCord's clock stands still, so refits, digests and clubs are run from the real one."""
+    await ready.wait()
     while True:
         await asyncio.sleep(CHORES_EVERY)
         for cog in list(bot.cogs.values()):

@@ -5,7 +5,8 @@ from cogs.ui.routes import in_place
 
 IF_OPEN = (
     "this server sees your name with your scores and signed reviews, at once and however few "
-    "people have rated. That includes your past and imported scores."
+    "people have rated. That includes your past and imported scores. New ones may be posted in "
+    "its feed."
 )
 IF_PRIVATE = (
     "nobody is shown your scores or how closely they agree with you. Your scores still shape "

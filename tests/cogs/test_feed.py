@@ -71,8 +71,9 @@ async def test_nothing_is_posted_that_was_taken_back_first(stage, server, ann, m
     await review(ann, "Queen", "Regal.")
     viewer = await ann.viewer()
     if how == "undone":
-        await ann.press(await ann.run("rate", name="Drake", score="7"), "Undo")
-        await review(ann, "Queen", "")
+        await ann.has_rated({"Drake": 7})
+        for version in stage.db.column("SELECT id FROM history"):
+            await stage.ringo.history.undo(viewer, version)
     elif how == "unsigned":
         await review(ann, "Queen", "Regal.", signed=False)
     elif how == "hidden":

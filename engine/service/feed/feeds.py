@@ -67,7 +67,7 @@ class Feeds(Part):
         booked = feed._replace(recap_at=next_weekly(feed.recap_at, now))
         content: News | Recap | None
         if feed.recap_at <= now:
-            content, incomplete = await self._recap(everyone, withheld)
+            content, incomplete = await self._recap(everyone, booked.recap_at - WEEK, withheld)
         else:
             members = self._activity.open_members(everyone)
             last = await self.db.read_long(
@@ -105,11 +105,13 @@ class Feeds(Part):
         )
         return News(told, len(new(among)) - len(told)) if told else None, incomplete
 
-    async def _recap(self, everyone: Viewer, withheld: Set[int]) -> tuple[Recap | None, bool]:
+    async def _recap(
+        self, everyone: Viewer, ended: float, withheld: Set[int]
+    ) -> tuple[Recap | None, bool]:
         def choose(remarks: list[Remark]) -> list[Remark]:
             return highlights([one for one in remarks if one.item.id not in withheld]).remarks()
 
-        until = self.now() - SETTLING
+        until = ended - SETTLING
         told, among, incomplete = await self._activity.tell(
             everyone, self._activity.open_members(everyone), Span(until - WEEK, until), choose
         )
