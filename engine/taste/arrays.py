@@ -96,3 +96,24 @@ def filtered(table: sparse.csr_array, kept: Bools) -> sparse.csr_array:
 def with_data(table: sparse.sparray, data: NDArray[Any]) -> sparse.sparray:
     """With other values in the same cells."""
     return type(table)((data, table.indices, table.indptr), shape=table.shape)
+
+
+def orthonormal(tall: Floats) -> Floats:
+    """The left singular vectors, strongest first, less those that are only rounding error."""
+    energies, directions = np.linalg.eigh(tall.T @ tall)
+    real = np.flatnonzero(energies > 1e-6 * energies[-1])[::-1]
+    vectors: Floats = tall @ (directions[:, real] / np.sqrt(energies[real]))
+    return vectors
+
+
+def weighted_rows(matrix: sparse.csr_array, rows: Ints, weights: Floats) -> Floats:
+    lengths = matrix.indptr[rows + 1] - matrix.indptr[rows]
+    where = spans(matrix.indptr[rows], lengths)
+    values = matrix.data.take(where) * weights.repeat(lengths)
+    return np.bincount(matrix.indices.take(where), values, matrix.shape[1]).astype(np.float32)
+
+
+def shortlist(weights: Floats, open_: Bools, length: int) -> Ints:
+    """The ids of the open items with most weight, if they have any."""
+    ids = (open_ & (weights > 0)).nonzero()[0]
+    return ids[largest(weights[ids], length)]

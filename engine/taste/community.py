@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.scale import Scale
 from engine.taste.arrays import Bools, Floats, Ints, largest
+from engine.taste.data.atlas_map import AtlasMap
 from engine.taste.data.columns import Change
 from engine.taste.data.fake_accounts import suspects
 from engine.taste.data.influence import Influence
@@ -73,9 +74,9 @@ class Community:
         if stride == 1:
             matrix.distrust(suspects(matrix))
         rows = np.flatnonzero(matrix.trusted)[::stride]
-        influence = Influence(matrix)
-        fit = train(matrix, influence, rows, quick=quick, progress=progress)
-        candidates = Candidates(matrix, influence, rows, hints, quick=quick)
+        influence, atlas = Influence(matrix), AtlasMap(matrix.items, hints)
+        fit = train(matrix, atlas, influence, rows, quick=quick, progress=progress)
+        candidates = Candidates(matrix, atlas, influence, rows, hints, quick=quick)
         return cls(matrix, Model(matrix, influence, fit), candidates, algorithm)
 
     @property
@@ -164,15 +165,25 @@ class Community:
         return Evidence(figure, count, tuple(because), rounded)
 
     def suggest(self, member: int, wanted: Wanted, count: int = 8) -> list[Pick]:
-        return self._picker.pick(self._matrix.row(member), wanted, count, side=1)
+        row = self._matrix.row(member)
+        return self._picker.pick(row, wanted, count, self._neighbors(member), side=1)
 
     def avoid(self, member: int, wanted: Wanted, count: int = 8) -> list[Pick]:
-        return self._picker.pick(self._matrix.row(member), wanted, count, side=-1)
+        return self._picker.pick(self._matrix.row(member), wanted, count, None, side=-1)
 
-    def together(self, members: Collection[int], wanted: Wanted, count: int = 8) -> list[GroupPick]:
-        tastes = [self._model.taste(self._matrix.row(m)) for m in sorted(set(members)) or [0]]
+    def together(
+        self,
+        members: Collection[int],
+        wanted: Wanted,
+        count: int = 8,
+        favourites: Mapping[int, Sequence[int]] | None = None,
+    ) -> list[GroupPick]:
+        """`favourites` are by member."""
+        members = sorted(set(members)) or [0]
+        tastes = [self._model.taste(self._matrix.row(member)) for member in members]
+        loved = [(favourites or {}).get(member, ()) for member in members]
         return groups.picks_for_all(
-            self._matrix, self._forecaster, self._candidates, tastes, wanted, count
+            self._matrix, self._forecaster, self._candidates, tastes, loved, wanted, count
         )
 
     def questions(
@@ -191,8 +202,9 @@ class Community:
         self, member: int, wanted: Wanted, unknown: Collection[int] = (), count: int = 24
     ) -> list[int]:
         """Names to tick as known: likely ones, but from all over."""
-        return self.questions(
-            member, wanted, [*unknown, *wanted.known, *wanted.favourites], (), count
+        skipped = self._items.known(list(unknown))
+        return self._interview.screenful(
+            self._matrix.row(member), wanted, np.unique(skipped), count
         )
 
     def matching(self, wanted: Wanted) -> Ints:

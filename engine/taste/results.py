@@ -30,6 +30,8 @@ class Reason(StrEnum):
     FAMOUS = "famous"
     ACCLAIMED = "acclaimed"
     ADVENTURE = "adventure"
+    # Nothing can be named that is both true and about enough people.
+    OTHER = "other"
 
 
 class Match(StrEnum):
@@ -109,8 +111,9 @@ class Pick:
     because: int | None = None  # an item, for SIMILAR_TO, SCENE and SAME_ARTIST
     genre: int | None = None  # for GENRE
     scene: int | None = None  # for SCENE
-    neighbor: int | None = None  # for ONE_NEIGHBOR
     match: Match = Match.LONG_SHOT
+    # A close neighbour who loves it, and whose score the viewer may see.
+    neighbor: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -95,7 +95,7 @@ class Features:
     # Who rated what counts for half with this many people. Among fewer it mostly names them.
     HALF_TRUSTED_PEOPLE = 20
     # Features come in bands, and the fit learns how far to trust each: the constant, the count,
-    # the strong, middling and faint patterns of choice, and the genres.
+    # the strong, middling and faint patterns of choice, the genres, and the atlas's traits.
     BAND_STARTS = (1, 2, 10, 26)
 
 
@@ -109,7 +109,9 @@ class Priors:
     # No taste has less room than this during the warm-up.
     WARM_VARIANCE = 0.15
     # By band of features. The count is trusted least.
-    RIDGES = (150, 300, 25, 25, 25, 30)
+    RIDGES = (150, 300, 25, 25, 25, 30, 150)
+    # What each of the atlas's traits adds to an item's bias.
+    TRAITS = (0.35, 0.3, 0.15, 0.0)
     RIDGE_DOUBT = 8
     REGRESSION_STEPS = 2
 
@@ -193,18 +195,69 @@ class Knowing:
     HALF_PLACE = 8
     # An artist is of a place or an era if this share of their scenes is.
     BELONGING = 0.4
+    LOVERS_DOUBT = 0.5
+    USUAL_ACCLAIM = 3.8
+    # The range of fame at each depth.
+    DEPTHS: Final = {"well known": (0.25, 2), "deeper": (0.08, 0.25), "obscure": (0, 0.08)}
+    # The map: its size, the steps that find it, and the weights in the lists that it is drawn from.
+    DIMENSIONS, STEPS = 48, 6
+    SCENE_WEIGHT, OWN_WEIGHT, DAMPING = 0.6, 1.5, 0.3
+    # The powers of someone's weight in scenes, and of their number of albums, in their standing.
+    BY_SCENES, BY_ALBUMS = 0.23, 0.35
+
+
+class Drawing:
+    """From what a member loves, through the atlas, to the chance that they love something else."""
+
+    # Their likes are scaled to this total. A dislike weighs this much of a like.
+    TOTAL, DISLIKE = 10, 0.5
+    MOST_SOURCES, STEPPING_STONES, CANDIDATES = 150, 150, 400
+    # The weight of each path, where a link from a liked artist has 1.
+    BACKWARD, FOLLOWERS_DOUBT = 6, 4
+    SCENES, UNLINKED_SCENES, ONWARD_SCENES = 0.16, 0.4, 1.2
+    SECOND_LINKS, SECOND_SCENES, BY_GENRE = 2.7, 0.9, 0.12
+    # The power of each factor in the chance.
+    REACH, NEARNESS, ERA, FAME = 0.55, 0.55, 0.85, 0.45
+    TOO_FAMOUS, LATER, REGARD, LIKE_REGARD = 0.08, 2.0, 0.15, 0.6
+    LEAST_FAME, ERA_YEARS = 0.02, 8
+    SHARPNESS = 2
+
+
+class Leaning:
+    """The correction by where a member's surprises lie in the atlas."""
+
+    # The spread expected of the weight of each kind of feature, beside a noise of 1.
+    POSITION, TRAITS, AGE = 0.35, 0.12, 0.1
+    # The fit has absorbed part of each surprise.
+    GAIN = 1.2
+
+
+class Explaining:
+    """Reasons, and how strong a match is."""
+
+    LEAST_WARMTH, LEAST_CLOSENESS = 0.3, 0.3
+    FAMOUS, ACCLAIMED = 0.25, 4
+    # A link to something liked counts 1. So much do a shared scene and neighbours' backing.
+    SCENE_TIE, BACKING = 0.4, 2
+    GOOD, STRONG, USUAL_LIKES = 1.3, 2.9, 10
 
 
 class Interests:
     """How attention is shared between company, genres, artists and renown."""
 
-    # The starter list's guess at fame counts for as much as this many people's ratings.
+    # The atlas's guess at fame counts for as much as this many people's ratings.
     FAME_PEOPLE = 10
     # With this many people, what they rated together is trusted as much as genres and renown are.
     TRUSTED_PEOPLE = 10
     # How much less a hated item leads on than a liked one.
     TILT = 0.7
-    LINK_SHARE, GENRE_SHARE, ARTIST_SHARE = 0.5, 0.8, 0.15
+    # Where it has all that a member likes, the atlas is worth this many more people.
+    ATLAS_PEOPLE = 60
+    # How far the company of a few people is held to what the atlas finds suitable.
+    SUITABILITY = 1.0
+    ATLAS_SHARE, GENRE_SHARE, ARTIST_SHARE = 0.95, 0.8, 0.15
+    # The warmth of what a member knows or plays, but has not rated.
+    KNOWN = 0.2
     # Once this share of all ratings came after the fit, they are worth a look of their own.
     NOTABLE_NEWS = 0.02
 
@@ -213,7 +266,16 @@ class Picking:
     """Lists of suggestions and warnings."""
 
     SHORTLIST, SHORTLIST_TO_AVOID, GROUP_SHORTLIST = 100, 500, 200
-    MOST_BY_ONE_ARTIST = 2
+    # Of eight albums: by one artist, and by artists whom the member has rated.
+    MOST_BY_ONE_ARTIST, MOST_FAMILIAR = 2, 2
+    # A choice takes this share from the merit of one in the same spot on the map, and leaves this
+    # share to another album by its artist.
+    SAME_TASTE, SAME_ARTIST = 0.04, 0.5
+    # A pick serves the likes that lie this close. After the first few turns, one gains by the share
+    # of likes, beyond the least that makes a taste, which it would be the first to serve.
+    SERVES, FREE_TURNS, LEAST_TASTE, COVERING = 0.4, 4, 0.15, 100
+    # Places kept for what close neighbours love and few know.
+    MOST_RARITIES, CLOSE_IN_COMMON, RARE_FAME = 2, 5, 0.25
     # Neighbours are named as the reason once they move a score this far.
     NOTABLE_BACKING = 0.03
     # Interest is worked out for a few parties rather than each member of a group. One would not
@@ -227,16 +289,18 @@ class Asking:
     SHORTLIST = 300
     # Past the opening questions, one in eight goes to a little-rated item, to cover the catalogue.
     OPENING, COVER_EVERY = 20, 8
-    SAME_GENRE_AGAIN = 0.85
+    SAME_GENRE_AGAIN, SAME_TASTE_AGAIN = 0.85, 0.4
     # How likely an item outside the genres that the member picked is to be known, in proportion.
     OTHER_GENRES = 0.4
+    # The highest chance of knowing an item that the member has not said they know.
+    UNTICKED = 0.9
     # Turns an item's share of the member's interest into an added chance that they know it.
     INTEREST_TO_CHANCE = 6
     BEST_KNOWN, MOST_PEOPLE, MOST_ANSWERS = 600, 4000, 100
     # With this many people, who knows what is trusted as much as genres are.
     TRUSTED_PEOPLE = 30
-    # The correlation assumed between knowing two items of the same genres, and any two.
-    SAME_GENRES, ANY_TWO = 0.3, 0.05
+    # The correlation assumed between knowing two items of the same genres or taste, and any two.
+    SAME_GENRES, SAME_TASTE, ANY_TWO = 0.3, 0.25, 0.05
 
 
 class Fakes:

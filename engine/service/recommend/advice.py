@@ -21,6 +21,8 @@ from engine.store.opinions import Mark
 from engine.taste import Depth, Evidence, Forecast, Match, Pick, Reason, Setting, Wanted
 
 PICKS = 8
+_LISTS_REMEMBERED = 1000
+_PERSONAL = (Reason.SIMILAR_TO, Reason.SCENE, Reason.SAME_ARTIST, Reason.ONE_NEIGHBOR)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,13 +84,15 @@ class Suggestions:
 
     @property
     def personal(self) -> bool:
-        return any(pick.forecast.personal for pick in self.picks)
+        return any(pick.forecast.personal or pick.reason in _PERSONAL for pick in self.picks)
 
 
 class Advice(Part):
     def __init__(self, core: Core, reviews: Reviews, raters: Raters) -> None:
         super().__init__(core)
         self._reviews, self._raters = reviews, raters
+        # By viewer and wish, the ids on each page that they have been shown.
+        self._pages: dict[object, list[list[int]]] = {}
 
     async def predict(self, viewer: Viewer, item: Item) -> Prediction:
         member, seen = viewer.member, self.visibility.seen(viewer)
@@ -126,41 +130,70 @@ class Advice(Part):
     async def suggest(
         self, viewer: Viewer, wish: Wish, page: int = 0, skip: Iterable[int] = ()
     ) -> Suggestions:
-        """One page of picks, without what the member has rated or ruled out."""
+        """One page of picks, without what the member knows, ruled out or saw on earlier pages."""
         member, seen = viewer.member, self.visibility.seen(viewer)
         wanted = await self.wanted(viewer, wish, skip)
-        start, end = page * PICKS, (page + 1) * PICKS
+        key = member, viewer.server, viewer.public, replace(wish, like=None), wanted.like
+        pages = self._pages.pop(key, [])[:page]
 
-        def choose(model: Model) -> tuple[list[Pick], int]:
-            community = model.community
+        def choose(model: Model) -> tuple[list[Pick], int, bool]:
+            community, allowed = model.community, wanted.allowed
+            assert allowed is not None
             pick = community.avoid if wish.avoid else community.suggest
-            picks = pick(member, replace(wanted, seen=seen(model)), end + 1)
-            return picks, len(community.scores(member))
+            allowed[[item for earlier in pages for item in earlier]] = False
+            # After a restart, the earlier pages are worked out again.
+            while len(pages) <= page:
+                picks = pick(member, replace(wanted, seen=seen(model)), PICKS)
+                pages.append([one.item for one in picks])
+                allowed[pages[-1]] = False
+            scores, left = community.scores(member), community.matching(wanted)
+            more = len(left) > len(scores) or not scores.keys() >= set(left.tolist())
+            return picks, len(scores), more and len(picks) == PICKS
 
-        picks, rated = await self.models.ask(wish.domain.name, choose)
-        shown = await self.visibility.shown(viewer, (pick.item for pick in picks[start:end]))
-        reviews = await self._reviews.of_each(viewer, list(shown.values()), 1)
-        genres = self.state.atlases[wish.domain.name].styles.names()
-        by_item = {pick.item: pick for pick in picks}
-
-        def because(pick: Pick) -> Item | None:
-            reasons = [] if viewer.public else [pick.because or 0]
-            return next(iter(self.visibility.own_items(viewer, reasons)), None)
-
-        suggestions = [
-            Suggestion(
-                item, pick.forecast, pick.reason, because(pick), genres.get(pick.genre, ""), written
-            )
-            for item, written in zip(shown.values(), reviews, strict=True)
-            if (pick := by_item.get(item.id))
-        ]
-        links = await self.links([one.item for one in suggestions])
+        picks, rated, more = await self.models.ask(wish.domain.name, choose)
+        self._pages[key] = pages
+        if len(self._pages) > _LISTS_REMEMBERED:
+            del self._pages[next(iter(self._pages))]
+        suggestions = await self._explained(viewer, wish.domain, picks)
         backers = await self._raters.behind(viewer, [s.item for s in suggestions], avoid=wish.avoid)
-        suggestions = [
-            replace(one, link=links.get(one.item.id, ""), backer=backer)
-            for one, backer in zip(suggestions, backers, strict=True)
-        ]
-        return Suggestions(suggestions, rated, len(picks) > end, len(wanted.favourites))
+        suggestions = [replace(s, backer=one) for s, one in zip(suggestions, backers, strict=True)]
+        return Suggestions(suggestions, rated, more, len(wanted.favourites))
+
+    async def _explained(
+        self, viewer: Viewer, domain: Domain, picks: list[Pick]
+    ) -> list[Suggestion]:
+        """Those that reach the viewer, with their reasons in the viewer's words."""
+        visibility, atlas = self.visibility, self.state.atlases[domain.name]
+        shown = list((await visibility.shown(viewer, (pick.item for pick in picks))).values())
+        reviews, links = await self._reviews.of_each(viewer, shown, 1), await self.links(shown)
+        by_item, genres = {pick.item: pick for pick in picks}, atlas.styles.names()
+        suggestions = []
+        for item, written in zip(shown, reviews, strict=True):
+            if not (pick := by_item.get(item.id)):
+                continue
+            # A channel is never told what a member rated, or whose taste is like theirs.
+            because, neighbor = None, None
+            if pick.because and not viewer.public:
+                because = next(iter(visibility.own_items(viewer, [pick.because])), None)
+            if pick.neighbor and not viewer.public:
+                neighbor = await visibility.name_of(
+                    viewer, visibility.open_route(viewer, pick.neighbor)
+                )
+            suggestions.append(
+                Suggestion(
+                    item,
+                    pick.forecast,
+                    Reason.ONE_NEIGHBOR if neighbor else pick.reason,
+                    because,
+                    genres.get(pick.genre, ""),
+                    written,
+                    "" if pick.scene is None else atlas.scenes[pick.scene].name,
+                    neighbor or "",
+                    pick.match,
+                    links.get(item.id, ""),
+                )
+            )
+        return suggestions
 
     async def links(self, items: Sequence[Item]) -> dict[int, str]:
         """By id, the best place to hear each that can be heard."""

@@ -20,7 +20,7 @@ class Gathering:
     wish: Wish
     guests: list[Person]
     picks: list[Item]
-    # How many of them have rated nothing here, and so have no say.
+    # How many of them have no rating or favourite here, and so have no say.
     strangers: int
 
 
@@ -47,8 +47,10 @@ class Groups(Part):
         )
         members = [m for m in stored.guests if not self.visibility.is_blocked(viewer.server, m)]
         picks = await self.pick(channel, wish, members) if len(members) > 1 else []
+        loved = await self._favourites(wish, members)
         strangers = await self.models.ask(
-            wish.domain.name, lambda m: sum(not m.community.scores(one) for one in members)
+            wish.domain.name,
+            lambda m: sum(not (loved[one] or m.community.scores(one)) for one in members),
         )
         guests = await asyncio.gather(*(self.visibility.person(channel, m) for m in members))
         return Gathering(number, wish, list(filter(None, guests)), picks, strangers)
@@ -63,7 +65,17 @@ class Groups(Part):
         wanted = await self._advice.wanted(
             channel, wish, [*self._advice.with_albums(refused), *skip]
         )
+        loved = await self._favourites(wish, members)
         picks = await self.models.ask(
-            wish.domain.name, lambda model: model.community.together(members, wanted, PICKS)
+            wish.domain.name, lambda model: model.community.together(members, wanted, PICKS, loved)
         )
         return list((await self.visibility.shown(channel, (pick.item for pick in picks))).values())
+
+    async def _favourites(self, wish: Wish, members: Sequence[int]) -> dict[int, list[int]]:
+        stored = await self.db.read(lambda db: [opinions.favourites(db, one) for one in members])
+        return {
+            member: [
+                item.id for item in self.catalogue.each(ids) if item.domain == wish.domain.name
+            ]
+            for member, ids in zip(members, stored, strict=True)
+        }

@@ -38,10 +38,12 @@ class Interview(Part):
     async def questions(
         self, viewer: Viewer, wish: Wish, count: int = 1, skip: Sequence[int] = ()
     ) -> Questions:
-        """Their favourites first, and then what they have played or said that they know."""
+        """Their favourites first, and then what they have played."""
+        seeds = await self.db.read(opinions.seeds, viewer.member)
+        first = [item.id for item in self.catalogue.each(seeds)]
 
         def choose(community: Community, wanted: Wanted, unknown: list[int]) -> list[int]:
-            return community.questions(viewer.member, wanted, unknown, wanted.known, count)
+            return community.questions(viewer.member, wanted, unknown, first, count)
 
         return await self._ask(viewer, wish, skip, choose)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 
 from engine.taste.arrays import Bools, Floats, Ints, grown, places_in
 from engine.taste.data.scenes import Scenes
@@ -40,6 +41,9 @@ class Items:
         self.genres: Ints = np.zeros((size, places.max(initial=-1) + 1), np.int32)
         self.genres[owners, places] = genres
         self.genre_count = int(genres.max(initial=0)) + 1
+        self._genre_table: sparse.csr_array | None = None
+        # Rows of (item, genre), from who loves the item.
+        self.guessed: Ints = np.zeros((0, 2), np.int64)
 
     def __len__(self) -> int:
         return len(self.listed)
@@ -52,11 +56,25 @@ class Items:
         """Whether any two items can be related by artist or genre."""
         return self.has_albums or self.genre_count > 1
 
+    @property
+    def genre_table(self) -> sparse.csr_array:
+        """Items by genres. Each item's row has length 1, if it has any."""
+        table = self._genre_table
+        if table is None or table.shape[0] != len(self):
+            has = self.genres > 0
+            sizes = has.sum(axis=1, dtype=np.int32)
+            shares = (np.maximum(sizes, 1) ** -0.5).astype(np.float32).repeat(sizes)
+            layout = shares, self.genres[has], np.append(np.int32(0), sizes.cumsum(dtype=np.int32))
+            table = self._genre_table = sparse.csr_array(layout, (len(self), self.genre_count))
+        return table
+
     def add(self, item: int, parent: int, genres: Sequence[int]) -> None:
         """List an item with this artist and these genres, whatever it had before."""
         self._make_room(max(item, parent))
         self.listed[item], self.parents[item] = True, parent
         self.has_albums |= parent > 0
+        if len(genres) or self.genres[item].any():
+            self._genre_table = None
         self.genres[item] = 0
         if len(genres):
             if (lacking := len(genres) - self.genres.shape[1]) > 0:
@@ -102,6 +120,9 @@ class Items:
             matches &= self.of_genres([wanted.genre])
         if len(wanted.styles):
             matches &= self.of_genres(wanted.styles)
+        if wanted.depth:
+            least, most = Knowing.DEPTHS[wanted.depth]
+            matches &= (self.fame >= least) & (self.fame < most)
         if wanted.setting:
             ids = np.flatnonzero(matches)
             matches[ids] = self._are_from(ids, wanted.setting)
@@ -109,11 +130,10 @@ class Items:
 
     def of_genres(self, genres: Sequence[int]) -> Bools:
         """By item id, whether it has any of these."""
-        found = np.zeros(len(self), bool)
-        found[
-            np.flatnonzero(np.isin(self.genres, genres, kind="sort"))
-            // max(self.genres.shape[1], 1)
-        ] = True
+        chosen = np.isin(np.arange(self.genre_count), genres)
+        found: Bools = self.genre_table @ chosen.astype(np.float32) > 0
+        guessed = self.guessed[chosen[self.guessed[:, 1]], 0]
+        found[guessed[~self.genres[guessed].any(axis=1)]] = True
         return found
 
     def _are_from(self, ids: Ints, setting: Setting) -> Bools:
@@ -158,9 +178,5 @@ class Items:
 
     def genre_sums(self, by_genre: Floats) -> Floats:
         """By item id, the sum of its genres' values over the root of their number."""
-        sums, sizes = np.zeros(len(self), np.float32), np.zeros(len(self), np.float32)
-        values = by_genre.astype(np.float32)
-        for genres in self.genres.T:
-            sums += values.take(genres)
-            sizes += genres > 0
-        return sums / np.sqrt(np.maximum(sizes, 1))
+        sums: Floats = self.genre_table @ by_genre.astype(np.float32)
+        return sums

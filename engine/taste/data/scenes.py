@@ -5,7 +5,7 @@ from typing import TypeVar
 import numpy as np
 from scipy import sparse
 
-from engine.taste.arrays import Floats, Ints
+from engine.taste.arrays import Floats, Ints, with_data
 from engine.taste.tuning import Knowing
 
 Place = TypeVar("Place", float, Floats)
@@ -19,11 +19,12 @@ def prominence(place: Place) -> Place:
 class Scenes:
     def __init__(self, rows: Ints, size: int) -> None:
         """From rows of (scene, item, place), for item ids below `size`."""
-        scenes, items, places = rows.T
+        scenes, items, places = rows.T.astype(np.int32)
         weights = prominence(places.astype(np.float32))
         self.count = int(scenes.max(initial=-1)) + 1
         # The spare row at the end is what a later item reads.
         self.of_items = sparse.csr_array((weights, (items, scenes)), (size + 1, self.count))
+        self.holding = with_data(self.of_items, np.ones_like(self.of_items.data))
         self.members = self.of_items.T.tocsr()
 
     def rows(self, ids: Ints) -> Ints:

@@ -16,7 +16,7 @@ from engine.taste.tuning import Forecasting
 
 class Model:
     def __init__(self, matrix: RatingMatrix, influence: Influence, fit: Fit) -> None:
-        self._matrix, self.influence = matrix, influence
+        self._matrix, self.influence, self.atlas = matrix, influence, fit.atlas
         self.standard, self.noise, self.carried = fit.standard, fit.noise, fit.carried
         # Where neither side's tastes are known, the fit adds their variance to a noise that already
         # holds it, and a forecast adds it again. A sparse community's ranges would be too wide.

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from engine.taste.arrays import Floats, Ints, largest, with_data
+from engine.taste.arrays import Floats, Ints, largest, orthonormal, with_data
 from engine.taste.tuning import Features, Fitting
 
 
@@ -73,9 +73,9 @@ class Choices:
         features[0] = 1
         return features
 
-    def bands(self, genres: int = 0) -> Ints:
+    def bands(self, traits: int = 0, genres: int = 0) -> Ints:
         bands = np.searchsorted(Features.BAND_STARTS, np.arange(len(self.centre)), side="right")
-        return np.append(bands, np.full(genres, len(Features.BAND_STARTS) + 1))
+        return np.append(bands, len(Features.BAND_STARTS) + np.repeat([2, 1], [traits, genres]))
 
 
 def common_genres(genres: Ints, shares: Floats) -> Ints:
@@ -90,14 +90,6 @@ def _main_patterns(chosen: sparse.csr_array, rows: Floats, columns: Floats, coun
     shape = (chosen.shape[1], count + Features.SPARE_PATTERNS)
     basis: Floats = np.random.default_rng(0).standard_normal(shape, np.float32)
     for _ in range(Features.STEPS_WHEN_LARGE if chosen.nnz > Fitting.LARGE else Features.STEPS):
-        across = _orthonormal(rows * (chosen @ (columns * basis)))
-        basis = _orthonormal(columns * (chosen.T @ (rows * across)))
+        across = orthonormal(rows * (chosen @ (columns * basis)))
+        basis = orthonormal(columns * (chosen.T @ (rows * across)))
     return basis[:, :count]
-
-
-def _orthonormal(tall: Floats) -> Floats:
-    """The left singular vectors, strongest first, less those that are only rounding error."""
-    energies, directions = np.linalg.eigh(tall.T @ tall)
-    real = np.flatnonzero(energies > 1e-6 * energies[-1])[::-1]
-    vectors: Floats = tall @ (directions[:, real] / np.sqrt(energies[real]))
-    return vectors

@@ -67,7 +67,7 @@ class Side:
         self.prior = Prior(bands, weights.shares)
         self._features, self.weights, self._noise_doubt = features, weights, noise_doubt
         count = len(features)
-        self.expected: Floats = np.zeros((SIZE, count), np.float32)  # the prior means
+        self.expected: Floats = self.plain  # the prior means
         # Each one's start follows from its id, so that others' arrival does not reshuffle the fit.
         starts = np.random.default_rng(0).standard_normal((_STARTS, SIZE), np.float32)
         self.means: Floats = 0.1 * starts[weights.ids % _STARTS].T.copy()

@@ -14,6 +14,7 @@ from engine.taste.model.factors import Model
 from engine.taste.model.gaussians import INPUTS
 from engine.taste.model.grounds import Grounding, Grounds
 from engine.taste.model.item_similarity import ItemSimilarity
+from engine.taste.model.leanings import Leanings
 from engine.taste.model.members import Taste
 from engine.taste.model.neighbor_correction import NeighborCorrection
 from engine.taste.model.published import METHODS
@@ -79,9 +80,11 @@ class Forecaster:
         """Scores and deviations without the costly corrections, to sift many items by."""
         grounds = self._grounding.unrated(taste, ids, None)
         means, variances = self._model.predict(taste, grounds.beliefs)
+        leanings = self._leanings(taste)
+        means += leanings.shifts(ids)
         if self._matrix.items.has_relations:
             related = self._similarity.by_nature(ids, taste.ids, grounds.raters, np.zeros(len(ids)))
-            means += _shares(related) @ taste.surprises
+            means += _shares(related) @ leanings.surprises
         standard = self._model.standard
         return standard.mean + standard.deviation * means, standard.deviation * np.sqrt(variances)
 
@@ -107,8 +110,12 @@ class Forecaster:
         through_taste = sources[:, INPUTS[1:]] @ (taste.covariance[1:, 1:] @ target[1:])
         departures = model.standard.apply(taste.scores) - sources[:, 1] - taste.moments[1]
         influences: Floats = through_taste * steadiness / model.noise * departures
-        influences += _shares(self._grounding.related(grounds)[0])[0] * taste.surprises
-        return influences
+        leanings = self._leanings(taste)
+        influences += _shares(self._grounding.related(grounds)[0])[0] * leanings.surprises
+        return influences + leanings.influences(grounds.ids)
+
+    def _leanings(self, taste: Taste) -> Leanings:
+        return Leanings(self._matrix.items, self._model.atlas, taste)
 
     def _are_rated(self, taste: Taste, ids: Ints) -> Bools:
         return places_in(taste.own.columns[taste.own.stated], self._matrix.columns(ids)) >= 0
@@ -117,9 +124,14 @@ class Forecaster:
         taste, model = grounds.taste, self._model
         means, variances = model.predict(taste, grounds.beliefs)
         related, linked = self._grounding.related(grounds)
+        if np.count_nonzero(model.atlas.holds(taste.ids)) >= Forecasting.ENOUGH_RATINGS:
+            linked |= model.atlas.holds(grounds.ids) & (self.method is None)
         personal = linked & (self._can_be_personal and _has_shown_taste(taste))
         shifts, backers = self._correction.corrections(grounds)
-        means = means + _shares(related) @ taste.surprises + shifts
+        leanings = self._leanings(taste)
+        means = (
+            means + leanings.shifts(grounds.ids) + _shares(related) @ leanings.surprises + shifts
+        )
         scores: Floats = model.standard.mean + model.standard.deviation * means
         bare = None
         if self.method:

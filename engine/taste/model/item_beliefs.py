@@ -44,7 +44,7 @@ class ItemBeliefs:
     ) -> None:
         self._matrix, self._influence, self._members = matrix, influence, members
         self._standard, self._noise, self._prior = fit.standard, fit.noise, fit.items.prior
-        self._genres, self._places = fit.genres, fit.places
+        self._genres, self._places, self._atlas = fit.genres, fit.places, fit.atlas
         self._fitted_plain: Floats = fit.items.plain.T.copy()
         # By column. The first moment is 0 until the item is first needed.
         self._moments: Floats = np.zeros((matrix.width, MOMENTS), np.float32)
@@ -168,21 +168,23 @@ class ItemBeliefs:
         plain = np.empty((len(ids), SIZE), np.float32)
         plain[places >= 0] = self._fitted_plain[places[places >= 0]]
         if len(unseen := ids[places < 0]):
-            plain[places < 0] = self._by_genre(unseen)
+            plain[places < 0] = self._by_nature(unseen)
         return plain
 
-    def _by_genre(self, ids: Ints) -> Floats:
+    def _by_nature(self, ids: Ints) -> Floats:
         weights, genres = self._prior.weights, self._matrix.items.genre_shares(ids, self._genres)
-        means: Floats = weights[0] + genres @ weights[len(weights) - len(self._genres) :]
+        features = np.hstack([self._atlas.traits(ids), genres])
+        means: Floats = weights[0] + features @ weights[len(weights) - features.shape[1] :]
         return means
 
     def _expect(self, ids: Ints) -> Floats:
-        """The prior means of items that the fit did not see: from genres, and an album's artist."""
-        expected = self._by_genre(ids)
-        artists = self._matrix.columns(self._matrix.items.parents[ids])
+        """The prior means of items that the fit did not see: by nature, and an album's artist."""
+        expected = self._by_nature(ids)
+        parents = self._matrix.items.parents[ids]
+        artists = self._matrix.columns(parents)
         led = np.flatnonzero(artists >= 0)
         led = led[self._moments[artists[led], 0] > 0]
-        toward = self._moments[artists[led], 1 : SIZE + 1] - expected[led]
+        toward = self._moments[artists[led], 1 : SIZE + 1] - self._by_nature(parents[led])
         expected[led] += Fitting.ARTIST_PULL * toward
         return expected
 

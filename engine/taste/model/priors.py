@@ -20,7 +20,10 @@ class Prior:
         """`shares` says how far each member or item counts in what is learnt."""
         self._bands, self._shares = bands, shares
         self._ridges = np.array(Priors.RIDGES, np.float32)[bands, None].repeat(SIZE, axis=1)
-        self.weights: Floats = np.zeros((len(bands), SIZE), np.float32)
+        self._usual: Floats = np.zeros((len(bands), SIZE), np.float32)
+        if (traits := bands == len(Priors.RIDGES) - 1).any():
+            self._usual[traits, 0] = Priors.TRAITS
+        self.weights = self._usual.copy()
         self._set_covariance(np.diag(np.maximum(Priors.VARIANCES, Priors.WARM_VARIANCE)))
 
     def regress(self, features: Floats, departures: Floats, covariances: Floats) -> Floats:
@@ -32,9 +35,9 @@ class Prior:
         """
         precision = self.precision
         doubts = [self._doubt(features, covariances, part) for part in _PARTS]
-        slope = (
-            precision @ ((departures * self._shares) @ features)
-        ).T - self._ridges * self.weights
+        slope = (precision @ ((departures * self._shares) @ features)).T - self._ridges * (
+            self.weights - self._usual
+        )
         moved, direction, last_fall = np.zeros_like(departures), np.zeros_like(slope), 1.0
         for _ in range(Priors.REGRESSION_STEPS):
             guess = np.hstack(
@@ -69,7 +72,7 @@ class Prior:
         return np.linalg.inv(weighted.T @ weighted + np.diag(self._ridges[:, part.start]))
 
     def _learn_ridges(self, doubt: Floats, part: slice) -> None:
-        weights = self.weights[:, part]
+        weights = (self.weights - self._usual)[:, part]
         pinned = (1 - self._ridges[:, part.start] * doubt.diagonal()) * weights.shape[1]
         sizes = np.bincount(self._bands, np.square(weights).sum(axis=1))
         usual_sizes = Priors.RIDGE_DOUBT / np.array(Priors.RIDGES, np.float32)[: len(sizes)]

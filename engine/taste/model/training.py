@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.taste.arrays import Floats, Ints, filtered, places_in, with_data
+from engine.taste.data.atlas_map import AtlasMap
 from engine.taste.data.influence import Influence
 from engine.taste.data.matrix import RatingMatrix
 from engine.taste.model import carry_over
@@ -26,10 +27,12 @@ class Fit:
     choices: Choices  # a member's features
     genres: Ints  # those among an item's features, where they come last
     carried: carry_over.CarryOver
+    atlas: AtlasMap  # its traits come just before the genres
 
 
 def train(
     matrix: RatingMatrix,
+    atlas: AtlasMap,
     influence: Influence,
     rows: Ints,
     *,
@@ -56,8 +59,11 @@ def train(
     members = Side(choices.of_all(chosen), choices.bands(), by_member, Fitting.MEMBER_NOISE_DOUBT)
     audiences = Choices.learn(usual := usual.T.tocsr(), patterns, people)
     genres = common_genres(matrix.items.genres[ids], by_item.shares)
-    features = np.hstack([audiences.of_all(usual), matrix.items.genre_shares(ids, genres)])
-    items = Side(features, audiences.bands(len(genres)), by_item, Fitting.ITEM_NOISE_DOUBT)
+    traits = atlas.traits(ids)
+    features = np.hstack([audiences.of_all(usual), traits, matrix.items.genre_shares(ids, genres)])
+    items = Side(
+        features, audiences.bands(traits.shape[1], len(genres)), by_item, Fitting.ITEM_NOISE_DOUBT
+    )
     del chosen, usual
 
     artists = places_in(columns, matrix.artist_columns[columns])
@@ -66,7 +72,9 @@ def train(
     noise = converge(members, items, scores, artists, sweeps, progress)
     carried = carry_over.measure(matrix.items, ids, scores, members, items)
     places = places_in(columns, np.arange(matrix.width + 1))
-    return Fit(rows, columns, places, standard, noise, members, items, choices, genres, carried)
+    return Fit(
+        rows, columns, places, standard, noise, members, items, choices, genres, carried, atlas
+    )
 
 
 def ceilings(shares: Floats) -> Floats:

@@ -3,59 +3,72 @@
 The highest predictions alone make a poor list: they are obscure items that a few people loved.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from engine.taste.arrays import Floats, Ints, filtered
+from engine.taste.arrays import Bools, Floats, Ints, filtered, shortlist
+from engine.taste.data.atlas_map import AtlasMap
+from engine.taste.data.guessed_genres import guessed_genres
 from engine.taste.data.influence import Influence
 from engine.taste.data.matrix import RatingMatrix
 from engine.taste.data.member_scores import MemberScores
-from engine.taste.inputs import Hints
+from engine.taste.inputs import Hints, Wanted
+from engine.taste.ranking.affinity import Affinity, Sources
 from engine.taste.ranking.familiarity import Familiarity
+from engine.taste.ranking.leads import Leads
 from engine.taste.ranking.relevance import Relevance
-from engine.taste.tuning import Interests
+from engine.taste.tuning import Interests, Picking
 
 _LEAST_AUDIENCE = 1e-6
-
-
-@dataclass(frozen=True, slots=True)
-class Leads:
-    """Where to start from: items and genres, each with a weight."""
-
-    ids: Ints
-    weights: Floats  # how strongly each leads to the items that go with it
-    warmth: Floats  # -1 to 1: whether each speaks for or against its genres and its albums
-    genres: Sequence[int] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Interest:
     """By item id, the share of attention that each consideration earns an item."""
 
-    company: Floats  # it goes with the leads
+    company: Floats  # the same people rated it and the leads
+    atlas: Floats  # the atlas ties it to the leads
     genre: Floats
     artist: Floats  # it is an album of one of the leads
     renown: Floats
     fondness: Floats  # by genre
+    likes: Sources
+
+    @property
+    def parts(self) -> tuple[Floats, ...]:
+        return self.company, self.atlas, self.genre, self.artist, self.renown
+
+    @property
+    def kinship(self) -> Floats:
+        return self.company + self.atlas + self.genre
 
     @property
     def total(self) -> Floats:
-        return self.company + self.genre + self.artist + self.renown
+        return self.kinship + self.artist + self.renown
 
 
 class Candidates:
     def __init__(
-        self, matrix: RatingMatrix, influence: Influence, rows: Ints, hints: Hints, *, quick: bool
+        self,
+        matrix: RatingMatrix,
+        atlas: AtlasMap,
+        influence: Influence,
+        rows: Ints,
+        hints: Hints,
+        *,
+        quick: bool,
     ) -> None:
         self._matrix, items = matrix, matrix.items
-        self._influence = influence
+        self._influence, self.atlas, self._affinity = influence, atlas, Affinity(items, atlas)
         table = influence.trimmed(matrix.table(stand_ins=True), rows)
         ids = matrix.item_ids.astype(np.int32)[table.indices]
         layout = (influence.reach[rows].repeat(np.diff(table.indptr)), ids, table.indptr)
         chosen = sparse.csr_array(layout, shape=(len(rows), len(items)))
+        if items.genre_count > 1:
+            loved = filtered(chosen, table.data >= matrix.scale.favourite)
+            items.guessed = guessed_genres(items, loved.astype(bool).astype(np.float32))
         hinted = items.known(hints.items)
         listeners, places = np.unique(hints.listeners[hinted > 0], return_inverse=True)
         cells = (np.ones(len(places), bool), (places, hinted[hinted > 0]))
@@ -70,16 +83,21 @@ class Candidates:
         artists = filtered(chosen, ~is_album)
         self._artists = Relevance.learn(artists, quick=quick)
         self._albums = Relevance.learn(filtered(chosen, is_album), quick=quick)
-        self.familiarity = Familiarity(items, artists)
-        pairs = items.known(hints.links.ravel()).reshape(-1, 2)
-        self._similar = Relevance.given(pairs[pairs.all(axis=1)]) if len(pairs) else None
+        self.familiarity = Familiarity(items, atlas, artists)
 
-    def leads(self, own: MemberScores, genres: Sequence[int] = (), side: int = 1) -> Leads:
+    def leads(self, own: MemberScores, wanted: Wanted | None = None, side: int = 1) -> Leads:
         """From a member's ratings, toward what they like if `side` is 1 and dislike if it is -1."""
         scale, own = self._matrix.scale, self._influence.best_known(own)
         warmth = (own.scores - scale.midpoint) * (2 * side / scale.span)
         weights = 1 + Interests.TILT * np.minimum(warmth, 0)
-        return Leads(self._matrix.item_ids[own.columns], weights, warmth, genres)
+        ids, items = self._matrix.item_ids[own.columns], self._matrix.items
+        if wanted is None or side < 0:
+            return Leads(ids, weights, warmth)
+        leads = Leads(ids, weights, warmth, wanted.liked_genres)
+        for listed, fondness in ((wanted.favourites, 1), (wanted.known, Interests.KNOWN)):
+            ids = items.known(listed)
+            leads = leads.plus(np.append(ids, items.parents[ids]), fondness)
+        return leads
 
     def audience(self) -> Floats:
         """By item id, roughly the share of people who know it."""
@@ -91,22 +109,35 @@ class Candidates:
             known += 0.05 * known[items.parents]
         return known / (matrix.height + self._outsiders + Interests.FAME_PEOPLE)
 
-    def of(self, leads: Leads, *, albums: bool) -> Interest:
+    def of(self, leads: Leads, open_: Bools, *, albums: bool) -> Interest:
+        """The atlas's share is spent on the open items alone."""
         items = self._matrix.items
-        audience = self.audience()
-        company = self._company(self._artists, leads)
+        audience, sources = self.audience(), self._affinity.sources(leads)
+        doubt = Interests.TRUSTED_PEOPLE + Interests.ATLAS_PEOPLE * sources.coverage
+        company = self._company(self._artists, leads, doubt)
         if (news := self._influence.news) > Interests.NOTABLE_NEWS:
-            lately = self._recent_company(leads)
+            lately = self._recent_company(leads, doubt)
             company += min(news, 1) * (lately - company * lately.sum())
-        if self._similar:
-            linked = self._similar.shares(leads.ids, np.maximum(leads.warmth, 0), len(items))
-            company += Interests.LINK_SHARE * (1 - 0.8 * company.sum()) * linked
+        atlas = np.zeros(len(items), np.float32)
+        if sources.coverage:
+            if albums:
+                open_ = np.bincount(items.parents[open_], minlength=len(items)) > 0
+                open_[leads.ids] = False
+            kept = shortlist(company, open_, 2 * Picking.SHORTLIST)
+            ids, chances, suits = self._affinity.chances(sources, open_, audience, kept)
+            unproven = (1 - float(company.sum())) * sources.coverage
+            atlas[ids] = Interests.ATLAS_SHARE * unproven * _shares(chances)
+            if len(kept):
+                # What a few people rated together is mostly chance, unless it also suits.
+                suits = suits[ids.searchsorted(kept)]
+                usual = suits @ company[kept] / company[kept].sum()
+                company[kept] *= (suits / usual) ** (Interests.SUITABILITY * unproven)
         artist, genre = np.zeros((2, len(items)), np.float32)
         if items.has_albums:
             audience *= (items.parents > 0) == albums
         if albums:
-            company, artist = self._of_albums(leads, company, audience)
-        rest = max(1 - float(company.sum()), 0.01)
+            company, atlas, artist = self._of_albums(leads, company, atlas, audience, doubt)
+        rest = max(1 - float(company.sum() + atlas.sum()), 0.01)
         fondness: Floats = np.zeros(items.genre_count)
         if items.genre_count > 1:
             fondness = self._fondness(leads)
@@ -117,17 +148,23 @@ class Candidates:
                 * _shares(np.square(fit * (audience + _LEAST_AUDIENCE)))
             )
             rest -= float(genre.sum())
-        return Interest(company, genre, artist, rest * _shares(audience * audience), fondness)
+        return Interest(
+            company,
+            atlas,
+            genre,
+            artist,
+            rest * _shares(audience * audience),
+            fondness,
+            sources.liked,
+        )
 
-    def leaders(self, leads: Leads, targets: Ints, *, albums: bool) -> Ints:
+    def leaders(self, leads: Leads, targets: Ints) -> Ints:
         """For each target, the liked lead that does most to bring it into company, or 0."""
-        if not len(leads.ids):
+        if not (len(leads.ids) and self._artists.people):
             return np.zeros_like(targets)
         artists = self._matrix.items.families(targets)
         pulls = self._artists.between(leads.ids, artists)
-        if self._similar:
-            pulls = pulls + 0.02 * self._similar.between(leads.ids, artists)
-        if albums:
+        if (artists != targets).any():
             pulls = 0.1 * pulls + self._albums.between(leads.ids, targets)
         pulls = pulls.T * leads.weights
         liked = pulls * (leads.warmth > 0)
@@ -138,27 +175,31 @@ class Candidates:
         return leaders
 
     def _of_albums(
-        self, leads: Leads, of_artists: Floats, audience: Floats
-    ) -> tuple[Floats, Floats]:
-        """Interest in albums by company and by artist. An artist's is shared among their albums."""
+        self, leads: Leads, company: Floats, atlas: Floats, audience: Floats, doubt: float
+    ) -> tuple[Floats, Floats, Floats]:
+        """Interest by company, atlas and artist. An artist's is shared among their albums."""
         parents = self._matrix.items.parents
         portions = (audience + _LEAST_AUDIENCE) * (parents > 0)
         portions /= np.maximum(
             np.bincount(parents, portions).astype(np.float32)[parents], _LEAST_AUDIENCE
         )
-        direct = self._company(self._albums, leads)
+        direct = self._company(self._albums, leads, doubt)
         lacking = 1 - float(direct.sum())
         liked = np.zeros_like(direct)
         liked[leads.ids] = np.maximum(leads.warmth, 0)
         by_artist = (Interests.ARTIST_SHARE + lacking) * _shares(liked[parents] * portions)
-        return direct + lacking * of_artists[parents] * portions, by_artist
+        # The best place to start with an artist is not worth less for their having made others.
+        best = np.full(len(parents), _LEAST_AUDIENCE, portions.dtype)
+        np.maximum.at(best, parents, portions)
+        by_atlas = float(atlas.sum()) * _shares((atlas / best)[parents] * portions)
+        return direct + lacking * company[parents] * portions, lacking * by_atlas, by_artist
 
-    def _company(self, relevance: Relevance, leads: Leads) -> Floats:
+    def _company(self, relevance: Relevance, leads: Leads, doubt: float) -> Floats:
         others = max(relevance.people - 1, 0)
-        trust = others / (others + Interests.TRUSTED_PEOPLE)
+        trust = others / (others + doubt)
         return trust * relevance.shares(leads.ids, leads.weights, len(self._matrix.items))
 
-    def _recent_company(self, leads: Leads) -> Floats:
+    def _recent_company(self, leads: Leads, doubt: float) -> Floats:
         """What those who share the leads have rated since the fit."""
         matrix = self._matrix
         columns = matrix.columns(leads.ids)
@@ -170,7 +211,7 @@ class Candidates:
         telling = (matrix.items.parents[ids] == 0) & ~np.isin(ids, leads.ids)
         totals = np.bincount(ids[telling], closeness[rows[telling]], len(matrix.items))
         people = np.count_nonzero(np.bincount(rows[telling]))
-        return people / (people + Interests.TRUSTED_PEOPLE) * _shares(totals.astype(np.float32))
+        return people / (people + doubt) * _shares(totals.astype(np.float32))
 
     def _fondness(self, leads: Leads) -> Floats:
         items = self._matrix.items

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.taste.arrays import Floats, Ints, largest
+from engine.taste.data.atlas_map import AtlasMap
 from engine.taste.data.items import Items
 from engine.taste.tuning import Asking
 
@@ -11,9 +12,9 @@ from engine.taste.tuning import Asking
 class Familiarity:
     """Treats knowing items as correlated Gaussians, and conditions on the member's answers."""
 
-    def __init__(self, items: Items, chosen: sparse.csr_array) -> None:
+    def __init__(self, items: Items, atlas: AtlasMap, chosen: sparse.csr_array) -> None:
         """`chosen` holds people's ticks, with item ids for columns."""
-        self._items = items
+        self._items, self._atlas = items, atlas
         chosen = chosen[:: chosen.shape[0] // Asking.MOST_PEOPLE + 1]
         counts = np.bincount(chosen.indices, chosen.data, chosen.shape[1])
         ids = largest(counts, min(Asking.BEST_KNOWN, int(np.count_nonzero(counts))))
@@ -43,5 +44,6 @@ class Familiarity:
     def _correlation(self, left: Ints, right: Ints) -> Floats:
         rows, columns = (self._places.take(ids, mode="clip") for ids in (left, right))
         guessed = Asking.ANY_TWO + Asking.SAME_GENRES * self._items.genre_overlap(left, right)
+        guessed += Asking.SAME_TASTE * self._atlas.closeness(left, right) ** 2
         seen: Floats = self._correlations[rows[:, None], columns]
         return self._trust * seen + (1 - self._trust) * guessed

@@ -1,14 +1,16 @@
 """What to ask next: something the member is likely to know, whose score would teach the most."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from engine.taste.arrays import Bools, Floats, Ints
+from engine.taste.arrays import Bools, Floats, Ints, shortlist
 from engine.taste.data.matrix import RatingMatrix
+from engine.taste.data.member_scores import MemberScores
 from engine.taste.inputs import Wanted
 from engine.taste.model.factors import Model
 from engine.taste.model.gaussians import INPUTS
-from engine.taste.ranking.candidates import Candidates, Leads
-from engine.taste.ranking.picks import shortlist
+from engine.taste.ranking.candidates import Candidates
 from engine.taste.tuning import CROWD, Asking
 
 
@@ -27,7 +29,7 @@ class Interview:
         asked = list(dict.fromkeys(seeds[open_[seeds]].tolist()))[:count]
         open_[asked] = False
 
-        ids, chances = self._likely_known(open_, wanted, known, unknown, count)
+        ids, chances = self._likely_known(open_, wanted, taste.own, unknown, count)
         columns = matrix.columns(ids)
         little_rated = matrix.rater_counts(columns) < CROWD
         moments, steadiness = self._model.items.current(row, ids, columns)
@@ -36,6 +38,9 @@ class Interview:
         usage, covariance = (inputs.T * chances) @ inputs, taste.covariance
         # Where nothing is known of the items, other genres are what teaches most.
         freshness = (1 + items.genre_overlap(known, ids).sum(axis=0) * little_rated) ** -0.5
+        if len(unknown):
+            near = self._candidates.atlas.closeness(unknown[-Asking.MOST_ANSWERS :], ids)
+            freshness /= np.sqrt(1 + (near * near).sum(axis=0))
 
         for _ in range(min(count - len(asked), len(ids))):
             spreads = inputs @ covariance
@@ -53,31 +58,55 @@ class Interview:
             # Later questions in one survey allow for what this one is likely to teach.
             taught = np.outer(spreads[best], spreads[best]) / doubts[best]
             covariance = covariance - chances[best] * taught
-            freshness *= (
-                Asking.SAME_GENRE_AGAIN ** items.genre_overlap(ids[best : best + 1], ids)[0]
-            )
+            freshness *= self._staleness(ids[best : best + 1], ids)
             chances[best] = 0
         return asked
 
+    def screenful(self, row: int, wanted: Wanted, unknown: Ints, count: int) -> list[int]:
+        """Names that the member is likely to know, from all over, and has not answered about."""
+        matrix, items = self._matrix, self._matrix.items
+        own, open_ = matrix.member_scores(row), items.matching(wanted)
+        open_[matrix.item_ids[own.columns]] = open_[unknown] = False
+        open_[items.known([*wanted.favourites, *wanted.known])] = False
+        ids, chances = self._likely_known(open_, wanted, own, unknown, count)
+        shown = []
+        for _ in range(min(count, len(ids))):
+            best = int(chances.argmax())
+            shown.append(int(ids[best]))
+            chances *= self._staleness(ids[best : best + 1], ids)
+            chances[best] = -1
+        return shown
+
+    def _staleness(self, asked: Ints, ids: Ints) -> Floats:
+        """What is left of each item's worth once one like it has been asked about."""
+        by_genre = Asking.SAME_GENRE_AGAIN ** self._matrix.items.genre_overlap(asked, ids)[0]
+        near = self._candidates.atlas.closeness(asked, ids)[0]
+        left: Floats = by_genre * Asking.SAME_TASTE_AGAIN ** (near * near)
+        return left
+
     def _likely_known(
-        self, open_: Bools, wanted: Wanted, known: Ints, unknown: Ints, count: int
+        self, open_: Bools, wanted: Wanted, own: MemberScores, unknown: Ints, count: int
     ) -> tuple[Ints, Floats]:
         """Items worth considering, some little-rated among them, and the chance each is known."""
         matrix, candidates = self._matrix, self._candidates
         usual = candidates.audience() + 1e-6
-        leads = Leads(known, np.ones(len(known)), np.ones(len(known)), wanted.liked_genres)
-        interest = candidates.of(leads, albums=wanted.albums)
-        led = Asking.INTEREST_TO_CHANCE * (interest.company + interest.genre)
+        leads = candidates.leads(own, wanted)
+        known = leads.ids
+        # Even a dislike shows where they have been listening.
+        leads = replace(leads, weights=np.ones(len(known)), warmth=np.maximum(leads.warmth, 0.3))
+        led = Asking.INTEREST_TO_CHANCE * candidates.of(leads, open_, albums=wanted.albums).kinship
         boost = np.ones(len(usual), np.float32)
         if len(wanted.liked_genres):
-            boost[~np.isin(matrix.items.genres, wanted.liked_genres).any(axis=1)] = (
-                Asking.OTHER_GENRES
-            )
+            boost[~matrix.items.of_genres(wanted.liked_genres)] = Asking.OTHER_GENRES
         little_rated = open_.copy()
         little_rated[matrix.item_ids[np.flatnonzero(matrix.counts >= CROWD)]] = False
         likely = (usual + led) * boost
         ids = np.union1d(
             shortlist(likely, open_, Asking.SHORTLIST), shortlist(likely, little_rated, count)
         )
+        ticked = matrix.items.known(wanted.known)
+        ids = np.union1d(ids, ticked := ticked[open_[ticked]][: Asking.SHORTLIST])
         chances = candidates.familiarity.chances(ids, usual, known, unknown) + led[ids]
-        return ids, np.minimum(chances, 1) * boost[ids]
+        return ids, np.where(
+            np.isin(ids, ticked), 1, np.minimum(chances, Asking.UNTICKED) * boost[ids]
+        )

@@ -1,26 +1,28 @@
 """Choosing what to suggest or warn of: interest × P(love), or its mirror image."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
-from engine.taste.arrays import Bools, Floats, Ints, largest, ranks_within
+from engine.taste.arrays import Bools, Floats, Ints, largest, ranks_within, shortlist
 from engine.taste.data.matrix import RatingMatrix
-from engine.taste.data.seen import Opinions
+from engine.taste.data.seen import Opinions, opinions_of
 from engine.taste.inputs import SeenScores, Wanted
 from engine.taste.model.factors import Model
 from engine.taste.model.forecasting import Forecaster, Outlook, chance_above
 from engine.taste.model.members import Taste
 from engine.taste.model.method import Method
-from engine.taste.ranking.candidates import Candidates, Interest, Leads
+from engine.taste.model.neighbors import WeightedNeighbors
+from engine.taste.ranking.candidates import Candidates, Interest
+from engine.taste.ranking.leads import Leads
+from engine.taste.ranking.rarities import rarities
+from engine.taste.ranking.reasons import Explainer, Why
+from engine.taste.ranking.variety import Chosen, varied
 from engine.taste.results import Pick, Reason
 from engine.taste.tuning import CROWD, Picking, Published
 
 # What it cannot predict comes last.
 _UNPREDICTED = 1e-6
-
-# A reason, and the item or the genre that it names.
-Why = tuple[Reason, int | None, int | None]
 
 
 class Picker:
@@ -30,82 +32,126 @@ class Picker:
         self._matrix, self._items, self._scale = matrix, matrix.items, matrix.scale
         self._model, self._forecaster, self._candidates = model, forecaster, candidates
 
-    def pick(self, row: int, wanted: Wanted, count: int, *, side: int) -> list[Pick]:
+    def pick(
+        self,
+        row: int,
+        wanted: Wanted,
+        count: int,
+        neighbors: WeightedNeighbors | None,
+        *,
+        side: int,
+    ) -> list[Pick]:
         """What the member would love if `side` is 1, and hate if it is -1."""
-        taste = self._model.taste(row)
-        open_ = self._items.matching(wanted)
-        open_[self._matrix.item_ids[taste.own.columns]] = False
-        open_[self._items.known([*wanted.favourites, *wanted.known])] = False
-        leads = self._candidates.leads(taste.own, wanted.liked_genres if side > 0 else (), side)
+        items, taste = self._items, self._model.taste(row)
+        open_ = items.matching(wanted)
+        leads = self._candidates.leads(taste.own, wanted, side)
+        open_[self._matrix.item_ids[taste.own.columns]] = open_[leads.ids] = False
+        familiar = leads.ids if wanted.albums and side > 0 and wanted.like is None else None
         if wanted.like is None:
-            interest = self._candidates.of(leads, albums=wanted.albums)
+            interest = self._candidates.of(leads, open_, albums=wanted.albums)
             weights = interest.total
         else:
-            leads, interest, weights = self._resembling(wanted.like, albums=wanted.albums)
-            open_[leads.ids] = False
+            leads, interest, weights = self._resembling(wanted.like, open_, albums=wanted.albums)
         if wanted.adventurous:
-            weights = self._unfamiliar(taste, open_, albums=wanted.albums)
+            weights = self._unfamiliar(leads, open_, albums=wanted.albums)
         length = max(Picking.SHORTLIST if side > 0 else Picking.SHORTLIST_TO_AVOID, 4 * count)
-        ids = shortlist(weights, open_, length)
-
-        if self._items.genre_count > 1 and wanted.genre is None:
+        ids = self._shortlist(weights, open_, length, familiar)
+        if items.genre_count > 1 and wanted.genre is None:
             weights[ids] *= self._genre_variety(ids, interest)
-        ids, outlook, order = self._ranked(taste, ids, weights, count, side, wanted.seen)
-        picked, places = ids.take(order), order.tolist()
-        forecasts = outlook.shown.listed()
-        if wanted.adventurous:
-            reasons: Iterable[Why] = [(Reason.ADVENTURE, None, None)] * len(places)
-        else:
-            backed = (side * outlook.backing > Picking.NOTABLE_BACKING) & outlook.forecasts.personal
-            reasons = self._reasons(
-                picked, leads, interest, wanted, backed.take(order), outlook.raters.take(order)
+        rare: dict[int, int] = {}
+        if neighbors and wanted.like is None and not wanted.adventurous and len(ids):
+            rare = rarities(self._matrix, self._model.influence, neighbors, open_, weights)
+            ids = np.append(ids, np.setdiff1d(list(rare), ids).astype(ids.dtype))
+
+        merit = self._sketched(taste, ids, weights, side)
+        # The full forecast may put a finalist on the wrong side; then more of them are tried.
+        for length in (count + 2, 6 * count):
+            kept = np.isin(ids, list(rare))
+            marked = None if familiar is None else np.isin(items.parents[ids], familiar)
+            atlas = self._candidates.atlas
+            chosen = varied(items, atlas, ids, merit, length, marked, kept, interest.likes)
+            outlook = self._forecaster.outlook(taste, ids[chosen.places], wanted.seen)
+            order = self._final_order(ids, chosen, weights, outlook, kept, count, side)
+            if len(order) == count or len(chosen.places) < length:
+                break
+        picked = ids[chosen.places[order]]
+        backed = (side * outlook.backing > Picking.NOTABLE_BACKING) & outlook.forecasts.personal
+        explainer = Explainer(self._matrix, self._candidates, leads, interest, picked)
+        reasons: Iterable[Why] = [Why(Reason.ADVENTURE)] * len(order)
+        if not wanted.adventurous:
+            reasons = explainer.reasons(
+                backed[order], outlook.raters[order], resembling=wanted.like is not None
             )
-        rows = zip(picked.tolist(), places, reasons, strict=True)
-        return [Pick(item, forecasts[place], *why) for item, place, why in rows]
+        shown, matches = outlook.shown.at(order).listed(), explainer.matches(backed[order])
+        return [
+            Pick(item, forecast, *why, match, self._openly(row, rare.get(item), item, wanted.seen))
+            for item, forecast, why, match in zip(
+                picked.tolist(), shown, reasons, matches, strict=True
+            )
+        ]
 
     def related(self, item: int, allowed: Bools | None, count: int) -> list[int]:
         albums = bool(self._items.parents[item])
-        leads, _, weights = self._resembling(item, albums=albums)
         open_ = self._items.matching(Wanted(allowed, albums))
-        open_[leads.ids] = False
+        _, _, weights = self._resembling(item, open_, albums=albums)
         ids = shortlist(weights, open_, 10 * count)
-        related: list[int] = ids[varied(self._items.families(ids), weights[ids], count)].tolist()
+        chosen = varied(self._items, self._candidates.atlas, ids, weights[ids], count)
+        related: list[int] = ids[chosen.places].tolist()
         return related
 
-    def _ranked(
+    def _shortlist(self, weights: Floats, open_: Bools, length: int, familiar: Ints | None) -> Ints:
+        """Albums by familiar artists get few places, so they must not crowd out the rest."""
+        if familiar is None:
+            return shortlist(weights, open_, length)
+        theirs = np.isin(self._items.parents, familiar, kind="table")
+        new = shortlist(weights, open_ & ~theirs, length)
+        return np.append(new, shortlist(weights, open_ & theirs, length // 4))
+
+    def _sketched(self, taste: Taste, ids: Ints, weights: Floats, side: int) -> Floats:
+        """The merit of a shortlist, by forecasts that are quick to make."""
+        scores, deviations = self._forecaster.sketch(taste, ids)
+        weights = weights[ids]
+        if method := self._forecaster.method:
+            scores, predicted = self._published_scores(method, taste, ids, scores)
+            weights[~predicted] *= _UNPREDICTED
+        return self._merit(weights, scores, deviations, side)
+
+    def _final_order(
         self,
-        taste: Taste,
         ids: Ints,
+        chosen: Chosen,
         weights: Floats,
+        outlook: Outlook,
+        kept: Bools,
         count: int,
         side: int,
-        seen: SeenScores | None,
-    ) -> tuple[Ints, Outlook, Ints]:
-        """The finalists of a shortlist, their full forecasts, and the positions of the best."""
-        method = self._forecaster.method
-        scores, deviations = self._forecaster.sketch(taste, ids)
-        if method:
-            scores, predicted = self._published_scores(method, taste, ids, scores)
-            weights = weights.copy()
-            weights[ids[~predicted]] *= _UNPREDICTED
-        merit = self._merit(weights[ids], scores, deviations, side)
-        # The full forecast may put a finalist on the wrong side; then more of them are tried.
-        for length in (count + 2, 6 * count):
-            finalists = ids[varied(self._items.families(ids), merit, length)]
-            outlook = self._forecaster.outlook(taste, finalists, seen)
-            scores = outlook.forecasts.scores
-            order: Ints = np.arange(len(finalists))
-            if not method:
-                final = self._merit(weights[finalists], scores, outlook.deviations, side)
-                order = largest(final, len(final))
-            order = order[~self._is_wrong_side(scores[order], side)][:count]
-            if len(order) == count or len(finalists) < length:
-                break
-        return finalists, outlook, order
+    ) -> Ints:
+        """The best of the finalists by their full forecasts, with those whose places are kept."""
+        scores = outlook.forecasts.scores
+        order: Ints = np.arange(len(scores))
+        if not self._forecaster.method:
+            weights = weights[ids[chosen.places]] * chosen.discounts
+            order = largest(self._merit(weights, scores, outlook.deviations, side), len(order))
+        order = order[~self._is_wrong_side(scores[order], side)]
+        kept = kept[chosen.places[order]]
+        best: Ints = order[kept | ((~kept).cumsum() <= count - kept.sum())]
+        return best[:count]
+
+    def _openly(
+        self, row: int, other: int | None, item: int, seen: SeenScores | None
+    ) -> int | None:
+        """The other member's id, if the viewer may be shown that they love the item."""
+        if other is None:
+            return None
+        (rows, _, scores), private = opinions_of(self._matrix, row, np.array([item]), seen)
+        shown = (rows == other) & ~private & (scores >= self._scale.favourite)
+        return int(self._matrix.member_ids[other]) if shown.any() else None
 
     def _genre_variety(self, ids: Ints, interest: Interest) -> Floats:
         """Of items in order that are there for one genre alone, each next one counts for less."""
-        genres = self._fondest_genres(ids, interest) * (interest.genre[ids] > interest.company[ids])
+        genres = self._fondest_genres(ids, interest) * (
+            interest.genre[ids] > interest.company[ids] + interest.atlas[ids]
+        )
         return 1 / (1 + ranks_within(genres) * (genres > 0) / 2)
 
     def _fondest_genres(self, ids: Ints, interest: Interest) -> Ints:
@@ -113,13 +159,15 @@ class Picker:
         fondest: Ints = genres[np.arange(len(ids)), interest.fondness[genres].argmax(axis=1)]
         return fondest
 
-    def _resembling(self, item: int, *, albums: bool) -> tuple[Leads, Interest, Floats]:
+    def _resembling(
+        self, item: int, open_: Bools, *, albums: bool
+    ) -> tuple[Leads, Interest, Floats]:
         """Items that share an item's audience or genres, and divide opinion the way it does."""
         ids = self._items.known([item])
         ids = np.unique([ids, self._items.families(ids)])
-        leads = Leads(ids, np.ones(len(ids)), np.ones(len(ids)))
-        interest = self._candidates.of(leads, albums=albums)
-        weights = interest.company + interest.genre + 0.1 * interest.artist
+        leads, open_[ids] = Leads.loved(ids), False
+        interest = self._candidates.of(leads, open_, albums=albums)
+        weights = interest.kinship + 0.1 * interest.artist
         weights /= (self._candidates.audience() + 1e-3) ** 0.3
         if (column := self._matrix.columns(self._items.known([item]))[0]) >= 0:
             vectors = self._model.items.vectors()
@@ -128,13 +176,12 @@ class Picker:
             weights[self._matrix.item_ids[: self._matrix.width]] *= (1 + cosines) ** 2
         return leads, interest, weights
 
-    def _unfamiliar(self, taste: Taste, open_: Bools, *, albums: bool) -> Floats:
+    def _unfamiliar(self, leads: Leads, open_: Bools, *, albums: bool) -> Floats:
         """Well-known items, of the fifth to which the member's ratings lead least."""
-        rated = self._matrix.item_ids[taste.own.columns]
-        interest = self._candidates.of(Leads(rated, *np.ones((2, len(rated)))), albums=albums)
+        interest = self._candidates.of(Leads.loved(leads.ids), open_, albums=albums)
         audience = self._candidates.audience()
         ids = shortlist(audience, open_ & (interest.artist == 0), 6 * Picking.SHORTLIST)
-        nearness = (interest.company[ids] + interest.genre[ids]) / audience[ids]
+        nearness = interest.kinship[ids] / audience[ids]
         ids = ids[largest(-nearness, len(ids) // 5 + 1)]
         weights = np.zeros_like(audience)
         weights[ids] = np.sqrt(audience[ids])
@@ -169,55 +216,3 @@ class Picker:
         if side > 0:
             return scores < self._scale.midpoint
         return scores > self._scale.midpoint + self._scale.span / 20
-
-    def _reasons(
-        self,
-        ids: Ints,
-        leads: Leads,
-        interest: Interest,
-        wanted: Wanted,
-        backed: Bools,
-        raters: Ints,
-    ) -> Iterator[Why]:
-        """Name a consideration that did much for each pick, the more particular ones first."""
-        items = self._items
-        leaders = self._candidates.leaders(leads, ids, albums=wanted.albums)
-        parts = (
-            part.take(ids).tolist()
-            for part in (interest.company, interest.genre, interest.artist, interest.renown)
-        )
-        for item, leader, is_backed, heard, company, genre, artist, renown in zip(
-            ids.tolist(), leaders.tolist(), backed.tolist(), raters.tolist(), *parts, strict=True
-        ):
-            notable = max(company, genre, artist, 0 if wanted.like else renown) / 3
-            if artist > notable:
-                yield Reason.SAME_ARTIST, int(items.parents[item]), None
-            elif is_backed and wanted.like is None:
-                yield Reason.NEIGHBORS, None, None
-            elif company > notable and leader:
-                yield Reason.SIMILAR_TO, leader, None
-            elif genre > notable:
-                yield Reason.GENRE, None, int(self._fondest_genres(np.array([item]), interest)[0])
-            else:
-                famous = heard < CROWD and (items.fame[item] or items.fame[items.parents[item]])
-                yield Reason.FAMOUS if famous else Reason.POPULAR, None, None
-
-
-def shortlist(weights: Floats, open_: Bools, length: int) -> Ints:
-    """The ids of the open items with most weight, if they have any."""
-    ids = (open_ & (weights > 0)).nonzero()[0]
-    return ids[largest(weights[ids], length)]
-
-
-def varied(families: Ints, merit: Floats, count: int) -> Ints:
-    """The positions with most merit, if they have any, and few from any one family."""
-    order = (-merit).argsort(kind="stable")[: np.count_nonzero(merit > 0)]
-    taken: dict[int, int] = {}
-    chosen: list[int] = []
-    for position, family in zip(order.tolist(), families.take(order).tolist(), strict=True):
-        if len(chosen) == count:
-            break
-        taken[family] = taken.get(family, 0) + 1
-        if taken[family] <= Picking.MOST_BY_ONE_ARTIST:
-            chosen.append(position)
-    return np.array(chosen, np.intp)

@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 from scipy import sparse
 
-from engine.taste.arrays import Floats, Ints, spans
+from engine.taste.arrays import Floats, Ints, weighted_rows
 from engine.taste.tuning import Linking
 
 _PAIR_BUDGET = 400_000_000
@@ -51,7 +51,7 @@ class PeopleLinks:
         self._gains = 1 / (1 - np.concatenate(leverages))
 
     def spread(self, sources: Ints, weights: Floats) -> Floats:
-        people = _weighted_rows(self._audiences, sources, weights).astype(np.float32)
+        people = weighted_rows(self._audiences, sources, weights).astype(np.float32)
         totals: Floats = self._audiences @ (self._inverse @ people) * self._gains
         return totals
 
@@ -83,7 +83,7 @@ class SparseLinks:
         return cls(sparse.csr_array(layout, shape=(len(sizes), len(sizes))))
 
     def spread(self, sources: Ints, weights: Floats) -> Floats:
-        return _weighted_rows(self._links, sources, weights)
+        return weighted_rows(self._links, sources, weights)
 
     def between(self, sources: Ints, targets: Ints) -> Floats:
         links: Floats = self._links[sources][:, targets].toarray()
@@ -121,14 +121,6 @@ class Relevance:
             return cls(ids, PeopleLinks(chosen[:: people // 1000]), people)
         return cls(ids, SparseLinks.strongest(chosen), people)
 
-    @classmethod
-    def given(cls, pairs: Ints) -> "Relevance":
-        """From pairs of items that are said to be similar."""
-        ids, places = np.unique(pairs.ravel(), return_inverse=True)
-        ones = np.ones(len(places) // 2, np.float32)
-        links = sparse.csr_array((ones, (places[::2], places[1::2])), shape=(len(ids), len(ids)))
-        return cls(ids, SparseLinks(links))
-
     def shares(self, sources: Ints, weights: Floats, size: int) -> Floats:
         """By item id, its share of what the sources lead to; all zero if they lead nowhere."""
         shares = np.zeros(size, np.float32)
@@ -146,13 +138,6 @@ class Relevance:
             return np.zeros((len(sources), len(targets)))
         left, right = (self._places.take(ids, mode="clip") for ids in (sources, targets))
         return self._links.between(left, right) * ((left >= 0)[:, None] & (right >= 0))
-
-
-def _weighted_rows(matrix: sparse.csr_array, rows: Ints, weights: Floats) -> Floats:
-    lengths = matrix.indptr[rows + 1] - matrix.indptr[rows]
-    where = spans(matrix.indptr[rows], lengths)
-    values = matrix.data.take(where) * weights.repeat(lengths)
-    return np.bincount(matrix.indices.take(where), values, matrix.shape[1]).astype(np.float32)
 
 
 def _blocks(matrix: sparse.csr_array, width: int = 0) -> list[sparse.csr_array]:
