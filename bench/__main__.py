@@ -17,6 +17,8 @@ PARTS = (
     "large",
     "accuracy",
     "servers",
+    "alone",
+    "named_servers",
     "lopsided",
     "stalls",
     "privacy",

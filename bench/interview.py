@@ -1,10 +1,12 @@
 """Twenty adaptive questions against the thesis's list.
 
 Newcomers are left out of the fit. Each knows just the items of their training ratings, so a
-question is often spent on "don't know", and is then judged on their test ratings.
+question may be spent on "don't know", and is then judged on their test ratings. A screenful of
+names to tick counts as one of Ringo's twenty.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,9 +16,11 @@ from bench.measure import table, verdict
 from engine.evaluation.metrics import rmse
 from engine.evaluation.splits import Split, by_member, pick
 from engine.evaluation.trials import fit, forecast
+from engine.service.recommend.interview import SCREENFUL
 from engine.taste import Community, Ints, Wanted
 
 MOST_NEWCOMERS = 200
+ENOUGH_TICKED, MOST_UNTICKED = 1, 1000
 
 # Puts questions to a member, who knows these scores by item.
 Interviewer = Callable[[Community, int, dict[int, float]], None]
@@ -85,9 +89,16 @@ def _fixed_list(
 
 def _adaptive(wanted: Wanted, community: Community, member: int, known: dict[int, float]) -> None:
     unknown: list[int] = []
+    ticked: list[int] = []
     for _ in range(20):
+        wanted = replace(wanted, known=ticked)
+        if len(ticked) < ENOUGH_TICKED and len(unknown) < MOST_UNTICKED:
+            for item in community.screenful(member, wanted, unknown, SCREENFUL):
+                (ticked if item in known else unknown).append(item)
+            continue
         (item,) = community.questions(member, wanted, unknown, (), 1)
         if item in known:
             community.rate(member, item, known[item])
+            ticked = [other for other in ticked if other != item]
         else:
             unknown.append(item)

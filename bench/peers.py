@@ -1,12 +1,16 @@
 """The other libraries. A predictor is fitted to a split, and gives a function for its test rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 import pandas as pd
 import surprise
 from implicit.cpu.als import AlternatingLeastSquares
+from lenskit import recommend, topn_pipeline
+from lenskit.als import ImplicitMFScorer
+from lenskit.data import from_interactions_df
+from lenskit.knn import ItemKNNScorer, UserKNNScorer
 from myfm import MyFMRegressor, RelationBlock
 from scipy import sparse
 
@@ -89,3 +93,19 @@ def implicit_picks(
     model.fit(liked if favourites_only else rated, show_progress=False)
     items, _ = model.recommend(members, rated[members], PICKS)
     return dict(zip(members.tolist(), items.tolist(), strict=True))
+
+
+def lenskit_picks(split: Split, members: list[int]) -> Iterator[tuple[str, Picks]]:
+    """From each of three scorers of who chose what."""
+    chosen = from_interactions_df(frame(split.train).drop(columns="rating"))
+    for scorer in (
+        ItemKNNScorer(feedback="implicit"),
+        UserKNNScorer(feedback="implicit"),
+        ImplicitMFScorer(),
+    ):
+        pipeline = topn_pipeline(scorer, n=PICKS)
+        pipeline.train(chosen)
+        yield (
+            type(scorer).__name__,
+            {m: recommend(pipeline, m, PICKS).ids().tolist() for m in members},
+        )

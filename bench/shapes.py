@@ -51,11 +51,11 @@ class Pool:
 def music(folder: Path) -> Pool:
     """The light raters score artists, by the mean of their albums; collectors score albums."""
     albums: dict[str, dict[Name, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for row in _rows(folder / "rym" / "named.csv"):
+    for row in read_rows(folder / "rym" / "named.csv"):
         albums[row["user"]][row["artist"].casefold(), ""].append(float(row["rating"]))
     people = [{name: float(np.mean(s)) for name, s in own.items()} for own in albums.values()]
     collectors: dict[str, Library] = defaultdict(dict)
-    for row in _rows(folder / "collectors" / "music.csv"):
+    for row in read_rows(folder / "collectors" / "music.csv"):
         collectors[row["user"]][row["artist"].casefold(), row["album"]] = float(row["rating"])
     return _pool(Scale(1, 10), people, collectors)
 
@@ -74,7 +74,7 @@ def films(folder: Path) -> Pool:
     for row in ratings:
         people[row["userId"]][names[row["movieId"]]] = float(row["rating"])
     collectors: dict[str, Library] = defaultdict(dict)
-    for row in _rows(folder / "collectors" / "films.csv"):
+    for row in read_rows(folder / "collectors" / "films.csv"):
         collectors[row["user"]][_film(f"{row['title']} ({row['year']})")] = float(row["rating"])
     return _pool(Scale(0.5, 5), people.values(), collectors)
 
@@ -151,7 +151,7 @@ def planted(seed: int = 0, size: int = 1000) -> Split:
     )
 
 
-def _rows(path: Path) -> list[dict[str, str]]:
+def read_rows(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 

@@ -203,7 +203,7 @@ class Knowing:
     DIMENSIONS, STEPS = 48, 6
     SCENE_WEIGHT, OWN_WEIGHT, DAMPING = 0.6, 1.5, 0.3
     # The powers of someone's weight in scenes, and of their number of albums, in their standing.
-    BY_SCENES, BY_ALBUMS = 0.23, 0.35
+    BY_SCENES, BY_ALBUMS = 0.12, 0.35
 
 
 class Drawing:
@@ -217,8 +217,8 @@ class Drawing:
     SCENES, UNLINKED_SCENES, ONWARD_SCENES = 0.16, 0.4, 1.2
     SECOND_LINKS, SECOND_SCENES, BY_GENRE = 2.7, 0.9, 0.12
     # The power of each factor in the chance.
-    REACH, NEARNESS, ERA, FAME = 0.55, 0.55, 0.85, 0.45
-    TOO_FAMOUS, LATER, REGARD, LIKE_REGARD = 0.08, 2.0, 0.15, 0.6
+    REACH, NEARNESS, ERA, FAME = 0.6, 1.1, 0.85, 0.3
+    TOO_FAMOUS, LATER, REGARD, LIKE_REGARD = 0.25, 2.0, 0.05, 0.5
     LEAST_FAME, ERA_YEARS = 0.02, 8
     SHARPNESS = 2
 
@@ -239,7 +239,7 @@ class Explaining:
     FAMOUS, ACCLAIMED = 0.25, 4
     # A link to something liked counts 1. So much do a shared scene and neighbours' backing.
     SCENE_TIE, BACKING = 0.4, 2
-    GOOD, STRONG, USUAL_LIKES = 1.3, 2.9, 10
+    GOOD, STRONG, USUAL_LIKES = 1.6, 3, 10
 
 
 class Interests:
@@ -252,7 +252,7 @@ class Interests:
     # How much less a hated item leads on than a liked one.
     TILT = 0.7
     # Where it has all that a member likes, the atlas is worth this many more people.
-    ATLAS_PEOPLE = 60
+    ATLAS_PEOPLE = 50
     # How far the company of a few people is held to what the atlas finds suitable.
     SUITABILITY = 1.0
     ATLAS_SHARE, GENRE_SHARE, ARTIST_SHARE = 0.95, 0.8, 0.15
@@ -274,6 +274,8 @@ class Picking:
     # A pick serves the likes that lie this close. After the first few turns, one gains by the share
     # of likes, beyond the least that makes a taste, which it would be the first to serve.
     SERVES, FREE_TURNS, LEAST_TASTE, COVERING = 0.4, 4, 0.15, 100
+    # For a warning, interest counts only by this root.
+    WARNING_DOUBT = 4
     # Places kept for what close neighbours love and few know.
     MOST_RARITIES, CLOSE_IN_COMMON, RARE_FAME = 2, 5, 0.25
     # Neighbours are named as the reason once they move a score this far.

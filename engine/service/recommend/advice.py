@@ -190,7 +190,7 @@ class Advice(Part):
                     "" if pick.scene is None else atlas.scenes[pick.scene].name,
                     neighbor or "",
                     pick.match,
-                    links.get(item.id, ""),
+                    link=links.get(item.id, ""),
                 )
             )
         return suggestions

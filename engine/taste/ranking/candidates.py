@@ -19,7 +19,7 @@ from engine.taste.ranking.affinity import Affinity, Sources
 from engine.taste.ranking.familiarity import Familiarity
 from engine.taste.ranking.leads import Leads
 from engine.taste.ranking.relevance import Relevance
-from engine.taste.tuning import Interests, Picking
+from engine.taste.tuning import CROWD, Interests, Picking
 
 _LEAST_AUDIENCE = 1e-6
 
@@ -77,7 +77,8 @@ class Candidates:
             chosen = sparse.vstack([chosen, favourites], format="csr")
         # However many outsiders there are, they weigh no more than a small server does.
         self._outsiders = min(len(listeners), 3 * Interests.FAME_PEOPLE)
-        self._outside_renown = favourites.sum(axis=0) * (self._outsiders / max(len(listeners), 1))
+        self._played = favourites.sum(axis=0)
+        self._outside_renown = self._played * (self._outsiders / max(len(listeners), 1))
         # Artists and albums are modelled apart, or an artist would be explained by their albums.
         is_album = items.parents[chosen.indices] > 0
         artists = filtered(chosen, ~is_album)
@@ -98,6 +99,10 @@ class Candidates:
             ids = items.known(listed)
             leads = leads.plus(np.append(ids, items.parents[ids]), fondness)
         return leads
+
+    def is_played(self, item: int) -> bool:
+        """Whether a crowd of outside listeners has it among their favourites."""
+        return item < len(self._played) and bool(self._played[item] >= CROWD)
 
     def audience(self) -> Floats:
         """By item id, roughly the share of people who know it."""

@@ -52,6 +52,9 @@ class Picker:
             weights = interest.total
         else:
             leads, interest, weights = self._resembling(wanted.like, open_, albums=wanted.albums)
+        if side < 0 and len(interest.likes.ids):
+            # The atlas says what they may come across; scores say what to warn of.
+            weights = weights ** (1 / Picking.WARNING_DOUBT)
         if wanted.adventurous:
             weights = self._unfamiliar(leads, open_, albums=wanted.albums)
         length = max(Picking.SHORTLIST if side > 0 else Picking.SHORTLIST_TO_AVOID, 4 * count)
@@ -105,7 +108,8 @@ class Picker:
             return shortlist(weights, open_, length)
         theirs = np.isin(self._items.parents, familiar, kind="table")
         new = shortlist(weights, open_ & ~theirs, length)
-        return np.append(new, shortlist(weights, open_ & theirs, length // 4))
+        ids = np.append(new, shortlist(weights, open_ & theirs, length // 4))
+        return ids[largest(weights[ids], len(ids))]
 
     def _sketched(self, taste: Taste, ids: Ints, weights: Floats, side: int) -> Floats:
         """The merit of a shortlist, by forecasts that are quick to make."""
@@ -215,4 +219,4 @@ class Picker:
         """Whether an item is not worth suggesting, or not worth a warning."""
         if side > 0:
             return scores < self._scale.midpoint
-        return scores > self._scale.midpoint + self._scale.span / 20
+        return scores > self._scale.midpoint

@@ -46,8 +46,12 @@ class Explainer:
             self._shared = (atlas.scenes.of_items[rows] @ atlas.scenes.holding[own].T).toarray()
 
     def matches(self, backed: Bools) -> list[Match]:
-        """By how many liked things are linked to each, or share a scene, and by neighbours."""
-        ties = np.maximum(self._links > 0, Explaining.SCENE_TIE * np.minimum(self._shared, 1))
+        """By how many liked things are linked to each or lie near it, and by neighbours."""
+        near = self._atlas.closeness(self._ids, self._liked)
+        # For what has no links of its own, a scene is the closest tie that there is.
+        linked = self._atlas.linked[self._atlas.rows(self._liked)]
+        by_scene = np.where(linked, Explaining.SCENE_TIE, 1) * np.minimum(self._shared, 1)
+        ties = np.maximum(self._links > 0, np.maximum(by_scene, Explaining.SCENE_TIE * near))
         support = ties @ np.sqrt(self._warmth) + Explaining.BACKING * backed
         support += self._interest.artist[self._ids] > 0
         # More is asked of a long library, which has some tie to nearly everything.
@@ -75,7 +79,11 @@ class Explainer:
                 yield Why(Reason.NEIGHBORS)
             elif atlas > notable / 3 and (why := self._by_atlas(at)):
                 yield why
-            elif company > notable and heard and self._go_together(int(leaders[at]), item):
+            elif (
+                company > notable
+                and (heard or self._candidates.is_played(item))
+                and self._go_together(int(leaders[at]), item)
+            ):
                 yield Why(Reason.SIMILAR_TO, int(leaders[at]))
             elif max(genre, atlas) > notable and (fondest := self._fondest_genre(item)):
                 yield Why(Reason.GENRE, genre=fondest)

@@ -73,8 +73,8 @@ def test_the_ratings_named_as_weighing_most_move_the_forecast_most():
     assert community.forecast(1, [101])[0].score < before - 1
 
 
-def test_hints_never_change_a_score():
-    hints = Hints(np.arange(1000, 1040).repeat(2), np.tile([1, 2], 40), np.array([[1, 2]]))
+def test_listeners_never_change_a_score():
+    hints = Hints(np.arange(1000, 1040).repeat(2), np.tile([1, 2], 40), np.zeros((0, 2), int))
     plain, hinted = (fit(two_camps(), hints=h).forecast(1, range(1, 61)) for h in (None, hints))
     assert plain == hinted
 
