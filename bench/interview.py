@@ -20,7 +20,6 @@ from engine.service.recommend.interview import SCREENFUL
 from engine.taste import Community, Ints, Wanted
 
 MOST_NEWCOMERS = 200
-ENOUGH_TICKED, MOST_UNTICKED = 1, 1000
 
 # Puts questions to a member, who knows these scores by item.
 Interviewer = Callable[[Community, int, dict[int, float]], None]
@@ -34,7 +33,8 @@ def run(data: Data) -> Iterator[str]:
             "No questions",
             "20 most rated",
             "100 of the thesis's list",
-            "Ringo's 20",
+            "Ringo's 20, one screenful first",
+            "Four first",
             "Target",
         ],
         (_row(name, split) for name, split in data.splits()),
@@ -51,11 +51,12 @@ def _row(name: str, split: Split) -> list[str]:
         partial(_fixed_list, ranked, 0, 0),
         partial(_fixed_list, ranked, 20, 0),
         partial(_fixed_list, ranked, 50, 50),
-        partial(_adaptive, Wanted(settled.candidates)),
+        partial(_adaptive, Wanted(settled.candidates), 1),
+        partial(_adaptive, Wanted(settled.candidates), 4),
     ]
     community, own = fit(settled), split.among(newcomers, newcomers)
     rmses = [_rmse_after(interviewer, community, own) for interviewer in interviewers]
-    return [name, *(f"{figure:.4f}" for figure in rmses), verdict(rmses[-1] <= rmses[-2])]
+    return [name, *(f"{figure:.4f}" for figure in rmses), verdict(rmses[-1] < rmses[2])]
 
 
 def _rmse_after(interview: Interviewer, community: Community, newcomers: Split) -> float:
@@ -87,12 +88,14 @@ def _fixed_list(
             community.rate(member, item, known[item])
 
 
-def _adaptive(wanted: Wanted, community: Community, member: int, known: dict[int, float]) -> None:
+def _adaptive(
+    wanted: Wanted, screenfuls: int, community: Community, member: int, known: dict[int, float]
+) -> None:
     unknown: list[int] = []
     ticked: list[int] = []
-    for _ in range(20):
+    for turn in range(20):
         wanted = replace(wanted, known=ticked)
-        if len(ticked) < ENOUGH_TICKED and len(unknown) < MOST_UNTICKED:
+        if turn < screenfuls or not ticked:
             for item in community.screenful(member, wanted, unknown, SCREENFUL):
                 (ticked if item in known else unknown).append(item)
             continue

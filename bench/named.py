@@ -3,6 +3,7 @@
 Settings were chosen on the even-numbered people of each set, so only the odd-numbered are used.
 """
 
+import asyncio
 import csv
 import io
 import os

@@ -276,6 +276,8 @@ class Picking:
     SERVES, FREE_TURNS, LEAST_TASTE, COVERING = 0.4, 4, 0.15, 100
     # For a warning, interest counts only by this root.
     WARNING_DOUBT = 4
+    # Scales what close neighbours love against the atlas's first choice.
+    ENDORSEMENT = 0.5
     # Places kept for what close neighbours love and few know.
     MOST_RARITIES, CLOSE_IN_COMMON, RARE_FAME = 2, 5, 0.25
     # Neighbours are named as the reason once they move a score this far.

@@ -65,9 +65,13 @@ async def test_open_neighbours_are_counted_and_pointed_out(me, camps):
     assert "rock-fan-4, whose taste is like yours" in card
 
 
-@pytest.mark.parametrize("scores", [{}, dict.fromkeys(ROCK, 7), ROCK_FAN])
-async def test_the_only_member_gets_labelled_picks_and_a_next_step(me, scores):
-    await me.has_rated(scores)
+async def test_the_only_member_gets_personal_picks_from_the_atlas(me):
+    await me.has_rated(ROCK_FAN)
+    for card in (await me.run("suggest"), await me.run("predict", name="Björk")):
+        assert "not personal yet" not in card
+
+
+async def test_a_member_who_has_said_nothing_gets_labelled_picks_and_a_next_step(me):
     for card in (await me.run("suggest"), await me.run("predict", name="Björk")):
         assert "not personal yet" in card
         assert {"Rate some artists", "Name my favourites"} & set(card.buttons)

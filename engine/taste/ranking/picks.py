@@ -14,8 +14,8 @@ from engine.taste.model.members import Taste
 from engine.taste.model.method import Method
 from engine.taste.model.neighbors import WeightedNeighbors
 from engine.taste.ranking.candidates import Candidates, Interest
+from engine.taste.ranking.close_neighbors import CloseNeighbors
 from engine.taste.ranking.leads import Leads
-from engine.taste.ranking.rarities import rarities
 from engine.taste.ranking.reasons import Explainer, Why
 from engine.taste.ranking.variety import Chosen, varied
 from engine.taste.results import Pick, Reason
@@ -57,13 +57,16 @@ class Picker:
             weights = weights ** (1 / Picking.WARNING_DOUBT)
         if wanted.adventurous:
             weights = self._unfamiliar(leads, open_, albums=wanted.albums)
+        rare: dict[int, int] = {}
+        if neighbors and len(neighbors.rows) and wanted.like is None and not wanted.adventurous:
+            close = CloseNeighbors(self._matrix, self._model.influence, neighbors)
+            rare = close.rarities(open_, weights)
+            close.endorse(weights, float(interest.atlas.max()))
         length = max(Picking.SHORTLIST if side > 0 else Picking.SHORTLIST_TO_AVOID, 4 * count)
         ids = self._shortlist(weights, open_, length, familiar)
         if items.genre_count > 1 and wanted.genre is None:
             weights[ids] *= self._genre_variety(ids, interest)
-        rare: dict[int, int] = {}
-        if neighbors and wanted.like is None and not wanted.adventurous and len(ids):
-            rare = rarities(self._matrix, self._model.influence, neighbors, open_, weights)
+        if rare:
             ids = np.append(ids, np.setdiff1d(list(rare), ids).astype(ids.dtype))
 
         merit = self._sketched(taste, ids, weights, side)

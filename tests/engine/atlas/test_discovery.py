@@ -145,7 +145,7 @@ async def test_a_close_neighbours_rarity_is_picked_and_they_are_named_only_if_op
         await loves(place, "metal", range(6), account)
     await place.bring(2, "music,Cellar Band,,7\n")
     friend, rarity = await place.viewer(2), await place.find(2, "Cellar Band")
-    await place.ringo.reviews.write(friend, rarity, "Hear the demo.")
+    await place.ringo.reviews.write(friend, rarity, "Hear the demo.", signed=True)
     await place.ringo.members.set_open(friend, is_open)
     [pick] = [pick for pick in await picks(place) if pick.item.id == rarity.id]
     assert [review.text for review in pick.reviews] == ["Hear the demo."]
