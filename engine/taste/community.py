@@ -169,7 +169,9 @@ class Community:
         return self._picker.pick(row, wanted, count, self._neighbors(member), side=1)
 
     def avoid(self, member: int, wanted: Wanted, count: int = 8) -> list[Pick]:
-        return self._picker.pick(self._matrix.row(member), wanted, count, None, side=-1)
+        return self._picker.pick(
+            self._matrix.row(member), wanted, count, self._neighbors(member), side=-1
+        )
 
     def together(
         self,

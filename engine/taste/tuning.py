@@ -278,6 +278,8 @@ class Picking:
     WARNING_DOUBT = 4
     # Scales what close neighbours love against the atlas's first choice.
     ENDORSEMENT = 0.5
+    # Places for lesser names, where the likes' mean closeness to each other is this high.
+    DEEP_CUTS, ONE_TASTE = 3, 0.6
     # Places kept for what close neighbours love and few know.
     MOST_RARITIES, CLOSE_IN_COMMON, RARE_FAME = 2, 5, 0.25
     # Neighbours are named as the reason once they move a score this far.

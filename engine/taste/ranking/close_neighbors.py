@@ -11,9 +11,10 @@ from engine.taste.tuning import CROWD, Neighbors, Outsized, Picking
 
 class CloseNeighbors:
     def __init__(
-        self, matrix: RatingMatrix, influence: Influence, neighbors: WeightedNeighbors
+        self, matrix: RatingMatrix, influence: Influence, neighbors: WeightedNeighbors, side: int
     ) -> None:
-        self._matrix = matrix
+        """If `side` is -1, what they hate takes the place of what they love."""
+        self._matrix, self._side = matrix, side
         rows, (similarity, common) = neighbors.rows, neighbors.agreement
         close = (similarity[rows] > Neighbors.THRESHOLD) & (common[rows] >= Picking.CLOSE_IN_COMMON)
         close &= influence.credence[rows] > Outsized.DOUBTED
@@ -41,5 +42,6 @@ class CloseNeighbors:
 
     def _loves(self, row: int) -> tuple[Ints, Floats]:
         columns, scores, _ = self._matrix.member_scores(row)
-        loved = scores >= self._matrix.scale.favourite
+        scale = self._matrix.scale
+        loved = self._side * (scores - scale.midpoint) >= scale.favourite - scale.midpoint
         return columns[loved], scores[loved]

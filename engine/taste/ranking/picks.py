@@ -13,6 +13,7 @@ from engine.taste.model.forecasting import Forecaster, Outlook, chance_above
 from engine.taste.model.members import Taste
 from engine.taste.model.method import Method
 from engine.taste.model.neighbors import WeightedNeighbors
+from engine.taste.ranking.affinity import Sources
 from engine.taste.ranking.candidates import Candidates, Interest
 from engine.taste.ranking.close_neighbors import CloseNeighbors
 from engine.taste.ranking.leads import Leads
@@ -37,7 +38,7 @@ class Picker:
         row: int,
         wanted: Wanted,
         count: int,
-        neighbors: WeightedNeighbors | None,
+        neighbors: WeightedNeighbors,
         *,
         side: int,
     ) -> list[Pick]:
@@ -52,16 +53,16 @@ class Picker:
             weights = interest.total
         else:
             leads, interest, weights = self._resembling(wanted.like, open_, albums=wanted.albums)
-        if side < 0 and len(interest.likes.ids):
-            # The atlas says what they may come across; scores say what to warn of.
-            weights = weights ** (1 / Picking.WARNING_DOUBT)
         if wanted.adventurous:
             weights = self._unfamiliar(leads, open_, albums=wanted.albums)
         rare: dict[int, int] = {}
-        if neighbors and len(neighbors.rows) and wanted.like is None and not wanted.adventurous:
-            close = CloseNeighbors(self._matrix, self._model.influence, neighbors)
-            rare = close.rarities(open_, weights)
+        if len(neighbors.rows) and wanted.like is None and not wanted.adventurous:
+            close = CloseNeighbors(self._matrix, self._model.influence, neighbors, side)
+            rare = close.rarities(open_, weights) if side > 0 else {}
             close.endorse(weights, float(interest.atlas.max()))
+        if side < 0 and len(interest.likes.ids):
+            # The atlas says what they may come across; scores say what to warn of.
+            weights = weights ** (1 / Picking.WARNING_DOUBT)
         length = max(Picking.SHORTLIST if side > 0 else Picking.SHORTLIST_TO_AVOID, 4 * count)
         ids = self._shortlist(weights, open_, length, familiar)
         if items.genre_count > 1 and wanted.genre is None:
@@ -70,9 +71,13 @@ class Picker:
             ids = np.append(ids, np.setdiff1d(list(rare), ids).astype(ids.dtype))
 
         merit = self._sketched(taste, ids, weights, side)
+        kept = np.isin(ids, list(rare))
+        if side > 0 and wanted.like is None and wanted.depth is None and not wanted.albums:
+            kept[
+                self._deep_cuts(ids, merit * ~kept, interest.likes, Picking.DEEP_CUTS - len(rare))
+            ] = True
         # The full forecast may put a finalist on the wrong side; then more of them are tried.
         for length in (count + 2, 6 * count):
-            kept = np.isin(ids, list(rare))
             marked = None if familiar is None else np.isin(items.parents[ids], familiar)
             atlas = self._candidates.atlas
             chosen = varied(items, atlas, ids, merit, length, marked, kept, interest.likes)
@@ -113,6 +118,15 @@ class Picker:
         new = shortlist(weights, open_ & ~theirs, length)
         ids = np.append(new, shortlist(weights, open_ & theirs, length // 4))
         return ids[largest(weights[ids], len(ids))]
+
+    def _deep_cuts(self, ids: Ints, merit: Floats, likes: Sources, count: int) -> Ints:
+        """Someone who keeps to one taste knows its big names, so some places go to lesser ones."""
+        if len(likes.ids) < CROWD:
+            return ids[:0]
+        centre = likes.weights @ self._candidates.atlas.positions(likes.ids) / likes.weights.sum()
+        if centre @ centre < Picking.ONE_TASTE:
+            return ids[:0]
+        return shortlist(merit, self._items.fame[ids] < Picking.RARE_FAME, count)
 
     def _sketched(self, taste: Taste, ids: Ints, weights: Floats, side: int) -> Floats:
         """The merit of a shortlist, by forecasts that are quick to make."""
