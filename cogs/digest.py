@@ -10,6 +10,7 @@ from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, chore, command
 from cogs.framework.outbox import ClosedDM
 from cogs.framework.request import Request
+from cogs.prompts import with_prompt
 from cogs.ui import pieces, render
 from cogs.ui.card import Button, Card
 from cogs.ui.picks import basis, pick_fields
@@ -17,6 +18,7 @@ from cogs.ui.remarks import fan_lines
 from cogs.ui.routes import IN_PLACE, in_place, route
 from cogs.ui.text import lines, moment, plain, quoted, title
 from engine.domains import Domain
+from engine.service.access.viewer import Viewer
 from engine.service.recommend.digests import Digest, Due
 from engine.service.releases import NewReleases
 
@@ -61,7 +63,10 @@ class Digests(RingoCog):
             return
         # With a nonce, Discord drops the copy if a request that got through is retried.
         nonce = f"{due.member}-{int(due.claimed_at)}"
-        await self.outbox.dm(due.member, due.account, self._fitted(digest), nonce=nonce)
+        viewer = Viewer(due.member, None, self.dispatcher.roll_calls.start())
+        prompt = await self.ringo.prompts.take(viewer, digest.wish.domain)
+        card = with_prompt(self._fitted(digest), prompt)
+        await self.outbox.dm(due.member, due.account, card, nonce=nonce)
         await digests.delivered(due, digest)
 
     def _fitted(self, digest: Digest) -> Card:

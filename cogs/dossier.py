@@ -75,7 +75,7 @@ async def dossier_card(request: Request, item: Item) -> Card:
             upkeep,
         ],
         attachments=await pictures.distribution(dossier.tally),
-        thumbnail=pieces.cover(item),
+        thumbnail=pieces.first_cover([item, *(album for album, _ in most_rated)]),
         share=route("dossier", item),
     )
 
@@ -101,6 +101,7 @@ async def albums_card(request: Request, item: Item, page: int = 0) -> Card:
             [*shown.buttons, Button("Add an album", route("new album", artist))],
         ],
         footer=shown.footer,
+        thumbnail=pieces.first_cover(shown.entries),
         share=route("albums", artist, page) if albums else "",
     )
 

@@ -36,6 +36,7 @@ async def history_card(request: Request, item: Item) -> Card:
             Menu("Undo one, or bring one back", options),
             [Button("Open its card", route("item", item))],
         ],
+        thumbnail=pieces.cover(item),
         footer=KEPT,
     )
 

@@ -57,7 +57,7 @@ async def next_question(
     return Card(
         title(item, 250),
         lines(pieces.genres(item), known_for),
-        fields=[pieces.legend(domain), ("Your last answer", last)],
+        fields=[pieces.legend(domain, questions.rated), ("Your last answer", last)],
         rows=rows,
         footer=_progress(questions.rated),
     )
@@ -79,7 +79,7 @@ async def answer(request: Request, item: Item, score: int) -> Card:
     last = lines(" · ".join(filter(None, told)), "Strong feelings! Care to say why?" * strong)
     undo = Button("Undo", in_place("ask again", item, version))
     review = (main_button if strong else Button)(
-        f"Review {clip(item.name, 30)}", route("review", item)
+        f"Review {clip(item.name, 30)}", route("one line" if strong else "review", item)
     )
     return await next_question(request, domain, last, (undo, review))
 
@@ -175,7 +175,7 @@ async def survey(request: Request, domain: Domain) -> Card:
     return Card(
         "Your survey",
         f"{how}\n```\n{sheet}```",
-        fields=[pieces.legend(domain)],
+        fields=[pieces.legend(domain, questions.rated)],
         rows=[[main_button("Use buttons instead", route("interview", domain))]],
     )
 

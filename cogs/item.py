@@ -25,6 +25,7 @@ async def item_card(request: Request, item: Item, *, just_rated: bool = False) -
     def toggle(mark: Mark) -> str:
         return in_place("unmark", item) if mark == mine.mark else in_place("mark", item, mark)
 
+    rated = await ringo.ratings.count(viewer, domain)
     more = [review_button(domain, item, mine)]
     if reviews or just_rated:
         more.append(Button("All reviews", route("reviews", item)))
@@ -32,10 +33,11 @@ async def item_card(request: Request, item: Item, *, just_rated: bool = False) -
         more.append(Button("Clear score", in_place("score", item, 0)))
     if mine.has_past:
         more.append(Button("History", route("history", item)))
-    elsewhere = [
-        Button("Predict", route("predict", item)),
-        Button("Dossier", route("dossier", item)),
-    ]
+    # Once it is rated, there is nothing to predict and no reason for a mark.
+    unrated = mine.score is None
+    elsewhere = [Button("Predict", route("predict", item))] if unrated else []
+    elsewhere.append(Button("Dossier", route("dossier", item)))
+    marks = pieces.mark_row(domain, toggle, mine.mark, knowable=unrated)
     if domain.addresses:
         elsewhere.append(link_button("Open", item.name))
     elif domain.albums:
@@ -43,10 +45,10 @@ async def item_card(request: Request, item: Item, *, just_rated: bool = False) -
     return Card(
         title(item, 250),
         lines(pieces.genres(item), await standing(request, item, mine)),
-        fields=[*pieces.review_fields(reviews, item, 1000), pieces.legend(domain)],
+        fields=[*pieces.review_fields(reviews, item, 1000), pieces.legend(domain, rated)],
         rows=[
             *pieces.score_rows(domain, lambda score: in_place("score", item, score), mine.score),
-            pieces.mark_row(domain, toggle, mine.mark, knowable=mine.score is None),
+            marks if unrated or mine.mark else [],
             more,
             elsewhere,
         ],
@@ -68,18 +70,22 @@ async def standing(request: Request, item: Item, mine: Opinion) -> str:
         f"Your score: {pieces.scored(domain, mine.score)}",
         pieces.average(await request.ringo.dossiers.tally(request.viewer, item)),
         *map(rater_line, raters),
-        "Strong feelings! A short review would tell others why." * invites_review(domain, mine),
+        "Strong feelings! One line would tell others why." * invites_review(domain, mine),
         *notes,
     )
 
 
 def invites_review(domain: Domain, mine: Opinion) -> bool:
-    return mine.score in (domain.scale.low, domain.scale.high) and not mine.reviewed
+    """After a score in the top or the bottom quarter of the scale."""
+    scale = domain.scale
+    felt = abs((mine.score or scale.midpoint) - scale.midpoint)
+    return felt >= scale.favourite - scale.midpoint and not mine.reviewed
 
 
 def review_button(domain: Domain, item: Item, mine: Opinion) -> Button:
-    label = "Edit my review" if mine.reviewed else "Write a review"
-    return (main_button if invites_review(domain, mine) else Button)(label, route("review", item))
+    if invites_review(domain, mine):
+        return main_button("Say why in one line", route("one line", item))
+    return Button("Edit my review" if mine.reviewed else "Write a review", route("review", item))
 
 
 @action("score")

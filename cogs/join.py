@@ -1,4 +1,4 @@
-"""/join and /help: what Ringo is and how to use it."""
+"""/join: a newcomer's first minute."""
 
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from cogs.interview import screenful
 from cogs.ui import pieces
 from cogs.ui.card import Blank, Button, Card, FileBox, Form, with_button
 from cogs.ui.openness import openness_question
-from cogs.ui.routes import in_place, route
+from cogs.ui.routes import route
 from cogs.ui.text import counted, lines, plain
 from engine.domains import Domain
 from engine.errors import RingoError
@@ -26,54 +26,6 @@ WELCOME = (
     "Name a few favourites, and Ringo picks eight more that you should love. Rate what you know, "
     "and it finds the people whose taste is like yours, and what they love that you have missed."
 )
-
-TOPICS = {
-    "Rate": (
-        "`/rate` asks you about things, or takes a name and a score",
-        "`/albums` lists an artist's albums to rate",
-        "`/review` says why, `/add` adds what is missing, and `/tag` gives it styles",
-        "`/import` brings your ratings from other sites",
-        "`/link` and `/unlink` connect your listening, and `/np` rates what is playing",
-        "Right-click a music link and choose **Rate this**, or paste it as a name",
-        "`/full` gives you a sheet to fill in",
-    ),
-    "Discover": (
-        "`/suggest` and `/avoid` give eight picks",
-        "`/predict` says how you would score one thing",
-        "`/charts` and `/dossier` show what everyone thinks",
-        "`/queue` keeps what you saved for later",
-        "`/subscribe` and `/unsubscribe` control picks by DM",
-    ),
-    "With others": (
-        "`/post` puts up a card for the channel to rate",
-        "`/who` says what the open members gave something",
-        "`/club` has the pick of the week, and your say in the next",
-        "`/together` picks for a group",
-        "`/profile` and `/neighbors` show your taste, and who shares it",
-        "Right-click a member to compare, or a message for its links",
-    ),
-    "Your data": (
-        "`/privacy` says who sees what",
-        "`/export` takes it all out, and `/forget` erases it",
-        "`/feedback` reaches the moderators, who have `/mod`",
-    ),
-}
-
-TEXT_LANGUAGE = """Send these in a DM, or after mentioning Ringo, as many to a message as you like.
-```
-? "Depeche Mode"
-7 "Beatles, The" "Help!" [A review.]
-5.5 "Björk"
-"Tritt, Travis" [A review without a score.]
-* "U2"
-dossier "Prince"
-add
-"Gabriel, Peter" "So"
-end
-```
-`?` predicts and `*` lists albums. `domain films` switches the lines after it to films.
-These stand alone: `join`, `help`, `rate` (a survey to fill in), `suggest`, `avoid`, `charts`, \
-`profile`, `full`, `subscribe` and `unsubscribe`."""
 
 
 class Join(RingoCog):
@@ -98,10 +50,6 @@ class Join(RingoCog):
             return await begin(replace(request, answers=answers), request.domain)
 
         await self.dispatcher.serve(interaction, screen, domain)
-
-    @command("How Ringo works, and all its commands")
-    async def help(self, interaction: discord.Interaction) -> None:
-        await self.dispatcher.serve(interaction, lambda request: manual(request, request.domain))
 
 
 @action("welcome")
@@ -184,22 +132,3 @@ async def _seed(request: Request, service: Service, username: str) -> tuple[bool
         f"Ringo will ask first about your {counted(count, 'most played artist')}, "
         "and takes the top few as favourites. To keep the name linked, use `/link`."
     )
-
-
-@action("help")
-async def manual(request: Request, domain: Domain) -> Card:
-    return Card(
-        "How Ringo works",
-        f"You rate {domain.plural} from {domain.scale}. Ringo compares your scores with everyone "
-        "else's, predicts how you would score the rest, says how sure it is, and shows what people "
-        "with taste like yours wrote. Its replies are for your eyes only, unless you share them.",
-        fields=[(topic, lines(*commands)) for topic, commands in TOPICS.items()],
-        rows=[[pieces.rate_more(domain), Button("Text commands", in_place("language", domain))]],
-        footer=f"Most commands take a domain: {', '.join(request.ringo.domains)}.",
-        share=route("help", domain),
-    )
-
-
-@action("language")
-async def language(request: Request, domain: Domain) -> Card:
-    return Card("Text commands", TEXT_LANGUAGE, rows=[[Button("Back", in_place("help", domain))]])

@@ -177,7 +177,12 @@ async def vote(request: Request, item: Item, score: int) -> Card:
     ]
     if mine.has_past:
         buttons.append(Button("History", route("history", item)))
-    return Card(title(item, 250), await standing(request, item, mine), rows=[buttons])
+    return Card(
+        title(item, 250),
+        await standing(request, item, mine),
+        rows=[buttons],
+        thumbnail=pieces.cover(item),
+    )
 
 
 def _score(emoji: object) -> int | None:

@@ -15,8 +15,8 @@ from cogs.ui.text import counted
 NOTICE = {
     "What is stored": (
         "Your Discord id, the servers where you use Ringo, and your ratings, marks, reviews, "
-        "additions, nominations, votes, reports and settings. Chat is never stored; no model "
-        "learns from your words."
+        "additions, recommendations, nominations, votes, reports and settings. Chat is never "
+        "stored; no model learns from your words."
     ),
     "Who sees it": (
         "Your ratings inform everyone's picks and predictions. Someone who studies their own "
@@ -67,6 +67,7 @@ async def privacy_card(request: Request) -> Card:
         where = f"open in {counted(len(open_in), 'server')}" if open_in else "private everywhere"
         standing = (f"You are {where}", "Use `/privacy` in a server to choose for that server.")
         buttons = [Button("Become private everywhere", in_place("open", False))] if open_in else []
+    buttons.append(Button("Recommendations", route("recommended")))
     buttons.append(Button("Erase everything", route("forget"), ButtonStyle.danger))
     return Card("Your privacy", fields=[*NOTICE.items(), standing], rows=[buttons])
 

@@ -2,13 +2,14 @@
 
 import discord
 
+from cogs.compare import member_card
 from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, command
 from cogs.framework.request import Request
 from cogs.ui import pictures, pieces
 from cogs.ui.card import Button, Card
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import counted, excerpt, lines, title
+from cogs.ui.text import counted, excerpt, title
 from engine.domains import Domain
 
 # Each wording holds from that correlation upward.
@@ -28,11 +29,20 @@ MAINSTREAM = (
 
 
 class Profiles(RingoCog):
-    @command("Your ratings, your genres, and how well Ringo knows you")
-    async def profile(self, interaction: discord.Interaction, domain: str = "") -> None:
-        await self.dispatcher.serve(
-            interaction, lambda request: profile_card(request, request.domain), domain
-        )
+    @command(
+        "Your taste and how well Ringo knows you, or an open member's taste",
+        member="An open member; yourself by default",
+    )
+    async def profile(
+        self, interaction: discord.Interaction, member: discord.User | None = None, domain: str = ""
+    ) -> None:
+        async def screen(request: Request) -> Card:
+            if not member or member.id == request.account:
+                return await profile_card(request, request.domain)
+            other = self.ringo.comparisons.member_of(member.id)
+            return await member_card(request, request.domain, other)
+
+        await self.dispatcher.serve(interaction, screen, domain)
 
 
 @action("profile")
@@ -53,7 +63,7 @@ async def profile_card(request: Request, domain: Domain) -> Card:
     more.append(Button("Neighbours", route("neighbors", domain)))
     held_out = "between real scores and what Ringo predicts with each one hidden"
     card.fields = [
-        ("Highest scores", lines(*(f"**{s:g}** {title(item)}" for item, s in profile.highest))),
+        ("Highest scores", pieces.score_list(profile.highest)),
         (
             "How mainstream?",
             _in_words(profile.mainstream, MAINSTREAM, "with everyone else's averages"),
@@ -62,23 +72,9 @@ async def profile_card(request: Request, domain: Domain) -> Card:
     ]
     if profile.genres:
         card.attachments = [await pictures.genre_averages(profile.genres, domain.scale)]
+    card.thumbnail = pieces.first_cover(item for item, _ in profile.highest)
     card.share = route("profile", domain)
     return card
-
-
-@action("my ratings")
-async def ratings_card(request: Request, domain: Domain, page: int = 0) -> Card:
-    ratings = await request.ringo.profiles.ratings(request.viewer, domain)
-    shown = pieces.paged(ratings, page, 25, lambda p: in_place("my ratings", domain, p))
-    return Card(
-        "Your ratings",
-        lines(*(f"**{score:g}** {title(item)}" for item, score in shown.entries)) or "None yet.",
-        rows=[
-            pieces.opener((item for item, _ in shown.entries), "Open one to change it"),
-            [*shown.buttons, pieces.rate_more(domain)],
-        ],
-        footer=shown.footer,
-    )
 
 
 @action("my reviews")

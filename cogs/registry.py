@@ -8,6 +8,7 @@ from cogs.add import Add
 from cogs.charts import Charts
 from cogs.club import Clubs
 from cogs.club_meetings import ClubMeetings
+from cogs.compare import Compare
 from cogs.digest import Digests
 from cogs.dossier import Dossiers
 from cogs.export import Export
@@ -16,8 +17,10 @@ from cogs.feedback import Feedback
 from cogs.framework.buttons import Buttons
 from cogs.framework.dispatcher import Dispatcher, explain
 from cogs.framework.request import showing
+from cogs.help import Help
 from cogs.importing import Import
 from cogs.join import Join
+from cogs.library import Library
 from cogs.links import Links
 from cogs.listening import Listening
 from cogs.mod.commands import Mod
@@ -29,6 +32,7 @@ from cogs.profile import Profiles
 from cogs.queue import Queue
 from cogs.rate import Rate
 from cogs.rate_this import RateThis
+from cogs.recommend import Recommend
 from cogs.review import Reviews
 from cogs.suggest import Suggest
 from cogs.tag import Tag
@@ -39,11 +43,10 @@ from cogs.who import WhoRated
 from engine.errors import RingoError
 
 COGS = (
-    *(Join, Rate, Posts, Add, Tag, Reviews),
+    *(Join, Help, Rate, Posts, Add, Tag, Reviews),
     *(Predict, Suggest, Queue, Charts, Dossiers, Links),
-    *(Profiles, Neighbors, Together, Digests),
+    *(Profiles, Neighbors, WhoRated, Compare, Library, Recommend, Together, Digests),
     *(Clubs, ClubMeetings, Feeds),
-    *(WhoRated,),
     *(RateThis, Listening),
     *(Import, Export, Privacy, Feedback, Mod),
     *(Buttons, Text, Upkeep),

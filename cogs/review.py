@@ -8,6 +8,7 @@ from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, command
 from cogs.framework.request import Request, showing
 from cogs.history import KEPT, undo_button
+from cogs.prompts import prompt_card
 from cogs.ui import pieces
 from cogs.ui.card import RED, Blank, Button, Card, Form, Tick, main_button
 from cogs.ui.routes import in_place, route
@@ -17,22 +18,46 @@ from engine.errors import RingoError
 from engine.service.reviews import LONGEST_REVIEW
 
 SIGNING = "People who share a server with you will see your name on it."
+UNSIGNED_WAITS = (
+    "Others can see your score, so an unsigned review is shown only once enough people have "
+    "rated this that it does not point to you."
+)
+# As much as a list of picks quotes.
+ONE_LINE = 160
 
 
 class Reviews(RingoCog):
-    @command("Write, edit, sign or delete your review")
+    @command("Write, edit, sign or delete your review; with no name, Ringo asks about a favourite")
     async def review(
-        self, interaction: discord.Interaction, name: str, album: str = "", domain: str = ""
+        self, interaction: discord.Interaction, name: str = "", album: str = "", domain: str = ""
     ) -> None:
-        await self.dispatcher.serve(
-            interaction, about(name, album, review_form, contributing=True), domain
-        )
+        async def screen(request: Request) -> Card:
+            if name:
+                return await about(name, album, review_form, contributing=True)(request)
+            if album:
+                raise RingoError("Say whose album that is, in the name option.")
+            return await prompt_card(request, request.domain)
+
+        await self.dispatcher.serve(interaction, screen, domain)
 
 
 @action("review")
 async def review_form(request: Request, item: Item) -> Card:
     own = next(iter(await request.ringo.reviews.own(request.viewer, item)), None)
     return _form(item.id, item.name, own.text if own else "", bool(own and own.signed))
+
+
+@action("one line")
+async def one_line_form(request: Request, item: Item) -> Card:
+    """On an old card, it must not overwrite a review that has been written since."""
+    if await request.ringo.reviews.own(request.viewer, item):
+        return await review_form(request, item)
+    hint = "Shown to people who share a server with you, as when Ringo suggests it to them."
+    fields = (
+        Blank("text", "Why, in one line?", ONE_LINE, hint=hint),
+        Tick("signed", "Sign it", SIGNING),
+    )
+    return Card(item.name, form=Form(route("save review", item), fields))
 
 
 def _form(item: int, heading: str, text: str, signed: bool) -> Card:
@@ -70,9 +95,16 @@ async def save_review(request: Request, item_id: int) -> Card:
     ]
     if earlier:
         buttons.append(undo_button(version, "Get the old one back"))
+    elif request.viewer.server:
+        buttons.append(Button("Review a favourite", route("prompt", request.domain_of(item))))
+    waits = not signed and await request.ringo.reviews.is_held_back(request.viewer, item)
+    if waits:
+        buttons[0] = main_button("Sign or edit", route("review", item))
     return Card(
         f"Your review of {title(item, 200)}",
         quoted(text, 4000),
+        fields=[("Not shown yet", UNSIGNED_WAITS * waits)],
+        thumbnail=pieces.cover(item),
         rows=[buttons],
         footer="Saved, with your name." if signed else "Saved, without your name.",
     )
@@ -104,4 +136,9 @@ async def read_reviews(request: Request, item: Item, page: int = 0) -> Card:
     buttons.append(Button("Report", route("report review", review.id)))
     if request.viewer.moderator and request.viewer.server:
         buttons.append(Button("Hide here", route("hide review", review.id), ButtonStyle.danger))
-    return Card(title(item, 250), f"**{pieces.byline(review, item)}**\n{part}", rows=[buttons])
+    return Card(
+        title(item, 250),
+        f"**{pieces.byline(review, item)}**\n{part}",
+        rows=[buttons],
+        thumbnail=pieces.cover(review.item),
+    )

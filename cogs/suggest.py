@@ -12,6 +12,7 @@ from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, command
 from cogs.framework.outbox import NoDM
 from cogs.framework.request import Request, Screen
+from cogs.prompts import with_prompt
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card, Menu, Option, main_button
 from cogs.ui.picks import basis, pick_fields, subject, understood
@@ -98,7 +99,7 @@ async def picks_card(request: Request, wish: Wish, page: int = 0, *, note: str =
     heading = subject(wish) + (f" like {title(wish.like)}" if wish.like else "")
     items, terms = [pick.item for pick in found.picks], understood(wish)
     known = [] if wish.avoid else [Option(item.title, str(item.id)) for item in items]
-    return Card(
+    card = Card(
         f"{heading[0].upper()}{heading[1:]} for {request.whom}{' to avoid' * wish.avoid}",
         lines(f"**Looking for:** {terms}" if terms else "", note, basis(found, wish)),
         fields=pick_fields(found, wish, page * PICKS),
@@ -107,8 +108,12 @@ async def picks_card(request: Request, wish: Wish, page: int = 0, *, note: str =
             Menu("I know it: tick any, and get new ones", known, in_place("know", wish, page)),
             _buttons(found, wish, page),
         ],
+        thumbnail=pieces.first_cover(items),
         share=route("picks", wish, page) if found.picks else "",
     )
+    if page or wish.avoid:
+        return card
+    return with_prompt(card, await request.ringo.prompts.take(request.viewer, wish.domain))
 
 
 def _buttons(found: Suggestions, wish: Wish, page: int) -> list[Button]:

@@ -10,7 +10,7 @@ from cogs.ui import pieces
 from cogs.ui.card import Button, Card, Menu, Option, main_button
 from cogs.ui.raters import rater_line
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import lines, plain, title
+from cogs.ui.text import excerpt, lines, title
 from engine.catalogue.item import Item
 
 
@@ -29,7 +29,7 @@ async def who_card(request: Request, item: Item, page: int = 0) -> Card:
     mine = None if viewer.public else (await ringo.ratings.opinion(viewer, item)).score
     listing = lines(
         *(
-            lines(rater_line(rater), words and f"> {plain(words, 220)}")
+            lines(rater_line(rater), words and f"> {excerpt(words, 220)}")
             for rater, words in who.raters
         )
     )
@@ -38,7 +38,7 @@ async def who_card(request: Request, item: Item, page: int = 0) -> Card:
     if mine is None:
         buttons.append(main_button("Rate it", route("item", item)))
     buttons.append(Button("Dossier", route("dossier", item)))
-    if not who.raters and viewer.server not in ringo.members.open_in(viewer):
+    if not who.raters and not request.open_here:
         buttons.append(Button("My privacy", route("privacy")))
     people = [Option(r.name, route("member", domain, r.member)) for r, _ in who.raters]
     return Card(

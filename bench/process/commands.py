@@ -18,7 +18,7 @@ ASKED = 150
 ASKED_OF_RARE = 10
 # Within the limit on nominations.
 ASKED_OF_CLUB = 100
-PICTURED = ("/dossier", "/profile")
+PICTURED = ("/dossier", "/profile", "/profile member")
 
 Request = Callable[[], Awaitable[Answer]]
 
@@ -35,11 +35,25 @@ def everyday(rig: Rig) -> dict[str, Request]:
         (asker,), (other,) = rig.chance.sample(visible, 2)
         return rig.discord.right_click(asker, "Compare taste", user(other))
 
+    def about_another(path: str, option: str = "member", **options: Any) -> Request:
+        def request() -> Awaitable[Answer]:
+            (asker,), (other,) = next(pairs)
+            return rig.discord.command(asker, path, **{option: user(other)}, **_drawn(options))
+
+        return request
+
     def write(line: Callable[[], str], count: int) -> Request:
         return lambda: rig.discord.write(rig.member(), "\n".join(line() for _ in range(count)))
 
     visible = rig.host.query(
         "SELECT account FROM members JOIN memberships ON member = id WHERE open"
+    )
+    # Each pair in turn, since one member may send another only a few recommendations.
+    chosen = rig.chance.sample(visible, min(len(visible), 60))
+    pairs = itertools.cycle(
+        (chosen[place], chosen[place - step])
+        for step in range(1, len(chosen))
+        for place in range(len(chosen))
     )
     links = message(1, channel_of(SERVER), {"content": "https://example.org https://example.com"})
     plain = "join help rate suggest avoid charts profile queue neighbors together privacy forget"
@@ -57,6 +71,12 @@ def everyday(rig: Rig) -> dict[str, Request]:
         **{f"/{name}": ask(name) for name in ("subscribe", "unsubscribe", "export", "full")},
         "/import, previewing 100 rows": ask("import", file=upload),
         "Compare taste": compare,
+        "/who": ask("who", name=rig.artist),
+        "/ratings": ask("ratings"),
+        "/ratings search sort": ask("ratings", search="a", sort="newest"),
+        "/review, with no name": ask("review"),
+        **{f"/{name} member": about_another(name) for name in ("profile", "compare", "ratings")},
+        "/recommend": about_another("recommend", "to", name=rig.artist),
         "Predict links": lambda: rig.discord.right_click(rig.member(), "Predict links", links),
         '? "artist", by DM': write(lambda: f'? "{rig.artist()}"', 1),
         "ten ratings in one DM": write(lambda: f'5 "{rig.artist()}"', 10),

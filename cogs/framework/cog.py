@@ -41,7 +41,17 @@ _DESCRIPTIONS = {
 }
 # Options that name an album, and the option that names its artist.
 _ARTIST_OPTIONS = {"album": "name", "into_album": "into"}
-_COMPLETED = {"name", "like", "into", "genre", "styles", "domain", *_ARTIST_OPTIONS}
+_COMPLETED = {
+    "name",
+    "like",
+    "into",
+    "artist",
+    "genre",
+    "style",
+    "styles",
+    "domain",
+    *_ARTIST_OPTIONS,
+}
 
 
 class RingoCog(commands.Cog):
@@ -66,7 +76,7 @@ class RingoCog(commands.Cog):
         if option == "domain":
             return [_choice(name, name) for name in self.ringo.domains if typed.lower() in name]
         domain = self.dispatcher.domain(interaction.channel, given.domain or "")
-        if option == "genre":
+        if option in ("genre", "style"):
             return [_choice(genre, genre) for genre in names.genres(domain, typed)]
         roll_call = self.dispatcher.roll_calls.start(AUTOCOMPLETE_PATIENCE)
         viewer = replace(self.dispatcher.viewer(interaction), roll_call=roll_call)

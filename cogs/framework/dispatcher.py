@@ -33,6 +33,7 @@ DIGEST_PAUSED = (
     "Your digest is paused because Ringo could not DM you. "
     "Allow DMs from a server that you share with it, then `/subscribe` again."
 )
+RECOMMENDED = "Someone has recommended something to you. It is in your `/queue`."
 NEW_REPORTS = "Something new is waiting in `/mod queue`."
 COMMANDS_ONLY = (
     "-# This server has Ringo's commands but not its bot, so `/mod`, reactions and the server's "
@@ -138,11 +139,14 @@ class Dispatcher:
 
     async def notice_for(self, viewer: Viewer) -> str:
         """What the member has yet to be told; it counts as told from now."""
-        greeting, paused = await self.ringo.members.catch_up(viewer)
+        greeting, paused, recommended = await self.ringo.members.catch_up(viewer)
+        # It may have been taken back, or its sender blocked.
+        recommended = recommended and bool(await self.ringo.recommendations.waiting(viewer, 1))
         reported = self.ringo.reports.announce(viewer)
         faults = self.to_mend.pop(viewer.server or 0, {}) if viewer.moderator else {}
         return lines(
             DIGEST_PAUSED * paused,
+            RECOMMENDED * recommended,
             NEW_REPORTS * reported,
             clip(lines(*faults.values()), 1000),
             WHAT_IS_STORED * greeting,

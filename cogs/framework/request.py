@@ -48,6 +48,10 @@ class Request:
         return self.resident and not self.viewer.server
 
     @property
+    def open_here(self) -> bool:
+        return self.viewer.server in self.ringo.members.open_in(self.viewer)
+
+    @property
     def whom(self) -> str:
         """The member as a card speaks of them: by name in front of a channel."""
         return plain(self.name, 60) if self.viewer.public else "you"

@@ -19,13 +19,13 @@ def understood(wish: Wish) -> str:
         " or ".join(wish.styles),
         " or ".join(wish.scenes),
         f"from {' or '.join(wish.places)}" if wish.places else "",
-        _period(wish.years) if wish.years else "",
+        period(wish.years) if wish.years else "",
         wish.depth or "",
     ]
     return plain(dotted(*terms), 400)
 
 
-def _period(years: Years) -> str:
+def period(years: Years) -> str:
     first, last = years
     if last == STILL_RUNNING:
         return f"{first} onward" if first > 1 else "any year"

@@ -22,13 +22,18 @@ from engine.taste import Forecast
 
 Entry = TypeVar("Entry")
 
+# After this many ratings in a domain, a member knows its scale.
+SCALE_LEARNT = 15
+
 SOURCES = "with Ringo's model-written atlas and whatever others have rated"
 
 
-def legend(domain: Domain) -> tuple[str, str]:
-    """A field that says what each score means, the highest first."""
-    points = reversed(list(enumerate(domain.scores, start=1)))
-    return "The scale", "\n".join(f"`{score}` {plain(meaning)}" for score, meaning in points)
+def legend(domain: Domain, rated: int = 0) -> tuple[str, str]:
+    """A field that says what each score means, the highest first; in time, just the two ends."""
+    points = [f"`{score}` {plain(meaning)}" for score, meaning in enumerate(domain.scores, 1)]
+    if rated >= SCALE_LEARNT:
+        return "The scale", f"{points[0]} … {points[-1]}"
+    return "The scale", "\n".join(reversed(points))
 
 
 def score_rows(
@@ -88,6 +93,14 @@ def genres(item: Item) -> str:
 
 def cover(item: Item) -> str | None:
     return cover_url(item.mbid) if item.artist and item.mbid else None
+
+
+def first_cover(items: Iterable[Item]) -> str | None:
+    return next(filter(None, map(cover, items)), None)
+
+
+def score_list(rated: Iterable[tuple[Item, float]]) -> str:
+    return "\n".join(f"**{score:g}** {plain(item.title, 90)}" for item, score in rated)
 
 
 def average(tally: Tally | None) -> str:

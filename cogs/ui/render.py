@@ -44,7 +44,7 @@ def modal(title: str, form: Form) -> ui.Modal:
         if isinstance(field, Blank):
             box = ui.TextInput(
                 custom_id=field.name,
-                style=discord.TextStyle.long if field.longest > 100 else discord.TextStyle.short,
+                style=discord.TextStyle.long if field.longest > 200 else discord.TextStyle.short,
                 default=field.text or None,
                 max_length=field.longest,
                 required=field.required,

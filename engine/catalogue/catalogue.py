@@ -1,7 +1,7 @@
 """Every item in memory, by id and by name."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import chain
 
 import numpy as np
@@ -63,6 +63,11 @@ class Catalogue:
     def merged(self, item: Item) -> list[Item]:
         """The entry, and the duplicates that have been merged into it."""
         return [self._by_id.get(item.id, item), *self._duplicates.get(item.id, ())]
+
+    @property
+    def with_duplicates(self) -> Container[int]:
+        """The ids of the entries that others have been merged into."""
+        return self._duplicates
 
     def ids_of(self, item: Item) -> list[int]:
         return [one.id for one in self.merged(item)]

@@ -7,7 +7,6 @@ import numpy as np
 from engine.catalogue.item import Item
 from engine.catalogue.listening import listening_links
 from engine.service.access.viewer import Viewer
-from engine.service.access.visibility import Route
 from engine.service.part import Core, Part
 from engine.service.recommend.advice import Advice, Wish
 from engine.service.reviews import Review, Reviews
@@ -100,10 +99,8 @@ class Dossiers(Part):
     async def _notes(self, viewer: Viewer, item: Item) -> list[str]:
         notes = await self.db.read(reports.approved_notes, self.catalogue.ids_of(item))
         offered = (
-            (note.text, Route(note.author, (note.server,)))
+            (note.text, self.visibility.route_through(viewer, note.author, note.server))
             for note in notes
-            if (route := self.visibility.route(viewer, note.author))
-            and note.server in route.servers
         )
         return [
             text for text, _ in await self.visibility.first_to_reach(viewer, offered, NOTES_SHOWN)

@@ -17,6 +17,7 @@ class Owed(NamedTuple):
 
     greeting: bool = False
     paused_digest: bool = False
+    recommendation: bool = False
 
 
 class Members(Part):
@@ -40,12 +41,12 @@ class Members(Part):
     async def catch_up(self, viewer: Viewer) -> Owed:
         """Each thing is owed once, and counts as told from now."""
         member = self.memberships.by_id.get(viewer.member)
-        if not member or (member.greeted and not member.missed_digest):
+        if not member or (member.greeted and not (member.missed_digest or member.recommended_to)):
             return Owed()
         # At worst they are told again.
         with suppress(RingoError):
             await self.db.write(members.note_told, member.id)
-        return Owed(not member.greeted, member.missed_digest)
+        return Owed(not member.greeted, member.missed_digest, member.recommended_to)
 
     async def take_question(self, viewer: Viewer, *, joining: bool) -> bool:
         """Whether to ask now if they will be open here. Each is asked once in each server."""

@@ -30,6 +30,10 @@ class Ratings(Part):
     async def opinion(self, viewer: Viewer, item: Item) -> Opinion:
         return await self.db.read(opinions.opinion, viewer.member, item.id)
 
+    async def count(self, viewer: Viewer, domain: Domain) -> int:
+        stated = await self.models.ask(domain.name, lambda m: m.community.stated(viewer.member))
+        return len(stated.items)
+
     async def scores(self, viewer: Viewer, domain: Domain) -> dict[int, float]:
         """The member's scores by item id."""
         return await self.models.ask(domain.name, lambda m: m.community.scores(viewer.member))

@@ -69,6 +69,11 @@ class Reviews(Part):
             for reviewed in self.visibility.own_items(viewer, [review.item])
         ]
 
+    async def is_held_back(self, viewer: Viewer, item: Item) -> bool:
+        """Whether an unsigned review by the viewer would point to them, here and now."""
+        review = [(viewer.member, item.id)]
+        return bool(await self.visibility.traceable(viewer.channel, item.domain, review))
+
     async def of(self, viewer: Viewer, item: Item, count: int) -> list[Review]:
         return (await self.of_each(viewer, [item], count))[0]
 

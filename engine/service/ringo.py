@@ -28,7 +28,11 @@ from engine.service.members import Members
 from engine.service.moderation.reports import Reports
 from engine.service.moderation.sanctions import Moderation
 from engine.service.part import Core
+from engine.service.people.comparisons import Comparisons
+from engine.service.people.library import Library
+from engine.service.people.prompts import Prompts
 from engine.service.people.raters import Raters
+from engine.service.people.recommendations import Recommendations
 from engine.service.posts import Posts
 from engine.service.profiles import Profiles
 from engine.service.ratings import Ratings
@@ -68,7 +72,11 @@ class Ringo:
         self.interview = Interview(core, self.advice)
         self.wishes = Wishes(core, self.names, self.styles)
         self.dossiers = Dossiers(core, self.advice, self.reviews)
-        self.profiles = Profiles(core)
+        self.library = Library(core)
+        self.profiles = Profiles(core, self.library)
+        self.comparisons = Comparisons(core)
+        self.recommendations = Recommendations(core)
+        self.prompts = Prompts(core, self.reviews)
         self.pages = Pages(core, self.advice)
         self.posts = Posts(core, self.members)
         self.groups = Groups(core, self.advice)

@@ -14,6 +14,7 @@ class Member:
     account: int
     greeted: bool
     missed_digest: bool
+    recommended_to: bool
     servers: set[int] = field(default_factory=set)
     open_in: set[int] = field(default_factory=set)
     # Where they have yet to be asked whether to be open, and where that need not wait for /join.
@@ -24,12 +25,23 @@ class Member:
 def read(db: Connection, ids: Iterable[int] | None = None) -> dict[int, Member]:
     chosen = "" if ids is None else "AND id IN (SELECT value FROM json_each(?))"
     members: dict[int, Member] = {}
-    for number, account, greeted, missed, server, is_open, asked, was_visible in db.bulk(
-        "id, account, greeted, missed_digest, server, open, asked, was_visible",
+    for (
+        number,
+        account,
+        greeted,
+        missed,
+        recommended,
+        server,
+        is_open,
+        asked,
+        was_visible,
+    ) in db.bulk(
+        "id, account, greeted, missed_digest, recommended_to, server, open, asked, was_visible",
         f"members LEFT JOIN memberships ON member = id WHERE account > 0 {chosen}",
         *([] if ids is None else [as_json(ids)]),
     ):
-        member = members.setdefault(number, Member(number, account, bool(greeted), bool(missed)))
+        told = bool(greeted), bool(missed), bool(recommended)
+        member = members.setdefault(number, Member(number, account, *told))
         for servers_of, holds in (
             (member.servers, True),
             (member.open_in, is_open),
@@ -84,7 +96,9 @@ def note_asked(db: Connection, member: int, server: int) -> None:
 
 
 def note_told(db: Connection, member: int) -> None:
-    db.run("UPDATE members SET greeted = 1, missed_digest = 0 WHERE id = ?", member)
+    db.run(
+        "UPDATE members SET greeted = 1, missed_digest = 0, recommended_to = 0 WHERE id = ?", member
+    )
 
 
 def dm_channel(db: Connection, member: int) -> int | None:

@@ -66,6 +66,25 @@ def opinion(db: Connection, member: int, item: int) -> Opinion:
     )
 
 
+_DATED = """json_each(?2) AS chosen
+            CROSS JOIN ratings ON (ratings.item, ratings.member) = (chosen.value, ?1)
+            CROSS JOIN history ON history.id = version"""
+
+
+def rated_at(db: Connection, member: int, items: Iterable[int]) -> dict[int, float]:
+    rows = db.bulk("ratings.item, given_at", _DATED, member, as_json(items))
+    return {row[0]: row[1] for row in rows}
+
+
+def by_date(
+    db: Connection, member: int, items: Iterable[int], newest: bool, count: int
+) -> list[int]:
+    """The first few of these items, by when the member rated them."""
+    way = "DESC" if newest else "ASC"
+    source = f"(SELECT ratings.item FROM {_DATED} ORDER BY given_at {way}, version {way} LIMIT ?3)"
+    return db.numbers("item", source, member, as_json(items), count)
+
+
 def has_any(db: Connection, member: int, item: int) -> bool:
     return bool(
         db.row(

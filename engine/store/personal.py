@@ -12,6 +12,9 @@ _WITHHELD = {
     # These would tie a review that the member reported or hid to its author's other doings.
     ("reports", "member"): {"version"},
     ("actions", "moderator"): {"version", "member_hash", "name_hashes"},
+    # A sender is not told what became of a recommendation, and its words are the sender's own.
+    ("recommendations", "sender"): {"dismissed", "muted", "after_version"},
+    ("recommendations", "member"): {"note", "after_version"},
     # This is the number of somebody else's score.
     ("ratings", "member"): {"batch"},
 }

@@ -58,6 +58,19 @@ def signed_by(db: Connection, members: Iterable[int], item: int) -> list[StoredR
     )
 
 
+def latest_signed(db: Connection, member: int, domain: str, count: int) -> list[StoredReview]:
+    return _read(
+        db,
+        f"""reviews.id IN (SELECT reviews.id FROM {_WITH_WORDS}
+            JOIN items ON items.id = reviews.item
+            WHERE reviews.member = ? AND domain = ? AND signed AND shared
+            ORDER BY version DESC LIMIT ?)""",
+        member,
+        domain,
+        count,
+    )
+
+
 def on_offer(db: Connection, items: Iterable[int], servers: Iterable[int]) -> list[Offer]:
     """The reviews of these items by these servers' members, newest first."""
     rows = db.bulk(

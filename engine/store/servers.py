@@ -42,7 +42,7 @@ def set_left(db: Connection, servers: Iterable[int], when: float | None) -> None
 
 def clear(db: Connection, server: int) -> None:
     """Its members keep their ratings, and its number is not given out again."""
-    for table in _OF_A_SERVER.split():
+    for table in (*_OF_A_SERVER.split(), "recommendations"):
         db.run(f"DELETE FROM {table} WHERE server = ?", server)
     number = db.value(
         "UPDATE servers SET id = NULL, left_at = NULL WHERE id = ? RETURNING number", server

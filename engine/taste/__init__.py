@@ -4,7 +4,7 @@ from engine.taste.arrays import Bools, Floats, Ints, largest, places_in
 from engine.taste.community import ALGORITHMS, Community
 from engine.taste.data.scenes import prominence
 from engine.taste.inputs import Depth, Hints, ItemTable, Ratings, Seen, SeenScores, Setting, Wanted
-from engine.taste.pairs import Accord, SideBySide
+from engine.taste.pairs import Accord, SideBySide, agreeing_gap
 from engine.taste.results import (
     CONFIDENCES,
     Comparison,
@@ -52,6 +52,7 @@ __all__ = [
     "Setting",
     "SideBySide",
     "Wanted",
+    "agreeing_gap",
     "largest",
     "places_in",
     "prominence",

@@ -219,6 +219,9 @@ class Community:
     def stats(self, member: int, seen: SeenScores | None = None) -> MemberStats:
         return member_stats.stats(self._matrix, self._forecaster, self._matrix.row(member), seen)
 
+    def genre_averages(self, member: int) -> tuple[tuple[int, float, int], ...]:
+        return member_stats.genre_averages(self._matrix, *self.stated(member))
+
     def compare(self, member: int, other: int) -> Comparison:
         return member_stats.comparison(
             self._matrix, self._matrix.row(member), self._matrix.row(other)

@@ -97,7 +97,7 @@ async def test_a_profile_has_a_picture_and_says_how_well_ringo_predicts(camps):
     assert "Very well. The correlation" in card
     [picture] = card.message.attachments
     assert "hip hop 1." in picture.description
-    assert len((await camps["rock"][0].press(card, "My ratings")).options) == 14
+    assert "14 ratings" in await camps["rock"][0].press(card, "My ratings")
 
 
 async def test_a_group_joins_by_button_and_nothing_wins_that_one_would_hate(

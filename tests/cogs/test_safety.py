@@ -107,8 +107,10 @@ async def test_every_command_is_described_and_in_the_manual(stage):
 
 async def test_help_names_every_command(stage, me):
     card = await me.run("help")
-    missing = {c.name for c in stage.bot.tree.get_commands() if f"/{c.name}" not in card}
-    assert missing == {"help", "join", "Compare taste", "Predict links"}
+    names = {c.name for c in stage.bot.tree.get_commands()}
+    assert {name for name in names if f"`/{name}`" not in card and f"*{name}*" not in card} == {
+        "help"
+    }
 
 
 async def test_personal_commands_can_be_installed_by_a_member(stage):

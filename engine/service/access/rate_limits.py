@@ -19,6 +19,7 @@ class Limit(Enum):
     POSTS = ("public cards", 30, 10)
     NOMINATIONS = ("nominations", 10, 60)
     REPORTS = ("notes and reports", 15, 60)
+    RECOMMENDATIONS = ("recommendations", 15, 60)
     IMPORTS = ("uploads", 15, 60)
     EXPORTS = ("downloads", 15, 60)
 

@@ -78,6 +78,28 @@ class Visibility:
         )
         return Route(member, servers) if servers else None
 
+    def route_through(self, viewer: Viewer, author: int, server: int) -> Route | None:
+        """How words that were left in one server may reach the viewer."""
+        route = self.route(viewer, author)
+        return Route(author, (server,)) if route and server in route.servers else None
+
+    async def open_name(self, viewer: Viewer, member: int) -> str:
+        """Strangers and private members get one refusal, so that it reveals neither."""
+        if name := await self.name_of(viewer, self.open_route(viewer, member)):
+            return name
+        raise RingoError("They have not chosen to be open here; /privacy is where they can.")
+
+    async def meeting_place(self, viewer: Viewer, member: int) -> tuple[int, str] | None:
+        """A server through which the viewer's words may reach a member, and their name there."""
+        for server in self._servers_showing_scores(viewer):
+            shared = member in self._state.memory.memberships.members_of[server]
+            route = Route(member, (server,)) if shared else None
+            if not self.is_blocked(server, viewer.member) and (
+                name := await self.name_of(viewer, route)
+            ):
+                return server, name
+        return None
+
     def is_open_to(self, viewer: Viewer, member: int) -> bool:
         """Whether the member is open here, going by recorded memberships alone."""
         open_in = self._state.memory.memberships.open_in
@@ -176,7 +198,18 @@ class Visibility:
 
     def own_items(self, viewer: Viewer, item_ids: Iterable[int]) -> list[Item]:
         """Items that the viewer has an opinion on, which they may always get back to."""
-        return [self.worded(viewer, item) for item in self._state.memory.catalogue.each(item_ids)]
+        catalogue = self._state.memory.catalogue
+        merged = catalogue.with_duplicates
+        # Most entries read the same to everyone, and a library may hold tens of thousands.
+        return [
+            self.worded(viewer, item)
+            if item.wordings
+            or item.partners
+            or item.id in merged
+            or ((artist := item.artist) and (artist.wordings or artist.id in merged))
+            else item
+            for item in catalogue.each(item_ids)
+        ]
 
     async def shown(self, viewer: Viewer, item_ids: Iterable[int]) -> dict[int, Item]:
         """Those of the items that reach the viewer, in the viewer's words, by id and in order."""

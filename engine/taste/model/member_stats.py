@@ -35,13 +35,20 @@ def stats(
     known = others >= CROWD
     means = np.bincount(places, theirs, len(sample))[known] / others[known]
 
+    mainstream = _correlation(scores[sample][known], means)
+    return MemberStats(correlation, mainstream, genre_averages(matrix, ids, scores))
+
+
+def genre_averages(
+    matrix: RatingMatrix, ids: Ints, scores: Floats
+) -> tuple[tuple[int, float, int], ...]:
+    """Each genre with its mean and count, the most rated first."""
     counts = matrix.items.genre_totals(ids, np.ones(len(ids)))
     totals = matrix.items.genre_totals(ids, scores)
-    genres = tuple(
+    return tuple(
         (genre, float(totals[genre] / counts[genre]), int(counts[genre]))
         for genre in largest(counts, int(np.count_nonzero(counts))).tolist()
     )
-    return MemberStats(correlation, _correlation(scores[sample][known], means), genres)
 
 
 def _evenly(ids: Ints, most: int) -> Ints:

@@ -103,7 +103,7 @@ async def test_nobody_can_be_compared_with_or_counted_as_a_neighbour_until_they_
         await rated(home, name, [score, score])
     profiles, viewer = home.ringo.profiles, await home.viewer(1)
     with pytest.raises(RingoError, match="not chosen to be open"):
-        await profiles.compare(viewer, home.music, 2)
+        await home.ringo.comparisons.compare(viewer, home.music, (await home.viewer(2)).member)
     assert await profiles.neighbors(viewer, home.music) == []
     await home.ringo.members.set_open(await home.viewer(2), True)
     assert [one.name for one in await profiles.neighbors(viewer, home.music)] == ["Member 2"]
