@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import sys
 import tempfile
 import webbrowser
 from contextlib import suppress
@@ -58,6 +59,8 @@ async def _show(
     from engine.files.panel import read_panel
     from engine.service.ringo import Ringo
 
+    if sys.stdout.isatty():
+        print("Setting up the atlas and the community…", flush=True)
     async with await Ringo.open(folder) as ringo:
         rated = ringo.domains[domain]
         if source:

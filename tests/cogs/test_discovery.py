@@ -1,5 +1,7 @@
 """Plain words, depth, listening links, reasons and dissent, and styles for new entries."""
 
+import re
+
 import pytest
 
 from cogs.ui.routes import route
@@ -57,6 +59,30 @@ async def test_a_wish_that_nothing_meets_can_be_widened(scenes):
     empty = await me.run("suggest", about="Japanese death metal")
     assert not empty.options
     assert cities(await me.press(empty, "Anywhere")) == {"Tampa"}
+
+
+async def test_picks_follow_each_favourite_and_name_the_scene_that_they_share(scenes):
+    card = await scenes.member("me").join("Tampa 3 and Oslo 3")
+    assert cities(card) == {"Tampa", "Oslo"}
+    for field in card.embed.fields:
+        city = field.name.split()[1]
+        scene = SCENES[city].split(" | ")[0]
+        assert field.value.startswith(f"Shares a scene with **{city} 3**: *{scene}*")
+
+
+async def test_depth_runs_from_well_known_to_obscure(me):
+    known = await me.run("suggest", depth="well known")
+    deeper = await me.press(known, "Dig deeper")
+    assert "**Looking for:** deeper" in deeper
+    assert len(known.options) == 8
+    assert not set(known.options) & set(deeper.options)
+
+
+async def test_nothing_that_you_would_like_is_on_the_list_to_avoid(me, camps):
+    await me.has_rated(ROCK_FAN)
+    scores = re.findall(r"\*\*(\d\.\d)\*\* \(likely", (await me.run("avoid")).text)
+    assert scores
+    assert max(map(float, scores)) <= 4
 
 
 async def test_the_longest_wish_fits_in_a_custom_id(stage):
