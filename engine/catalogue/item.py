@@ -2,7 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
+
+
+@lru_cache(8192)
+def _shared(genres: str) -> tuple[str, ...]:
+    """Thousands of entries have the same few styles, so they share one copy."""
+    return tuple(genres.split("\n")) if genres else ()
 
 
 class Wording(NamedTuple):
@@ -47,7 +54,7 @@ class StoredItem(NamedTuple):
             artist,
             self.note,
             self.year,
-            tuple(self.genres.split("\n")) if self.genres else (),
+            _shared(self.genres),
             tuple(self.aliases.split("\n")) if self.aliases else (),
             self.fame,
             bool(self.confirmed),
