@@ -33,11 +33,13 @@ async def item_card(request: Request, item: Item, *, just_rated: bool = False) -
         more.append(Button("Clear score", in_place("score", item, 0)))
     if mine.has_past:
         more.append(Button("History", route("history", item)))
-    # Once it is rated, there is nothing to predict and no reason for a mark.
+    # Once it is rated, there is nothing to predict, and the next press is seldom a mark.
     unrated = mine.score is None
     elsewhere = [Button("Predict", route("predict", item))] if unrated else []
     elsewhere.append(Button("Dossier", route("dossier", item)))
     marks = pieces.mark_row(domain, toggle, mine.mark, knowable=unrated)
+    if not (unrated or mine.mark is Mark.UNKNOWN):
+        marks = [] if just_rated else marks[1:]
     if domain.addresses:
         elsewhere.append(link_button("Open", item.name))
     elif domain.albums:
@@ -48,7 +50,7 @@ async def item_card(request: Request, item: Item, *, just_rated: bool = False) -
         fields=[*pieces.review_fields(reviews, item, 1000), pieces.legend(domain, rated)],
         rows=[
             *pieces.score_rows(domain, lambda score: in_place("score", item, score), mine.score),
-            marks if unrated or mine.mark else [],
+            marks,
             more,
             elsewhere,
         ],
@@ -65,7 +67,7 @@ async def standing(request: Request, item: Item, mine: Opinion) -> str:
     ]
     if mine.score is None:
         return lines("Rate it to see what others thought.", *notes)
-    raters = await request.ringo.raters.of(request.viewer, item, NAMED)
+    raters = await request.ringo.raters.of(request.viewer, item, NAMED, closest=False)
     return lines(
         f"Your score: {pieces.scored(domain, mine.score)}",
         pieces.average(await request.ringo.dossiers.tally(request.viewer, item)),

@@ -1,12 +1,12 @@
 """A member's ratings, searched, filtered and sorted."""
 
 import asyncio
-import heapq
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
+
+import numpy as np
 
 from engine.atlas.scenes import Years
 from engine.catalogue.item import Item
@@ -16,8 +16,10 @@ from engine.domains import Domain
 from engine.service.access.viewer import Viewer
 from engine.service.part import Part
 from engine.store import opinions
+from engine.taste import Bools, Floats, Ints
 
 PAGE = 15
+_MOST_BY_NAME = 1_500
 
 
 class Order(StrEnum):
@@ -74,30 +76,43 @@ class Library(Part):
         if not own:
             known = visibility.catalogue_of(viewer)[ids]
             ids, values = ids[known], values[known]
-        scores = dict(zip(ids.tolist(), values.tolist(), strict=True))
-        found = await asyncio.to_thread(self._matching, viewer, query, scores)
-        pages = max(len(found) - 1, 0) // PAGE + 1
+        total = len(ids)
+        kept = await asyncio.to_thread(self._matching, viewer, query, ids, values)
+        ids, values = ids[kept], values[kept]
+        pages = max(len(ids) - 1, 0) // PAGE + 1
         page = min(page, pages - 1)
-        items = (await self._first(query, found, scores, (page + 1) * PAGE))[page * PAGE :]
-        shown = [item.id for item in items]
-        dates = await self.db.read(opinions.rated_at, member, shown) if own else {}
-        if not own:
-            items = list((await visibility.shown(viewer, shown)).values())
-        mean = sum(map(scores.__getitem__, found)) / max(len(found), 1)
+        start, end = page * PAGE, (page + 1) * PAGE
+        if query.order in (Order.NEWEST, Order.OLDEST):
+            newest = query.order is Order.NEWEST
+            first = await self.db.read(opinions.by_date, member, ids.tolist(), newest, end)
+        else:
+            ranks = -values if query.order is Order.HIGHEST else values
+            first = self._by_score(viewer, ids, ranks, start, end)
+        shown = first[start:end]
+        on_page = np.isin(ids, shown)
+        scores = dict(zip(ids[on_page].tolist(), values[on_page].tolist(), strict=True))
+        if own:
+            items = visibility.own_items(viewer, shown)
+            dates = await self.db.read(opinions.rated_at, member, shown)
+        else:
+            items, dates = list((await visibility.shown(viewer, shown)).values()), {}
         rated = [Rated(i, scores[i.id], dates.get(i.id)) for i in items if i.id in scores]
-        return Listing(owner, rated, page, pages, len(found), len(scores), mean)
+        mean = float(values.mean()) if len(ids) else 0
+        return Listing(owner, rated, page, pages, len(ids), total, mean)
 
     @collector_paused()
-    def _matching(self, viewer: Viewer, query: Query, scores: dict[int, float]) -> dict[int, Item]:
-        ids: Iterable[int] = scores
+    def _matching(self, viewer: Viewer, query: Query, ids: Ints, scores: Floats) -> Bools:
+        kept = np.ones(len(ids), np.bool_)
         if artist := query.artist:
-            ids = [i.id for i in (artist, *self.catalogue.albums(artist)) if i.id in scores]
+            kept &= np.isin(ids, [one.id for one in (artist, *self.catalogue.albums(artist))])
         if query.tenths:
-            low, high = (tenths / 10 for tenths in query.tenths)
-            ids = [number for number in ids if low <= scores[number] <= high]
-        items = self.visibility.own_items(viewer, ids)
+            tenths = (scores * 10).round()
+            kept &= (query.tenths[0] <= tenths) & (tenths <= query.tenths[1])
         if query.albums is not None:
-            items = [item for item in items if bool(item.artist) == query.albums]
+            kept &= (self.catalogue.artists[ids] > 0) == query.albums
+        if not (query.years or query.style or query.search):
+            return kept
+        items = self.visibility.own_items(viewer, ids[kept].tolist())
         if query.years:
             first, last = query.years
             items = [item for item in items if item.year and first <= item.year <= last]
@@ -105,33 +120,25 @@ class Library(Part):
             styles = self.state.atlases[query.domain.name].styles
             fits = cache(lambda own: query.style in styles.covering(own))
             items = [item for item in items if fits(item.styles)]
-        if query.search:
-            items = _searched(items, query.search)
-        return {item.id: item for item in items if item.id in scores}
+        return np.isin(ids, [item.id for item in _searched(items, query.search)])
 
-    async def _first(
-        self, query: Query, found: dict[int, Item], scores: dict[int, float], count: int
-    ) -> list[Item]:
-        if query.order in (Order.NEWEST, Order.OLDEST):
-            newest = query.order is Order.NEWEST
-            ids = await self.db.read(opinions.by_date, query.member, found, newest, count)
-            return [found[number] for number in ids]
-        sign = -1 if query.order is Order.HIGHEST else 1
-        return await asyncio.to_thread(_by_score, found, lambda n: sign * scores[n], count)
+    def _by_score(
+        self, viewer: Viewer, ids: Ints, ranks: Floats, start: int, end: int
+    ) -> list[int]:
+        """The first `end`. From `start`, equal scores go by artist, unless there are very many."""
+        order = np.lexsort((ids, self.catalogue.artists[ids], ranks))
+        ids, ranks = ids[order], ranks[order]
+        for rank in np.unique(ranks[start:end]):
+            tied = np.flatnonzero(ranks == rank)
+            if len(tied) <= _MOST_BY_NAME:
+                items = sorted(self.visibility.own_items(viewer, ids[tied].tolist()), key=_filed)
+                ids[tied[: len(items)]] = [item.id for item in items]
+        first: list[int] = ids[:end].tolist()
+        return first
 
 
-@collector_paused()
-def _by_score(found: dict[int, Item], rank: Callable[[int], float], count: int) -> list[Item]:
-    """Equal scores go by artist. Only those that may make the cut are compared by name."""
-    ranks = list(map(rank, found))
-    cut = max(heapq.nsmallest(count, ranks), default=0)
-    near = [(r, item) for r, item in zip(ranks, found.values(), strict=True) if r <= cut]
-
-    def place(pair: tuple[float, Item]) -> tuple[float, str, int, int]:
-        score, item = pair
-        return score, (item.artist or item).name.casefold(), item.year or 0, item.id
-
-    return [item for _, item in heapq.nsmallest(count, near, key=place)]
+def _filed(item: Item) -> tuple[str, int]:
+    return (item.artist or item).name.casefold(), item.year or 0
 
 
 def _searched(items: list[Item], typed: str) -> list[Item]:

@@ -18,7 +18,7 @@ from engine.store import prompts
 APART = 3 * DAY
 # A newcomer is left to find their feet.
 FEWEST_RATINGS = 10
-_FAVOURITES, _NEIGHBORS, _CHECKED = 24, 3, 6
+_FAVOURITES, _NEIGHBORS, _CHECKED = 10, 2, 4
 
 
 class Prompt(NamedTuple):
@@ -74,12 +74,18 @@ class Prompts(Part):
             kept = (scores >= loved) & known.take(ids, mode="clip") & ~np.isin(ids, settled)
             if len(ids) < fewest or not kept.any():
                 return {}
-            ids = ids[kept][np.argsort(-scores[kept], kind="stable")[:_FAVOURITES]]
-            neighbors, demand = community.neighbor_ids(member), np.zeros(len(ids))
-            for other in neighbors[sight.open_to_them.take(neighbors, mode="clip")][:_NEIGHBORS]:
-                forecasts = community.forecast(int(other), ids, seen(model))
-                likely = np.array([forecast.score or 0 for forecast in forecasts]) >= loved
-                demand += likely & ~np.isin(ids, community.stated(int(other)).items)
+            neighbors = community.neighbor_ids(member)
+            others = neighbors[sight.open_to_them.take(neighbors, mode="clip")][:_NEIGHBORS]
+            unheard = [~np.isin(ids, community.stated(int(other)).items) for other in others]
+            audience = sum(unheard, np.zeros(len(ids)))
+            places = np.flatnonzero(kept)[
+                np.lexsort((-scores[kept], -audience[kept]))[:_FAVOURITES]
+            ]
+            ids, demand = ids[places], np.zeros(len(places))
+            for other, unrated in zip(others, unheard, strict=True):
+                if (new := unrated[places]).any():
+                    forecasts = community.forecast(int(other), ids[new], seen(model))
+                    demand[new] += np.array([one.score or 0 for one in forecasts]) >= loved
             first = np.argsort(-demand, kind="stable")[:_CHECKED]
             return dict(zip(ids[first].tolist(), (demand[first] > 0).tolist(), strict=True))
 

@@ -51,17 +51,23 @@ class _Given(NamedTuple):
 class Raters(Part):
     """Private members are never among them, nor counted, nor felt in the order."""
 
-    async def of(self, viewer: Viewer, item: Item, count: int = NAMED_ON_A_CARD) -> list[Rater]:
-        """The viewer's neighbours and then those who feel most strongly, highest score first."""
+    async def of(
+        self, viewer: Viewer, item: Item, count: int = NAMED_ON_A_CARD, *, closest: bool = True
+    ) -> list[Rater]:
+        """Those who feel most strongly, highest score first.
+
+        With `closest`, the viewer's neighbours are chosen before them. A rating has just outdated
+        the neighbours, and should not wait for them to be found again.
+        """
         sight, family = self.visibility.sight(viewer), self._family(viewer, item)
         midpoint = self.domains[item.domain].scale.midpoint
 
         def choose(model: Model) -> list[tuple[int, float, int]]:
             given = _given(model, sight, family)
-            if not len(given.members):
-                return []
-            ranks = _ranks(model, sight, given.members)
-            return given.rows(np.lexsort((-np.abs(given.scores - midpoint), ranks)))
+            keys = [-np.abs(given.scores - midpoint)]
+            if closest and len(given.members) > count:
+                keys.append(_ranks(model, sight, given.members))
+            return given.rows(np.lexsort(keys))
 
         chosen = await self.models.ask(item.domain, choose)
         found = await self._named(viewer, item.domain, chosen, count)

@@ -7,7 +7,7 @@ from engine.taste.data.matrix import RatingMatrix
 from engine.taste.data.seen import opinions_of
 from engine.taste.inputs import SeenScores
 from engine.taste.model.forecasting import Forecaster
-from engine.taste.model.neighbors import agreement_with
+from engine.taste.model.neighbors import Pairs, constrained_pearson
 from engine.taste.results import Comparison, MemberStats
 from engine.taste.tuning import CROWD, Neighbors, Stats
 
@@ -61,9 +61,14 @@ def comparison(matrix: RatingMatrix, row: int, other: int) -> Comparison:
         return Comparison(None, 0, ())
     mine, theirs = matrix.member_scores(row), matrix.member_scores(other)
     shared, left, right = np.intersect1d(mine.columns, theirs.columns, return_indices=True)
-    agreement = agreement_with(matrix, row, mine)
-    common = int(agreement.common[other])
-    similarity = float(agreement.similarity[other]) if common >= Neighbors.LEAST_COMMON else None
+    # As among neighbours, two who share albums of an artist are not compared on the artist too.
+    kept = ~np.isin(shared, matrix.artist_columns[shared])
+    pairs = Pairs(
+        np.zeros(kept.sum(), np.int32), mine.scores[left][kept], theirs.scores[right][kept]
+    )
+    agreement = constrained_pearson(pairs, matrix.scale.midpoint, 1)
+    common = int(agreement.common[0])
+    similarity = float(agreement.similarity[0]) if common >= Neighbors.LEAST_COMMON else None
     loved = np.minimum(mine.scores[left], theirs.scores[right]) >= matrix.scale.favourite
     # Ordered by the asker's scores alone, so that the order gives away none of the other's.
     favourites = shared[loved][largest(mine.scores[left][loved], len(shared))]
