@@ -33,13 +33,13 @@ async def item_card(request: Request, item: Item, *, just_rated: bool = False) -
         more.append(Button("Clear score", in_place("score", item, 0)))
     if mine.has_past:
         more.append(Button("History", route("history", item)))
-    # Once it is rated, there is nothing to predict, and the next press is seldom a mark.
+    # Once it is rated, there is nothing to predict, and after a strong score a review comes first.
     unrated = mine.score is None
     elsewhere = [Button("Predict", route("predict", item))] if unrated else []
     elsewhere.append(Button("Dossier", route("dossier", item)))
     marks = pieces.mark_row(domain, toggle, mine.mark, knowable=unrated)
     if not (unrated or mine.mark is Mark.UNKNOWN):
-        marks = [] if just_rated else marks[1:]
+        marks = [] if just_rated and invites_review(domain, mine) else marks[1:]
     if domain.addresses:
         elsewhere.append(link_button("Open", item.name))
     elif domain.albums:
