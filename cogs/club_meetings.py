@@ -125,7 +125,7 @@ def _ballot(agenda: Agenda) -> Card:
         lines(f"The vote closes {moment(club.due_at)}. So far:", nomination_lines(agenda)),
         rows=[
             *vote_rows(club, agenda.nominations),
-            [Button("Latest", route("club", club.channel))],
+            [Button("See the latest count", route("club", club.channel))],
         ],
         footer="You have one vote, and can change it. Nobody is shown how you voted.",
     )

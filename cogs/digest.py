@@ -19,6 +19,7 @@ from cogs.ui.routes import IN_PLACE, in_place, route
 from cogs.ui.text import lines, moment, plain, quoted, title
 from engine.domains import Domain
 from engine.service.access.viewer import Viewer
+from engine.service.people.prompts import Prompt
 from engine.service.recommend.digests import Digest, Due
 from engine.service.releases import NewReleases
 
@@ -65,19 +66,19 @@ class Digests(RingoCog):
         nonce = f"{due.member}-{int(due.claimed_at)}"
         viewer = Viewer(due.member, None, self.dispatcher.roll_calls.start())
         prompt = await self.ringo.prompts.take(viewer, digest.wish.domain)
-        card = with_prompt(self._fitted(digest), prompt)
+        card = self._fitted(digest, prompt)
         await self.outbox.dm(due.member, due.account, card, nonce=nonce)
         await digests.delivered(due, digest)
 
-    def _fitted(self, digest: Digest) -> Card:
+    def _fitted(self, digest: Digest, prompt: Prompt | None) -> Card:
         """Where it would overflow, the last picks give up their reviews for the later sections."""
         picks = list(digest.suggestions.picks)
         for place in reversed(range(len(picks))):
-            if render.fits(self.outbox.finish(self._card(digest))):
+            if render.fits(self.outbox.finish(with_prompt(self._card(digest), prompt))):
                 break
             picks[place] = replace(picks[place], reviews=[])
             digest = replace(digest, suggestions=replace(digest.suggestions, picks=picks))
-        return self._card(digest)
+        return with_prompt(self._card(digest), prompt)
 
     def _card(self, digest: Digest) -> Card:
         wish, found = digest.wish, digest.suggestions

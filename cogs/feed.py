@@ -10,7 +10,7 @@ from cogs.framework.scheduled import posting
 from cogs.ui import pieces
 from cogs.ui.card import Card
 from cogs.ui.remarks import fan_lines, review_field
-from cogs.ui.text import counted, dotted, lines, plain, title
+from cogs.ui.text import counted, lines, paragraphs, plain
 from engine.service.activity import Remark
 from engine.service.feed.feeds import Issue, News, Recap
 
@@ -44,23 +44,25 @@ def _news_card(news: News) -> Card:
         if not one.review:
             scores[one.member].append(one)
     said = (
-        f"**{plain(theirs[0].name, 40)}**: "
-        + dotted(*(f"{title(one.item, 70)} **{one.score:g}**" for one in theirs))
+        lines(
+            f"**{plain(theirs[0].name, 40)}** rated",
+            pieces.score_list((one.item, one.score or 0) for one in theirs),
+        )
         for theirs in scores.values()
     )
     return Card(
         "Lately in this server",
-        lines(*said),
+        paragraphs(*said),
         fields=[review_field(one) for one in news.remarks if one.review],
         rows=[pieces.opener(one.item for one in news.remarks)],
         footer=f"And {news.left_out:,} more. " * bool(news.left_out) + _WHO_APPEARS,
-        thumbnail=next(filter(None, (pieces.cover(one.item) for one in news.remarks)), None),
+        thumbnail=pieces.first_cover(one.item for one in news.remarks),
     )
 
 
 def _recap_card(recap: Recap) -> Card:
     best = recap.highlights
-    reviews = f" and signed {counted(recap.reviews, 'review')}" * bool(recap.reviews)
+    reviews = f" and wrote {counted(recap.reviews, 'signed review')}" * bool(recap.reviews)
     ratings = counted(recap.ratings, "rating")
     items = [one.item for one in best.remarks()]
     return Card(
@@ -73,5 +75,5 @@ def _recap_card(recap: Recap) -> Card:
         ],
         rows=[pieces.opener(items)],
         footer=_WHO_APPEARS,
-        thumbnail=next(filter(None, map(pieces.cover, items)), None),
+        thumbnail=pieces.first_cover(items),
     )

@@ -106,7 +106,7 @@ async def club(rig: Rig) -> dict[str, Request]:
     turn = itertools.cycle(nominators).__next__
     return {
         "/club": lambda: discord.command(rig.member(), "club"),
-        "/club, a vote": lambda: discord.press(rig.member(), card, "Vote: Volume 1"),
+        "/club, a vote": lambda: discord.press(rig.member(), card, f"Vote: {names[0]} – Volume 1"),
         "/club, Past verdicts": lambda: discord.press(rig.member(), card, "Past verdicts"),
         "/club name album": lambda: nominate(turn()),
     }

@@ -1,5 +1,6 @@
 """The parts of a club's cards that more than one of them shows."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from discord import ButtonStyle
@@ -26,9 +27,13 @@ def noun(domain: Domain) -> str:
 
 
 def provenance(pick: Pick) -> str:
+    # A link, since Discord may not know the name of a thread that has been archived.
+    week = pick.week
     return dotted(
         pick.nominator and f"Nominated by {plain(pick.nominator, 40)}",
-        f"Thread: <#{pick.week.thread}>" if pick.week.thread else "",
+        f"[Thread](https://discord.com/channels/{week.server}/{week.thread})"
+        if week.thread
+        else "",
     )
 
 
@@ -48,9 +53,10 @@ def nomination_lines(agenda: Agenda) -> str:
 
 def vote_rows(club: Club, nominations: Sequence[Nomination]) -> list[list[Button]]:
     """Pressing the one that the member has voted for takes the vote back."""
+    names = Counter(one.item.name for one in nominations)
     buttons = [
         Button(
-            f"Vote: {clip(one.item.name, 30)}",
+            f"Vote: {clip(one.item.name if names[one.item.name] == 1 else one.item.title, 40)}",
             in_place("club vote", club.channel, 0 if one.backed else one.id),
             ButtonStyle.success if one.backed else ButtonStyle.secondary,
         )

@@ -10,10 +10,8 @@ def fan_lines(entries: Iterable[Sequence[Remark]]) -> str:
     """A line for each entry, with who gave it what. Five such lines fit in a field."""
     return lines(
         *(
-            dotted(
-                f"**{title(given[0].item, 70)}**",
-                ", ".join(f"{plain(one.name, 24)} {one.score:g}" for one in given),
-            )
+            f"- {title(given[0].item, 64)}: "
+            + dotted(*(f"**{one.score:g}** {plain(one.name, 22)}" for one in given))
             for given in entries
         )
     )

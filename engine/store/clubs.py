@@ -26,13 +26,14 @@ class Club(NamedTuple):
 
 class Week(NamedTuple):
     id: int
+    server: int
     item: int
     began_at: float | None
     nominator: int | None
     thread: int | None
 
 
-_WEEKS = "SELECT id, item, began_at, member, thread FROM club_weeks"
+_WEEKS = "SELECT id, server, item, began_at, member, thread FROM club_weeks"
 # Of a club, given the time in ?1 and the domains in ?2.
 _ABLE = f"""coalesce(retry_at, 0) NOT BETWEEN ?1 AND ?1 + {HOUR}
             AND domain IN (SELECT value FROM json_each(?2))

@@ -147,7 +147,7 @@ async def test_each_pick_has_a_thread_where_ringo_may_open_one(stage, server, mo
     await stage.pass_time()
     [thread] = stage.bot.get_guild(server.guild.id).threads
     assert thread.name == server.posts[0].title
-    assert f"<#{thread.id}>" in await me.run("club")
+    assert f"/{server.guild.id}/{thread.id})" in await me.run("club")
 
     await server.deny("create_public_threads")
     await meet(stage)
@@ -192,7 +192,7 @@ async def test_a_past_verdict_follows_erasures(stage, server, mod, club, me, ann
     await ann.press(await ann.run("forget"), "Erase everything")
     verdict = await me.choose(history, "Nirvana")
     assert "Too few of you" in verdict
-    assert "ann" not in verdict
+    assert "Nominated" not in verdict
     assert "Too few ratings" in await me.press(verdict, "Back")
 
 

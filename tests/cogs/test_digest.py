@@ -1,5 +1,6 @@
 import pytest
 
+from cogs.ui import render
 from tests.cogs.conftest import RAP, ROCK
 from tests.cogs.test_advice import RAP_FAN, ROCK_FAN
 
@@ -171,4 +172,16 @@ async def test_it_tells_what_open_neighbours_have_loved_since_the_last(stage, me
     await stage.pass_time(days=7)
     await stage.pass_time(days=7)
     told = [[f.value for f in dm.embed.fields if "neighbours" in f.name] for dm in me.dms]
-    assert told == [[], ["**Björk** · rock-fan-0 7"], []]
+    assert told == [[], ["- Björk: **7** rock-fan-0"], []]
+
+
+async def test_the_picks_reviews_give_way_to_the_later_sections(stage, me, mod, camps, monkeypatch):
+    monkeypatch.setattr(render, "EMBED_TOTAL", 2_200)
+    for fan in camps["rock"][:2]:
+        for name in ROCK[4:]:
+            await stage.ringo.reviews.write(await fan.viewer(), await fan.item(name), "Loud. " * 40)
+    await mod.run("mod news", text="Meet on Friday. " * 15 + "Bring records.")
+    await subscribe(me)
+    await stage.pass_time()
+    assert "Bring records." in me.dms[0]
+    assert 0 < me.dms[0].text.count("> Loud.") < 3

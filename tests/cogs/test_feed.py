@@ -4,6 +4,8 @@ from dataclasses import replace
 import pytest
 
 from engine.errors import RingoError
+from engine.store.maintenance.backups import copy_database
+from engine.store.maintenance.restore import restore
 from tests.cogs.conftest import RAP, ROCK
 from tests.cogs.test_import import OWN, bring
 
@@ -36,7 +38,7 @@ async def test_it_gathers_what_open_members_feel_strongly_about(stage, server, a
     assert not server.posts
     await stage.pass_time(seconds=HOUR)
     [post] = server.posts
-    assert "**ann**: Queen **7** · Drake **1**" in post
+    assert "**ann** rated\n**7** Queen\n**1** Drake" in post
     assert "ann on Nirvana · 6\n> @\u200beveryone \\*\\*loud\\*\\*" in post
     assert sorted(post.options) == ["Drake", "Nirvana", "Queen"]
 
@@ -132,8 +134,8 @@ async def test_the_recap_comes_once_and_counts_only_the_open(stage, server, ann,
     await stage.pass_time(seconds=2 * HOUR)
     [recap] = server.posts
     assert "2 open members gave 5 ratings." in recap
-    assert "**Queen** · bob 6, ann 6" in recap
-    assert "Most divisive\n**Drake** · ann 5, bob 2" in recap
+    assert "Queen: **6** bob · **6** ann" in recap
+    assert "Most divisive\n- Drake: **5** ann · **2** bob" in recap
     await stage.pass_time(days=7)
     assert len(server.posts) == 1, "a quiet week has none"
 
@@ -166,3 +168,23 @@ async def test_only_a_moderator_starts_or_stops_it(stage, server, ann, mod):
     await stage.pass_time(seconds=HOUR)
     assert not server.posts
     assert "has no feed" in await mod.run("mod feed", stop=True)
+
+
+async def test_restoring_a_backup_repeats_nothing(stage, server, ann, tmp_path):
+    await ann.has_rated({"Queen": 7})
+    database, backup = stage.ringo.state.db.path, tmp_path / "backup.db"
+    copy_database(database, backup)
+    await stage.pass_time(seconds=HOUR)
+    await stage.stop()
+    restore(database, backup, stage.ringo.state.now())
+    await stage.restart()
+    await stage.pass_time(seconds=2 * HOUR)
+    assert len(server.posts) == 1
+
+
+async def test_a_deleted_channel_ends_its_feed_and_its_club(stage, server, ann, mod):
+    await mod.run("mod club", day="Monday")
+    await ann.has_rated({"Queen": 7})
+    await stage.bot.get_channel(server.channel.id).delete()
+    await stage.pass_time(days=8)
+    assert [stage.db.value(f"SELECT count(*) FROM {t}") for t in ("feeds", "clubs")] == [0, 0]
