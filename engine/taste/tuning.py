@@ -282,6 +282,7 @@ class Picking:
     DEEP_CUTS, ONE_TASTE = 3, 0.6
     # Places kept for what close neighbours love and few know.
     MOST_RARITIES, CLOSE_IN_COMMON, RARE_FAME = 2, 5, 0.25
+    RARITIES_AMONG = 150  # raters, at most
     # Neighbours are named as the reason once they move a score this far.
     NOTABLE_BACKING = 0.03
     # Interest is worked out for a few parties rather than each member of a group. One would not

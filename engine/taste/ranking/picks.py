@@ -58,7 +58,9 @@ class Picker:
         rare: dict[int, int] = {}
         if len(neighbors.rows) and wanted.like is None and not wanted.adventurous:
             close = CloseNeighbors(self._matrix, self._model.influence, neighbors, side)
-            rare = close.rarities(open_, weights) if side > 0 else {}
+            # Among hundreds of people, what hardly any have rated is seldom a good pick.
+            if side > 0 and self._matrix.height <= Picking.RARITIES_AMONG:
+                rare = close.rarities(open_, weights)
             close.endorse(weights, float(interest.atlas.max()))
         if side < 0 and len(interest.likes.ids):
             # The atlas says what they may come across; scores say what to warn of.
