@@ -72,7 +72,7 @@ async def take_back(request: Request, number: int) -> Card:
 
 
 def received_field(one: Recommendation) -> tuple[str, str]:
-    said = f"Recommended by {plain(one.sender, 60)} {moment(one.sent_at)}"
+    said = f"Recommended by {plain(one.sender, 60)} · {moment(one.sent_at)}"
     return title(one.item), lines(said, one.note and f"> {excerpt(one.note, 400)}")
 
 

@@ -56,7 +56,7 @@ def pick_fields(found: Suggestions, wish: Wish, before: int = 0) -> list[tuple[s
         (
             f"{number}. {title(pick.item)}",
             lines(
-                _reason(pick, wish),
+                "" if pick.backer and pick.backer.name == pick.neighbor else _reason(pick, wish),
                 backing(pick.backer),
                 dotted(*_details(pick, wish)),
                 pieces.excerpts(pick.reviews, pick.item, -1 if wish.avoid else 1),

@@ -83,6 +83,14 @@ async def test_an_unsigned_review_waits_until_it_cannot_point_to_its_author(serv
     assert "Windmills" not in await me.run("profile", member=friend.actor)
 
 
+async def test_rating_only_an_album_points_to_a_review_of_its_artist_too(server, me):
+    fan = await open_rater(server, "fan", {("The Beatles", "Revolver"): 7})
+    await fan.fill(await fan.run("review", name="The Beatles"), text="Tape loops")
+    card = await me.run("dossier", name="The Beatles")
+    assert "fan, over 1 album" in card
+    assert "Tape loops" not in card
+
+
 async def test_a_signed_review_stands_beside_its_authors_score(me, friend):
     await friend.fill(await friend.run("review", name="The Who"), text="Windmills", signed=True)
     assert "Windmills" in await me.run("who", name="The Who")

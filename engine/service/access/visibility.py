@@ -21,7 +21,9 @@ from engine.service.state.models import Model
 from engine.service.state.state import State
 from engine.store import members
 from engine.tallies import Sight
-from engine.taste import CROWD, Bools, Ints, SeenScores
+from engine.tallies.anonymity import lone_raters
+from engine.tallies.scores import Usable
+from engine.taste import Bools, Ints, SeenScores
 
 Words = TypeVar("Words")
 
@@ -257,31 +259,41 @@ class Visibility:
     ) -> set[tuple[int, int]]:
         """Of unsigned reviews, each an author and an item, those that would point to their author.
 
-        That is so where the author's score can be seen, no batch of private scores is beside it,
-        and either few others have rated the item or nobody else is on the same side of neutral.
-        The viewer may look in any of their servers.
+        The author may stand out among the item's raters, or among those of its artist and all
+        their albums, who share a dossier. The viewer may look in any of their servers.
         """
         if not unsigned:
             return set()
+        catalogue, midpoint = (
+            self._state.memory.catalogue,
+            self._state.domains[domain].scale.midpoint,
+        )
         sight = self.sight(viewer if viewer.public else replace(viewer, server=None))
         fellows = self._mask_of(self._state.memory.version, tuple(self.servers(viewer)), False)
-        midpoint = self._state.domains[domain].scale.midpoint
-        reviewed = np.unique([item for _, item in unsigned])
+        heads = {i.id: i.artist or i for i in catalogue.each({item for _, item in unsigned})}
+        family = {i.id for head in heads.values() for i in (head, *catalogue.albums(head))}
+        artists = catalogue.artists
 
         def exposed(model: Model) -> set[tuple[int, int]]:
-            items, members, tenths, private = model.tallies.usable(sight, reviewed)
-            near = fellows.take(members, mode="clip") & (members != sight.member)
-            seen, places = near & ~private, reviewed.searchsorted(items)
-            camps = 3 * places + 1 + np.sign(tenths - 10 * midpoint).astype(np.int64)
+            usable = model.tallies.usable(sight, np.array(list(family), np.int64))
+            near = fellows.take(usable.members, mode="clip") & (usable.members != sight.member)
+            scores = Usable._make(column[near] for column in usable)
+            sides = np.sign(scores.tenths - 10 * midpoint).astype(np.int64)
+            on_item = lone_raters(scores, scores.items, sides)
+            parents = artists[scores.items]
+            in_family = lone_raters(scores, np.where(parents, parents, scores.items))
+            # An account that is taken for a fake is in no tally, but is still named if open.
+            suspects = model.community.distrusted()
+            unchecked = set(suspects[sight.open_to_them.take(suspects, mode="clip")].tolist())
+            return {
+                (author, item)
+                for author, item in unsigned
+                if (author, item) in on_item
+                or author in unchecked
+                or (item in heads and (author, heads[item].id) in in_family)
+            }
 
-            def among(groups: Ints, counted: Bools) -> Ints:
-                return np.bincount(groups[counted], minlength=3 * len(reviewed))[groups]
-
-            stands_out = (among(places, seen) < CROWD) | (among(camps, seen) == 1)
-            lone = seen & stands_out & (among(places, near & private) < CROWD)
-            return set(zip(members[lone].tolist(), items[lone].tolist(), strict=True))
-
-        return (await self._state.models.ask(domain, exposed)).intersection(unsigned)
+        return await self._state.models.ask(domain, exposed)
 
     @property
     def blur_secret(self) -> int:

@@ -77,7 +77,7 @@ class Prompts(Part):
             neighbors = community.neighbor_ids(member)
             others = neighbors[sight.open_to_them.take(neighbors, mode="clip")][:_NEIGHBORS]
             unheard = [~np.isin(ids, community.stated(int(other)).items) for other in others]
-            audience = sum(unheard, np.zeros(len(ids)))
+            audience = np.sum([np.zeros(len(ids)), *unheard], axis=0)
             places = np.flatnonzero(kept)[
                 np.lexsort((-scores[kept], -audience[kept]))[:_FAVOURITES]
             ]
