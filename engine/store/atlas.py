@@ -45,13 +45,9 @@ def ids_by_key(db: Connection, domain: str) -> dict[str, int]:
     }
 
 
-def stock(db: Connection, domain: str, new: str, entries: Entries, refused: set[Item]) -> None:
-    """Save an edition. Its entries that have ids take over those rows; the others are added."""
-    if edition(db, domain) == new:
-        return  # another program has just done it
-    kept = [entry for entry in entries.by_key.values() if entry.item not in refused]
-    adopted = [entry.item for entry in kept if entry.item.id]
-    items.insert(db, [entry.item for entry in kept if not entry.item.id])
+def stock(db: Connection, domain: str, new: str, entries: Entries, adopted: Sequence[Item]) -> None:
+    """Save an edition whose entries have their ids. Those `adopted` take over older rows."""
+    kept = [entry for entry in entries.by_key.values() if entry.item.id]
     _take_over(db, adopted, {fold(entry.item.name) for entry in kept if not entry.credits})
     before = db.column("DELETE FROM atlas_entries WHERE domain = ? RETURNING item", domain)
     db.executemany(
@@ -73,13 +69,11 @@ def stock(db: Connection, domain: str, new: str, entries: Entries, refused: set[
     db.set_fact(f"atlas of {domain}", new)
 
 
-def measure(db: Connection, domain: str, measured: Sequence[Measured]) -> None:
-    """Replace what has been measured in a domain. Entries without ids are added."""
+def measure(db: Connection, domain: str, measured: Sequence[Measured], new: Sequence[Item]) -> None:
+    """Replace what has been measured in a domain. The `new` entries came with it."""
     brought = set(db.numbers("item", "measured WHERE brought"))
     db.run("DELETE FROM measured WHERE (SELECT domain FROM items WHERE id = item) = ?", domain)
-    drafts = [one.item for one in measured if not one.item.id]
-    items.insert(db, drafts)
-    brought.update(item.id for item in drafts)
+    brought.update(item.id for item in new)
     db.executemany(
         "INSERT OR IGNORE INTO measured VALUES (?, ?, ?, ?)",
         ((item.id, fame, _packed(links), item.id in brought) for item, fame, links in measured),

@@ -203,16 +203,19 @@ class Gate(Part):
             await self.state.reload()
         return result
 
-    def refused(self, drafts: Iterable[Item]) -> set[Item]:
-        """Those of the atlas's new entries that the operator has removed, in whole or in part."""
-        return {
-            draft
-            for draft in (drafts if self.state.memory.sanctions.removed_names else ())
-            if any(not one.id and self._is_removed(one) for one in (draft, *draft.credits))
-        }
+    async def admit_in_bulk(
+        self, drafts: Sequence[Item], then: Then, needed: Callable[[Connection], bool] = bool
+    ) -> None:
+        """Save entries that need nobody's word. Those that the operator removed keep the id 0.
 
-    async def admit_in_bulk(self, write: Then) -> None:
-        """Save entries that need nobody's word. Memory has them once it has been reloaded."""
+        Memory has them once it has been reloaded.
+        """
+
+        def write(db: Connection) -> None:
+            if needed(db):
+                items.insert(db, [draft for draft in drafts if not self._is_removed(draft)])
+                then(db)
+
         async with self._turn:
             await self.db.write_unwatched(write)
 

@@ -63,7 +63,10 @@ class Stocking(Part):
             )
             for at, item in found.items()
         ]
-        await self._gate.admit_in_bulk(lambda db: atlas.measure(db, domain.name, measured))
+        new = [item for item in found.values() if not item.id]
+        await self._gate.admit_in_bulk(
+            new, lambda db: atlas.measure(db, domain.name, measured, new)
+        )
         await self.state.reload()
         return len(measured)
 
@@ -75,13 +78,17 @@ class Stocking(Part):
         stocked = await self.db.read_long(atlas.ids_by_key, domain.name)
 
         @collector_paused()
-        def read() -> tuple[Entries, set[Item]]:
+        def read() -> Entries:
             entries = self.state.atlases[domain.name].entries()
-            listed = list(entries.by_key.values())
-            Adoption(self.catalogue, domain, stocked).adopt(listed)
-            return entries, self._gate.refused([entry.item for entry in listed])
+            Adoption(self.catalogue, domain, stocked).adopt(list(entries.by_key.values()))
+            return entries
 
-        entries, refused = await asyncio.to_thread(read)
+        entries = await asyncio.to_thread(read)
+        listed = [entry.item for entry in entries.by_key.values()]
+        adopted = [item for item in listed if item.id]
         await self._gate.admit_in_bulk(
-            lambda db: atlas.stock(db, domain.name, edition, entries, refused)
+            [item for item in listed if not item.id],
+            lambda db: atlas.stock(db, domain.name, edition, entries, adopted),
+            # Another program may have just done it.
+            needed=lambda db: atlas.edition(db, domain.name) != edition,
         )
