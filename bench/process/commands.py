@@ -8,6 +8,7 @@ from typing import Any
 from bench.measure import table, verdict
 from bench.process.installations import MILLION, REVIEW, SMALL
 from bench.process.rig import Plan, Rig, Times, accepted, rigged
+from cogs.ui.routes import route
 from engine.service.clubs.nominations import MOST_NOMINATIONS
 from engine.store.connection import connect
 from tests.bot.loopback.payloads import OWNER, SERVER, channel_of, message, user
@@ -108,6 +109,9 @@ async def club(rig: Rig) -> dict[str, Request]:
         "/club": lambda: discord.command(rig.member(), "club"),
         "/club, a vote": lambda: discord.press(rig.member(), card, f"Vote: {names[0]} – Volume 1"),
         "/club, Past verdicts": lambda: discord.press(rig.member(), card, "Past verdicts"),
+        "/club, a past verdict": lambda: discord.follow(
+            rig.member(), card, route("club verdict", rig.chance.randint(1, 52), channel, 0)
+        ),
         "/club name album": lambda: nominate(turn()),
     }
 

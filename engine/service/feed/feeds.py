@@ -1,5 +1,6 @@
 """When a feed posts, and what. Each post is put together from what stands at that moment."""
 
+import asyncio
 from collections.abc import Set
 from dataclasses import dataclass
 
@@ -103,7 +104,8 @@ class Feeds(Part):
         told, among, incomplete = await self._activity.tell(
             everyone, members, Span(now - WEEK, now, feed.seen), lambda all_: one_post_of(new(all_))
         )
-        return News(told, len(new(among)) - len(told)) if told else None, incomplete
+        worth = await asyncio.to_thread(new, among)
+        return News(told, len(worth) - len(told)) if told else None, incomplete
 
     async def _recap(
         self, everyone: Viewer, ended: float, withheld: Set[int]
