@@ -19,6 +19,13 @@ _CHOSEN = "(SELECT value FROM json_each(?2))"
 _LEANING = """(SELECT additions.item UNION ALL SELECT id FROM items WHERE artist = additions.item
                UNION ALL SELECT album FROM credits WHERE artist = additions.item
                UNION ALL SELECT merged_into FROM items WHERE id = additions.item)"""
+# Another member of the server in `shared` uses the entry in `leaning`.
+_HAS_HEIR = " OR ".join(
+    f"""EXISTS (SELECT 1 FROM {table} AS used CROSS JOIN memberships AS heir
+                ON (heir.member, heir.server) = (used.{who}, shared.server)
+                WHERE used.item = leaning.item AND used.{who} != ?1)"""
+    for table, who in {"history": "member", **items.MEMBERS_USES}.items()
+)
 _LEAVE_TO_SERVERS = f"""
     INSERT OR IGNORE INTO kept_names
     SELECT item, number, wording FROM additions CROSS JOIN items ON items.id = item
@@ -27,9 +34,7 @@ _LEAVE_TO_SERVERS = f"""
     AND NOT EXISTS (SELECT 1 FROM additions AS other CROSS JOIN memberships AS fellow
                     ON (fellow.member, fellow.server) = (other.member, shared.server)
                     WHERE other.item = additions.item AND other.member != ?1)
-    AND EXISTS (SELECT 1 FROM history INDEXED BY history_by_item CROSS JOIN memberships AS heir
-                ON (heir.member, heir.server) = (history.member, shared.server)
-                WHERE history.item IN {_LEANING} AND history.member != ?1)
+    AND EXISTS (SELECT 1 FROM {_LEANING} AS leaning WHERE {_HAS_HEIR})
     AND NOT EXISTS (SELECT 1 FROM actions WHERE kind = 'block' AND NOT undone
                     AND (actions.server, actions.member) = (shared.server, ?1))
 """
@@ -83,7 +88,8 @@ def unneeded(db: Connection, member: int, entries: Sequence[int]) -> list[int]:
             AND item IN (SELECT value FROM json_each(?2)
                          UNION SELECT artist FROM items WHERE id IN {_CHOSEN}
                          UNION SELECT artist FROM credits WHERE album IN {_CHOSEN})
-            AND item NOT IN (SELECT item FROM seeds WHERE member = ?1)
+            AND NOT EXISTS (SELECT 1 FROM {_LEANING} AS leaning WHERE leaning.item IN (
+                SELECT value FROM json_each(?3) UNION SELECT item FROM plays WHERE member = ?1))
             AND item NOT IN (SELECT duplicate FROM merges)
             AND NOT EXISTS (SELECT 1 FROM history INDEXED BY history_by_item
                             WHERE member = ?1 AND history.item IN {_LEANING})
@@ -92,6 +98,7 @@ def unneeded(db: Connection, member: int, entries: Sequence[int]) -> list[int]:
                             WHERE artist = additions.item AND NOT album.imported)""",
         member,
         as_json(entries),
+        as_json(items.used_by(db, member)),
     )
 
 

@@ -1,6 +1,6 @@
 """Deleting a member, a slice at a time, and then clearing the file's spare space of them."""
 
-from engine.store import additions, history, sanctions
+from engine.store import additions, history, items, plays, sanctions
 from engine.store.connection import LOCK_PATIENCE, Connection, as_json
 from engine.store.withdrawals import note_erasure
 
@@ -25,11 +25,7 @@ def go_on(db: Connection, member: int, count: int, now: float) -> bool:
     ):
         additions.delete_abandoned(db, history.delete(db, versions, erasing=True))
     else:
-        used = db.column(
-            """SELECT item FROM seeds WHERE member = ?1
-               UNION SELECT item FROM notes WHERE member = ?1""",
-            member,
-        )
+        used = items.used_by(db, member)
         db.run("DELETE FROM members WHERE id = ?", member)
         additions.delete_abandoned(db, used)
         note_scrub_needed(db, now)
@@ -88,4 +84,5 @@ def _detach(db: Connection, member: int, now: float) -> None:
         "DELETE FROM posts WHERE channel = (SELECT dm_channel FROM members WHERE id = ?)", member
     )
     db.run("DELETE FROM subscriptions WHERE member = ?", member)
+    plays.forget(db, member)
     db.run("UPDATE members SET account = -id, dm_channel = NULL WHERE id = ?", member)

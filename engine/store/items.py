@@ -16,19 +16,21 @@ _COLUMNS = """id, domain, artist, name, note, year, genres, aliases, fame, confi
               merged_into, removed"""
 _CHOSEN = "(SELECT value FROM json_each(?1))"
 _INSERTED = "id, domain, artist, name, note, year, genres, aliases, fame, confirmed, mbid"
-# Every table in which a row shows that somebody has a use for an entry.
-_USES = (
-    "additions",
-    "history",
-    "ratings",
-    "seeds",
-    "plays",
-    "listens",
-    "notes",
-    "atlas_entries",
-    "measured",
+# The tables in which a member puts an entry to use without giving an opinion, and their column.
+MEMBERS_USES = {
+    "seeds": "member",
+    "notes": "member",
+    "nominations": "member",
+    "club_weeks": "member",
+    "recommendations": "sender",
+}
+# Every table in which a row shows that somebody has a use for an entry. Plays are read afresh
+# daily, and must not keep a name that its owner has withdrawn.
+_USES = ("additions", "history", "ratings", "listens", "atlas_entries", "measured")
+_UNUSED = " AND ".join(
+    f"NOT EXISTS (SELECT 1 FROM {table} WHERE item = items.id AND {who})"
+    for table, who in (dict.fromkeys(_USES, "true") | MEMBERS_USES).items()
 )
-_UNUSED = " AND ".join(f"NOT EXISTS (SELECT 1 FROM {t} WHERE item = items.id)" for t in _USES)
 _READ_AT_ONCE = 20_000
 
 
@@ -136,6 +138,12 @@ def columns_of(wording: Wording) -> Columns:
 
 def confirm(db: Connection, ids: Iterable[int]) -> None:
     db.run(f"UPDATE items SET confirmed = 1 WHERE id IN {_CHOSEN} AND NOT confirmed", as_json(ids))
+
+
+def used_by(db: Connection, member: int) -> list[int]:
+    """Apart from those that they added or gave an opinion of."""
+    each = (f"SELECT item FROM {table} WHERE {who} = ?1" for table, who in MEMBERS_USES.items())
+    return db.column(" UNION ".join(each), member)
 
 
 def delete_unused(db: Connection, ids: Sequence[int]) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from engine.store import sanctions, servers, withdrawals
 from engine.store.connection import Connection, as_json
-from engine.store.withdrawals import Withdrawal, Withdrawn
+from engine.store.withdrawals import Withdrawn
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,20 +65,19 @@ def arrive(db: Connection, account: int, server: int | None, now: float) -> None
 
 
 def leave(db: Connection, member: int, server: int) -> None:
-    db.run("DELETE FROM memberships WHERE member = ? AND server = ?", member, server)
+    sql = "DELETE FROM memberships WHERE member = ? AND server = ? RETURNING open"
+    if db.value(sql, member, server):
+        withdrawals.note_by(db, member, Withdrawn.OPENNESS, [server])
 
 
 def set_open(db: Connection, member: int, among: Iterable[int], is_open: bool) -> None:
     theirs = "member = ? AND server IN (SELECT value FROM json_each(?))"
     chosen = as_json(among)
     if not is_open:
-        closing = db.rows(
-            f"""SELECT ticket, server FROM memberships JOIN members ON id = member
-                WHERE open AND {theirs}""",
-            member,
-            chosen,
+        closing = db.column(
+            f"SELECT server FROM memberships WHERE open AND {theirs}", member, chosen
         )
-        withdrawals.note(db, (Withdrawal(t, Withdrawn.OPENNESS, s) for t, s in closing))
+        withdrawals.note_by(db, member, Withdrawn.OPENNESS, closing)
     db.run(
         f"UPDATE memberships SET open = ?, asked = 1, was_visible = 0 WHERE {theirs}",
         is_open,

@@ -33,6 +33,12 @@ def read(db: Connection, member: int) -> dict[str, list[Record]]:
         left_out = people | _WITHHELD.get((table, column), set())
         name = table if column == "member" else f"{table} as {column}"
         found[name] = _records(db, table, column, member, left_out)
+    # These belong to the member through their imports.
+    found["identifiers"] = [
+        one
+        for upload in found["uploads"]
+        for one in _records(db, "identifiers", "upload", upload["id"], set())
+    ]
     # Each table of what stands is readable by itself, without a look at the history.
     versions = {version["id"]: version for version in found["history"]}
     for row in found["ratings"]:
@@ -48,9 +54,9 @@ def read(db: Connection, member: int) -> dict[str, list[Record]]:
 
 
 def _records(
-    db: Connection, table: str, column: str, member: int, left_out: set[str]
+    db: Connection, table: str, column: str, owner: int, left_out: set[str]
 ) -> list[Record]:
     names = db.column("SELECT name FROM pragma_table_info(?)", table)
     names = [name for name in names if name not in left_out]
-    rows = db.rows(f"SELECT {', '.join(names)} FROM {table} WHERE {column} = ?", member)
+    rows = db.rows(f"SELECT {', '.join(names)} FROM {table} WHERE {column} = ?", owner)
     return [dict(zip(names, row, strict=True)) for row in rows]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from engine.store.connection import Connection, as_json
+from engine.store.withdrawals import Withdrawn, note_by
 
 
 class Account(NamedTuple):
@@ -33,6 +34,9 @@ def next_due(db: Connection, services: Iterable[str], before: float, now: float)
 
 
 def link(db: Connection, new: Account, counts: Mapping[int, int]) -> None:
+    old = account(db, new.member)
+    if old and (old.service, old.username) != (new.service, new.username):
+        note_by(db, new.member, Withdrawn.LINK)
     db.run("REPLACE INTO listening_accounts VALUES (?, ?, ?, ?, ?)", *new)
     db.run("DELETE FROM plays WHERE member = ?", new.member)
     db.run(
@@ -55,10 +59,15 @@ def refresh(db: Connection, asked: Account, counts: Mapping[int, int] | None) ->
 
 
 def unlink(db: Connection, member: int) -> Account | None:
-    old = account(db, member)
+    if old := account(db, member):
+        note_by(db, member, Withdrawn.LINK)
+    forget(db, member)
+    return old
+
+
+def forget(db: Connection, member: int) -> None:
     db.run("DELETE FROM listening_accounts WHERE member = ?", member)
     db.run("DELETE FROM plays WHERE member = ?", member)
-    return old
 
 
 def played(db: Connection, member: int) -> dict[int, int]:

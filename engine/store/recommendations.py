@@ -6,9 +6,20 @@ from typing import NamedTuple
 
 from engine.periods import WEEK
 from engine.store.connection import Connection, as_json
+from engine.store.withdrawals import Withdrawn, note_by
 
 # From one member to another, in a week.
 MOST_TO_ONE = 5
+
+
+# What a member, in ?1, can take back. In ?2 is a recommendation's number.
+TAKING_BACK: dict[str, str] = {
+    Withdrawn.RECOMMENDATION: """UPDATE recommendations SET withdrawn = 1, note = ''
+                                 WHERE sender = ?1 AND id = ?2 RETURNING id""",
+    Withdrawn.SENDER: """UPDATE recommendations SET muted = 1, dismissed = 1 WHERE member = ?1
+                         AND sender = (SELECT sender FROM recommendations
+                                       WHERE member = ?1 AND id = ?2) RETURNING id""",
+}
 
 
 class Letter(NamedTuple):
@@ -63,8 +74,7 @@ def waiting(db: Connection, member: int) -> dict[int, Letter]:
 
 
 def withdraw(db: Connection, sender: int, number: int) -> bool:
-    sql = "UPDATE recommendations SET withdrawn = 1, note = '' WHERE id = ? AND sender = ?"
-    return bool(db.run(sql, number, sender))
+    return _take_back(db, sender, Withdrawn.RECOMMENDATION, number)
 
 
 def dismiss(db: Connection, member: int, numbers: Iterable[int]) -> None:
@@ -77,12 +87,7 @@ def dismiss(db: Connection, member: int, numbers: Iterable[int]) -> None:
 
 
 def mute_sender(db: Connection, member: int, number: int) -> None:
-    db.run(
-        """UPDATE recommendations SET muted = 1, dismissed = 1 WHERE member = ?1
-           AND sender = (SELECT sender FROM recommendations WHERE id = ?2 AND member = ?1)""",
-        member,
-        number,
-    )
+    _take_back(db, member, Withdrawn.SENDER, number)
 
 
 def unmute_all(db: Connection, member: int) -> None:
@@ -100,3 +105,12 @@ def are_taken(db: Connection, member: int) -> bool:
 
 def set_taken(db: Connection, member: int, taken: bool) -> None:
     db.run("UPDATE members SET takes_recommendations = ? WHERE id = ?", taken, member)
+    if not taken:
+        note_by(db, member, Withdrawn.TAKING)
+
+
+def _take_back(db: Connection, member: int, what: Withdrawn, number: int) -> bool:
+    if changed := db.column(TAKING_BACK[what], member, number):
+        # The oldest is the likeliest to be in a backup.
+        note_by(db, member, what, [min(changed)])
+    return bool(changed)

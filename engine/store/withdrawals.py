@@ -1,7 +1,7 @@
 """What members have taken back, kept outside the database so that a restore cannot undo it.
 
 A line is a member's random ticket, which names nobody. Alone it records an erasure. Otherwise it
-goes on `:what:which:serial`, where `which` is the number of an entry or a server.
+goes on `:what:which:serial`, where `which` numbers an entry, a server or a recommendation.
 """
 
 import os
@@ -24,6 +24,11 @@ class Withdrawn(StrEnum):
     WORDING = "wording"
     SIGNATURE = "signature"
     OPENNESS = "openness"
+    LINK = "link"
+    # One that they sent; any more from the sender of one; any more from anyone.
+    RECOMMENDATION = "recommendation"
+    SENDER = "sender"
+    TAKING = "taking"
 
 
 class Withdrawal(NamedTuple):
@@ -40,6 +45,11 @@ def note(db: Connection, withdrawals: Iterable[Withdrawal]) -> None:
     if lines := [":".join(map(str, (*one, secrets.token_hex(4)))) for one in withdrawals]:
         _append(db.path, lines)
         db.set_fact(_LAST_LINE, lines[-1])
+
+
+def note_by(db: Connection, member: int, what: Withdrawn, which: Iterable[int] = (0,)) -> None:
+    ticket = db.value("SELECT ticket FROM members WHERE id = ?", member)
+    note(db, (Withdrawal(ticket, what, one) for one in which))
 
 
 def note_reviews(db: Connection) -> None:

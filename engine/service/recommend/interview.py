@@ -68,7 +68,9 @@ class Interview(Part):
 
     async def favourites(self, viewer: Viewer, domain: Domain) -> list[Item]:
         ids = await self.db.read(opinions.favourites, viewer.member)
-        return [i for i in self.visibility.own_items(viewer, ids) if i.domain == domain.name]
+        # A merge may have made two of them one.
+        distinct = {item.id: item for item in self.visibility.own_items(viewer, ids)}
+        return [item for item in distinct.values() if item.domain == domain.name]
 
     async def add_favourites(self, viewer: Viewer, items: Sequence[Item]) -> None:
         """They steer picks, and are not scores. A score of one takes its place."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from engine.errors import RingoError
-from engine.store import erasures, feeds, history, reviews, withdrawals
+from engine.store import erasures, feeds, history, plays, recommendations, reviews, withdrawals
 from engine.store.connection import LOCK_PATIENCE, Connection, connect, explained
 from engine.store.history import Kind, Said, Source
 from engine.store.maintenance.backups import copy_database, keep_copy, new_backup
@@ -134,8 +134,18 @@ def _withdraw(db: Connection, withdrawal: Withdrawal, now: float) -> None:
     member = db.value("SELECT id FROM members WHERE ticket = ? AND account > 0", ticket)
     if what == Withdrawn.OPENNESS:
         db.run("UPDATE memberships SET open = 0 WHERE member = ? AND server = ?", member, which)
-        return
-    for review in reviews.by_author(db, member, _survivor(db, which)):
+    elif what == Withdrawn.LINK:
+        plays.forget(db, member)
+    elif what == Withdrawn.TAKING:
+        db.run("UPDATE members SET takes_recommendations = 0 WHERE id = ?", member)
+    elif sql := recommendations.TAKING_BACK.get(what):
+        db.rows(sql, member, which)
+    else:
+        _withdraw_review(db, member, what, which, now)
+
+
+def _withdraw_review(db: Connection, member: int, what: str, item: int, now: float) -> None:
+    for review in reviews.by_author(db, member, _survivor(db, item)):
         # Words that were rewritten come back for their author's eyes alone.
         shared = what == Withdrawn.SIGNATURE
         if review.shared and (review.signed or not shared):
