@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.catalogue.item import Item
 from engine.catalogue.names import printable
@@ -160,7 +160,9 @@ class Reviews(Part):
         wrote it, if they have not. Unsigned ones are shuffled, since their dates would tell too.
         """
         rank = ranks.get(offer.author, len(ranks))
-        if rank < len(ranks) and offer.signed != self.visibility.is_open_to(viewer, offer.author):
+        # The viewer can learn who their neighbours are in any of their servers.
+        looking = viewer if offer.signed else replace(viewer, server=None)
+        if rank < len(ranks) and offer.signed != self.visibility.is_open_to(looking, offer.author):
             rank = len(ranks)
         return rank, 0 if offer.signed else abs(hash((self.visibility.blur_secret, offer.id)))
 

@@ -19,7 +19,7 @@ from engine.errors import NotAllowed, RingoError
 from engine.service.access.viewer import Person, Viewer
 from engine.service.state.models import Model
 from engine.service.state.state import State
-from engine.store import members
+from engine.store import members, reviews
 from engine.tallies import Sight
 from engine.tallies.anonymity import lone_raters
 from engine.tallies.scores import Usable
@@ -185,6 +185,10 @@ class Visibility:
         """Whether the server that the viewer is in has the item, and not just the viewer."""
         return bool(viewer.server) and self.knows(viewer.channel, item)
 
+    def carrier(self, viewer: Viewer, item: Item) -> int | None:
+        """The first of the viewer's servers that has the item, and so may be told of it."""
+        return next((s for s in self.servers(viewer) if self.knows(Viewer(0, s), item)), None)
+
     def worded(self, viewer: Viewer, item: Item) -> Item:
         """The item in words that the viewer may read."""
         if viewer.curating or (_is_everyones(item) and not item.partners):
@@ -273,13 +277,19 @@ class Visibility:
         heads = {i.id: i.artist or i for i in catalogue.each({item for _, item in unsigned})}
         family = {i.id for head in heads.values() for i in (head, *catalogue.albums(head))}
         artists = catalogue.artists
+        offers = await self._state.db.read(reviews.on_offer, heads, self.servers(viewer))
+        signed = [one.item << 32 | one.author for one in offers if one.signed]
 
         def exposed(model: Model) -> set[tuple[int, int]]:
             usable = model.tallies.usable(sight, np.array(list(family), np.int64))
             near = fellows.take(usable.members, mode="clip") & (usable.members != sight.member)
             scores = Usable._make(column[near] for column in usable)
             sides = np.sign(scores.tenths - 10 * midpoint).astype(np.int64)
-            on_item = lone_raters(scores, scores.items, sides)
+            # Each member has one review of an entry, so whoever signed theirs is ruled out.
+            pairs = scores.items.astype(np.int64) << 32 | scores.members
+            able = scores.private | ~np.isin(pairs, signed)
+            unruled = Usable._make(column[able] for column in scores)
+            on_item = lone_raters(unruled, unruled.items, sides[able])
             parents = artists[scores.items]
             in_family = lone_raters(scores, np.where(parents, parents, scores.items))
             # An account that is taken for a fake is in no tally, but is still named if open.

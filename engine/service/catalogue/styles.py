@@ -76,5 +76,5 @@ class StyleGuide(Part):
         self.check_untagged(item)
         self.rate_limits.spend(viewer.member, Limit.NAMES)
         columns = {"genres": "\n".join(self.recognised(domain, names))}
-        actor = self._actor(viewer, viewer.server)
+        actor = self._actor(viewer, self.visibility.carrier(viewer, item))
         return await self.db.write(actions.change_item, actor, TAG, item, columns)
