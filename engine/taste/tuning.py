@@ -237,6 +237,8 @@ class Explaining:
 
     LEAST_WARMTH, LEAST_CLOSENESS = 0.3, 0.3
     FAMOUS, ACCLAIMED = 0.25, 4
+    # The share of the scale by which an average passes neutral before it is called liked.
+    CLEARLY_FELT = 0.125
     # A link to something liked counts 1. So much do a shared scene and neighbours' backing.
     SCENE_TIE, BACKING = 0.4, 2
     GOOD, STRONG, USUAL_LIKES = 1.6, 3, 10

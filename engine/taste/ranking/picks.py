@@ -20,7 +20,7 @@ from engine.taste.ranking.leads import Leads
 from engine.taste.ranking.reasons import Explainer, Why
 from engine.taste.ranking.variety import Chosen, varied
 from engine.taste.results import Pick, Reason
-from engine.taste.tuning import CROWD, Picking, Published
+from engine.taste.tuning import CROWD, Explaining, Picking, Published
 
 # What it cannot predict comes last.
 _UNPREDICTED = 1e-6
@@ -92,8 +92,9 @@ class Picker:
         explainer = Explainer(self._matrix, self._candidates, leads, interest, picked)
         reasons: Iterable[Why] = [Why(Reason.ADVENTURE)] * len(order)
         if not wanted.adventurous:
+            agreed = self._raters_agree(row, picked, wanted.seen, side)
             reasons = explainer.reasons(
-                backed[order], outlook.raters[order], resembling=wanted.like is not None
+                backed[order], outlook.raters[order], agreed, resembling=wanted.like is not None
             )
         shown, matches = outlook.shown.at(order).listed(), explainer.matches(backed[order])
         return [
@@ -159,6 +160,12 @@ class Picker:
         kept = kept[chosen.places[order]]
         best: Ints = order[kept | ((~kept).cumsum() <= count - kept.sum())]
         return best[:count]
+
+    def _raters_agree(self, row: int, ids: Ints, seen: SeenScores | None, side: int) -> Bools:
+        """Whether the average that the viewer may be shown is clearly on the side of the advice."""
+        _, places, scores = opinions_of(self._matrix, row, ids, seen).raters
+        felt = side * (scores - self._scale.midpoint) / self._scale.span
+        return np.bincount(places, felt - Explaining.CLEARLY_FELT, len(ids)) > 0
 
     def _openly(
         self, row: int, other: int | None, item: int, seen: SeenScores | None

@@ -65,7 +65,9 @@ class Explainer:
             for one in support.tolist()
         ]
 
-    def reasons(self, backed: Bools, raters: Ints, *, resembling: bool) -> Iterator[Why]:
+    def reasons(
+        self, backed: Bools, raters: Ints, agreed: Bools, *, resembling: bool
+    ) -> Iterator[Why]:
         """Name a consideration that did much for each pick, the more particular ones first."""
         items, interest = self._items, self._interest
         leaders = self._candidates.leaders(self._leads, self._ids)
@@ -87,7 +89,7 @@ class Explainer:
                 yield Why(Reason.SIMILAR_TO, int(leaders[at]))
             elif max(genre, atlas) > notable and (fondest := self._fondest_genre(item)):
                 yield Why(Reason.GENRE, genre=fondest)
-            elif heard:
+            elif heard and agreed[at]:
                 yield Why(Reason.POPULAR)
             elif items.fame[item] >= Explaining.FAMOUS:
                 yield Why(Reason.FAMOUS)

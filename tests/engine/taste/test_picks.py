@@ -99,3 +99,10 @@ def test_what_one_of_a_group_would_hate_does_not_win_on_the_average():
     picks = fit(scores).together(group, Wanted())
     assert (picks[0].item, picks[0].heard) == (61, 0)
     assert all(scores[2].get(pick.item, 7) > 2 for pick in picks)
+
+
+@pytest.mark.parametrize(("given", "praised"), [((4, 4, 3), False), ((6, 5, 6), True)])
+def test_a_pick_is_called_well_liked_only_if_its_raters_liked_it(given, praised):
+    scores = {member: {1: score, 2: 7} for member, score in enumerate(given, 1)}
+    [pick] = fit(scores).suggest(9, Wanted(allowed=np.arange(3) == 1))
+    assert (pick.reason is Reason.POPULAR) == praised
