@@ -16,14 +16,21 @@ NAMED = 4
 
 
 @action("item")
-async def item_card(request: Request, item: Item, *, just_rated: bool = False) -> Card:
-    """Reviews cost further requests to Discord, so a rating does not wait for them."""
+async def item_card(
+    request: Request, item: Item, *, just_rated: bool = False, refusal: str = ""
+) -> Card:
+    """Reviews cost further requests to Discord, so a rating does not wait for them.
+
+    `refusal` is a route for "Not interested", where that has more to do than set the mark.
+    """
     ringo, viewer, domain = request.ringo, request.viewer, request.domain_of(item)
     mine = await ringo.ratings.opinion(viewer, item)
     reviews = [] if just_rated else await ringo.reviews.of(viewer, item, 3)
 
     def toggle(mark: Mark) -> str:
-        return in_place("unmark", item) if mark == mine.mark else in_place("mark", item, mark)
+        if mark == mine.mark:
+            return in_place("unmark", item)
+        return refusal if refusal and mark is Mark.NEVER else in_place("mark", item, mark)
 
     rated = await ringo.ratings.count(viewer, domain)
     more = [review_button(domain, item, mine)]

@@ -1,18 +1,23 @@
 """/together: picks for a group, with nobody left miserable."""
 
+from contextlib import suppress
+
 import discord
 from discord import ButtonStyle
 
 from cogs.framework.actions import action
 from cogs.framework.cog import RingoCog, command
 from cogs.framework.request import Request
+from cogs.item import give_mark, item_card
 from cogs.suggest import Kind, wish_of
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
 from cogs.ui.picks import subject
 from cogs.ui.routes import in_place, route
 from cogs.ui.text import counted, dotted, lines, title
+from engine.catalogue.item import Item
 from engine.errors import RingoError
+from engine.service.ratings import Mark
 from engine.service.recommend.groups import LARGEST_GROUP, Gathering
 
 
@@ -42,6 +47,24 @@ async def attend(request: Request, gathering: int, coming: bool) -> Card:
     )
 
 
+@action("group pick")
+async def open_pick(request: Request, item: Item, gathering: int) -> Card:
+    refusal = in_place("veto", item, gathering, request.message)
+    return await item_card(request, item, refusal=refusal)
+
+
+@action("veto")
+async def veto(request: Request, item: Item, gathering: int, message: int) -> Card:
+    """Takes the pick off the group's card too, without saying who refused it."""
+    own = await give_mark(request, item, Mark.NEVER)
+    await request.defer()
+    # The mark stands even if the gathering has ended, or its card is out of the bot's reach.
+    with suppress(RingoError, discord.HTTPException):
+        group = await request.ringo.groups.current(request.viewer, gathering)
+        await request.outbox.edit(request.channel, message, await _card(request, group))
+    return own
+
+
 async def _card(request: Request, gathering: Gathering) -> Card:
     wish, guests = gathering.wish, gathering.guests
     links = await request.ringo.advice.links(gathering.picks)
@@ -66,6 +89,11 @@ async def _card(request: Request, gathering: Gathering) -> Card:
         Button("I'm out", in_place("attend", gathering.id, False)),
         Button(f"Rate some {wish.domain.plural}", route("interview", wish.domain)),
     ]
+    opener = pieces.opener(
+        gathering.picks,
+        "Open one to rate it or rule it out",
+        lambda item: route("group pick", item, gathering.id),
+    )
     return Card(
         f"Picking {subject(wish)} together",
         picks,
@@ -73,7 +101,7 @@ async def _card(request: Request, gathering: Gathering) -> Card:
             (f"In: {len(guests)} of up to {LARGEST_GROUP}", ", ".join(map(pieces.named, guests))),
             ("Have your say", strangers),
         ],
-        rows=[pieces.opener(gathering.picks), buttons],
+        rows=[opener, buttons],
         footer="Joining shows your name here, but not your scores.",
         public=True,
     )

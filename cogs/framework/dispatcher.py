@@ -178,6 +178,7 @@ class Dispatcher:
             lacks=lacking(interaction.app_permissions, interaction.channel)
             if viewer.server
             else frozenset(),
+            message=interaction.message.id if interaction.message else 0,
             chosen=data.get("values", ()),
             answers={field["custom_id"]: _answer(interaction, field) for field in filled},
             defer=reply.defer,

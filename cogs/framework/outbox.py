@@ -50,6 +50,11 @@ class Outbox:
         if card.when_sent:
             await card.when_sent(sent)
 
+    async def edit(self, channel: int, message: int, card: Card) -> None:
+        """Replace one of the bot's cards in a channel, outside any interaction."""
+        sent = self.channel(channel).get_partial_message(message)
+        await sent.edit(**render.edit(self.finish(card)))
+
     async def dm(self, member: int, account: int, card: Card, **options: Any) -> None:
         """DM a member who asked for it. Their channel is stored, as opening many is limited."""
         try:

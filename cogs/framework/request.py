@@ -31,6 +31,8 @@ class Request:
     resident: bool = True
     # The permissions that Ringo should have in this channel of a server, and does not.
     lacks: frozenset[str] = frozenset()
+    # The message that holds the button or menu that was used.
+    message: int = 0
     # What was ticked in a menu, and what was filled in on a form.
     chosen: Sequence[str] = ()
     answers: Mapping[str, Any] = field(default_factory=dict)

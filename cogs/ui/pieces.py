@@ -153,11 +153,14 @@ def excerpts(reviews: Iterable[Review], subject: Item, advice: int) -> str:
     return "\n".join(f"> {excerpt(r.text, 160)}\n> *{byline(r, subject, advice)}*" for r in reviews)
 
 
-def opener(items: Iterable[Item], placeholder: str = "Open one to rate it or read more") -> Menu:
+def opener(
+    items: Iterable[Item],
+    placeholder: str = "Open one to rate it or read more",
+    route_for: Callable[[Item], str] = lambda item: route("item", item),
+) -> Menu:
     """A list cannot hold buttons for every item, so a menu opens each one's own card."""
     options = [
-        Option(item.title, route("item", item), ", ".join(item.styles))
-        for item in dict.fromkeys(items)
+        Option(item.title, route_for(item), ", ".join(item.styles)) for item in dict.fromkeys(items)
     ]
     return Menu(placeholder, options)
 

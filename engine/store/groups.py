@@ -25,7 +25,7 @@ def open_one(db: Connection, domain: str, albums: bool, genre: str, now: float) 
     return number
 
 
-def attend(db: Connection, number: int, member: int, coming: bool, now: float) -> StoredGathering:
+def one(db: Connection, number: int, now: float) -> StoredGathering:
     row = db.row(
         "SELECT domain, albums, genre FROM gatherings WHERE id = ? AND opened_at > ?",
         number,
@@ -33,10 +33,16 @@ def attend(db: Connection, number: int, member: int, coming: bool, now: float) -
     )
     if row is None:
         raise RingoError("This gathering has ended; start another with /together.")
+    guests = db.column("SELECT member FROM guests WHERE gathering = ?", number)
+    return StoredGathering(row[0], bool(row[1]), row[2], guests)
+
+
+def attend(db: Connection, number: int, member: int, coming: bool, now: float) -> StoredGathering:
+    one(db, number, now)  # refuses one that has ended
     db.run("DELETE FROM guests WHERE gathering = ? AND member = ?", number, member)
     if coming:
         db.run("INSERT INTO guests VALUES (?, ?)", number, member)
-    guests = db.column("SELECT member FROM guests WHERE gathering = ?", number)
-    if len(guests) > LARGEST_GROUP:
+    stored = one(db, number, now)
+    if len(stored.guests) > LARGEST_GROUP:
         raise RingoError(f"This gathering is full: it holds {LARGEST_GROUP} people.")
-    return StoredGathering(row[0], bool(row[1]), row[2], guests)
+    return stored

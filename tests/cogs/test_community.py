@@ -132,7 +132,11 @@ async def test_one_members_not_interested_is_a_veto(server, me):
     await friend.press(server.posts[-1], "I'm in")
     first = server.posts[-1].options[0]
     await friend.press(await friend.choose(server.posts[-1], first), "Not interested")
-    await friend.press(server.posts[-1], "I'm in")
+    [card] = server.posts
+    assert first not in card.options
+    assert len(card.options) == 8
+    assert "In: 2 of" in card
+    await friend.press(card, "I'm in")
     assert first not in server.posts[-1].options
 
 

@@ -170,7 +170,9 @@ async def test_a_profile_says_only_what_is_true(me, camps):
     await me.has_rated({"Queen": 7, "Drake": 2})
     assert (await me.run("profile")).embed.fields[0].value == "**7** Queen"
     await me.has_rated({name: 6 - 4 * (n % 2) for n, name in enumerate(ROCK + RAP)})
-    assert "like what others do not" not in await me.run("profile")
+    card = await me.run("profile")
+    assert "like what others do not" not in card
+    assert "you go your own way" in card
 
 
 async def test_a_dossier_shows_your_own_review_to_you_alone(server, me):

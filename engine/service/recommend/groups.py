@@ -9,7 +9,7 @@ from engine.service.access.viewer import Person, Viewer
 from engine.service.part import Core, Part
 from engine.service.recommend.advice import PICKS, Advice, Wish
 from engine.store import groups, opinions
-from engine.store.groups import LARGEST_GROUP
+from engine.store.groups import LARGEST_GROUP, StoredGathering
 
 __all__ = ["LARGEST_GROUP", "Gathering", "Groups"]
 
@@ -41,6 +41,15 @@ class Groups(Part):
         if coming:
             self.visibility.check_welcome(viewer)
         stored = await self.db.write(groups.attend, number, viewer.member, coming, self.now())
+        return await self._picked(viewer, number, stored)
+
+    async def current(self, viewer: Viewer, number: int) -> Gathering:
+        """Pick again, for the same guests."""
+        return await self._picked(
+            viewer, number, await self.db.read(groups.one, number, self.now())
+        )
+
+    async def _picked(self, viewer: Viewer, number: int, stored: StoredGathering) -> Gathering:
         wish, channel = (
             Wish(self.domains[stored.domain], stored.albums, stored.genre),
             viewer.channel,
