@@ -2,7 +2,7 @@
 
 Newcomers are left out of the fit. Each knows just the items of their training ratings, so a
 question may be spent on "don't know", and is then judged on their test ratings. A screenful of
-names to tick counts as one of Ringo's twenty.
+names to tick counts as one of Ringo's twenty, and comes when the bot would show one.
 """
 
 from collections.abc import Callable, Iterator
@@ -16,7 +16,7 @@ from bench.measure import table, verdict
 from engine.evaluation.metrics import rmse
 from engine.evaluation.splits import Split, by_member, pick
 from engine.evaluation.trials import fit, forecast
-from engine.service.recommend.interview import SCREENFUL
+from engine.service.recommend.interview import SCREENFUL, is_screenful_due
 from engine.taste import Community, Ints, Wanted
 
 MOST_NEWCOMERS = 200
@@ -33,8 +33,7 @@ def run(data: Data) -> Iterator[str]:
             "No questions",
             "20 most rated",
             "100 of the thesis's list",
-            "Ringo's 20, one screenful first",
-            "Four first",
+            "Ringo's 20",
             "Target",
         ],
         (_row(name, split) for name, split in data.splits()),
@@ -51,8 +50,7 @@ def _row(name: str, split: Split) -> list[str]:
         partial(_fixed_list, ranked, 0, 0),
         partial(_fixed_list, ranked, 20, 0),
         partial(_fixed_list, ranked, 50, 50),
-        partial(_adaptive, Wanted(settled.candidates), 1),
-        partial(_adaptive, Wanted(settled.candidates), 4),
+        partial(_adaptive, Wanted(settled.candidates)),
     ]
     community, own = fit(settled), split.among(newcomers, newcomers)
     rmses = [_rmse_after(interviewer, community, own) for interviewer in interviewers]
@@ -88,20 +86,20 @@ def _fixed_list(
             community.rate(member, item, known[item])
 
 
-def _adaptive(
-    wanted: Wanted, screenfuls: int, community: Community, member: int, known: dict[int, float]
-) -> None:
+def _adaptive(wanted: Wanted, community: Community, member: int, known: dict[int, float]) -> None:
     unknown: list[int] = []
     ticked: list[int] = []
-    for turn in range(20):
+    rated = 0
+    for _ in range(20):
         wanted = replace(wanted, known=ticked)
-        if turn < screenfuls or not ticked:
+        if is_screenful_due(len(ticked), rated + len(ticked) + len(unknown)):
             for item in community.screenful(member, wanted, unknown, SCREENFUL):
                 (ticked if item in known else unknown).append(item)
             continue
         (item,) = community.questions(member, wanted, unknown, (), 1)
         if item in known:
             community.rate(member, item, known[item])
+            rated += 1
             ticked = [other for other in ticked if other != item]
         else:
             unknown.append(item)

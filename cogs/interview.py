@@ -14,7 +14,7 @@ from engine.domains import DEFAULT_DOMAIN, Domain
 from engine.language import quote
 from engine.service.ratings import Mark
 from engine.service.recommend.advice import Wish
-from engine.service.recommend.interview import MILESTONES, Questions
+from engine.service.recommend.interview import MILESTONES, Questions, is_screenful_due
 
 SURVEY_LENGTH = 30
 # It must fit in the one message that the member sends back.
@@ -23,6 +23,15 @@ SURVEY_CHARACTERS = 1_800
 
 @action("interview")
 async def interview(request: Request, domain: Domain) -> Card:
+    """A newcomer ticks names first, unless Ringo has heard of some that they know."""
+    questions = await request.ringo.interview.questions(request.viewer, Wish(domain))
+    if questions.rated < MILESTONES[0] and not questions.waiting:
+        return await screenful(request, domain)
+    return await _question(request, domain, questions)
+
+
+@action("one at a time")
+async def one_at_a_time(request: Request, domain: Domain) -> Card:
     return await next_question(request, domain)
 
 
@@ -32,9 +41,28 @@ async def next_question(
     last: str = "",
     buttons: tuple[Button, ...] = (),
     again: Item | None = None,
+    *,
+    ticking: bool = False,
 ) -> Card:
-    """`last` and `buttons` are about the answer just given; `again` repeats a question."""
+    """`last` and `buttons` are about the answer just given; `again` repeats a question.
+
+    A member who is `ticking` gets another screenful when the names that they know run out.
+    """
     questions = await request.ringo.interview.questions(request.viewer, Wish(domain))
+    if ticking and not questions.waiting:
+        return await screenful(request, domain, last=last, buttons=buttons)
+    return await _question(request, domain, questions, last, buttons, again)
+
+
+async def _question(
+    request: Request,
+    domain: Domain,
+    questions: Questions,
+    last: str = "",
+    buttons: tuple[Button, ...] = (),
+    again: Item | None = None,
+) -> Card:
+    ticking = questions.waiting > 0
     ready = questions.rated >= MILESTONES[0]
     picks = (main_button if ready else Button)("See my picks", route("picks", Wish(domain)))
     if not (item := again or next(iter(questions.items), None)):
@@ -43,9 +71,9 @@ async def next_question(
     albums = await request.ringo.names.albums(request.viewer, item) if domain.albums else []
     known_for = f"Albums include {listed(plain(a.name, 60) for a in albums[:3])}" if albums else ""
     rows: list[Row] = [
-        *pieces.score_rows(domain, lambda score: in_place("answer", item, score)),
+        *pieces.score_rows(domain, lambda score: in_place("answer", item, score, ticking)),
         [
-            *pieces.mark_row(domain, lambda mark: in_place("pass", item, mark)),
+            *pieces.mark_row(domain, lambda mark: in_place("pass", item, mark, ticking)),
             Button("Tick names I know", in_place("screenful", domain)),
         ],
         [*buttons, picks],
@@ -64,7 +92,7 @@ async def next_question(
 
 
 @action("answer")
-async def answer(request: Request, item: Item, score: int) -> Card:
+async def answer(request: Request, item: Item, score: int, ticking: bool = False) -> Card:
     ringo, viewer, domain = request.ringo, request.viewer, request.domain_of(item)
     before = await ringo.ratings.opinion(viewer, item)
     [guess] = await ringo.advice.forecast(viewer, item.domain, [item.id])
@@ -81,17 +109,16 @@ async def answer(request: Request, item: Item, score: int) -> Card:
     review = (main_button if strong else Button)(
         f"Review {clip(item.name, 30)}", route("one line" if strong else "review", item)
     )
-    return await next_question(request, domain, last, (undo, review))
+    return await next_question(request, domain, last, (undo, review), ticking=ticking)
 
 
 @action("pass")
-async def pass_over(request: Request, item: Item, mark: Mark) -> Card:
+async def pass_over(request: Request, item: Item, mark: Mark, ticking: bool = False) -> Card:
     domain = request.domain_of(item)
     version = await request.ringo.ratings.mark(request.viewer, item, mark)
     last = f"{title(item)}: {pieces.mark_name(domain, mark).lower()}"
-    return await next_question(
-        request, domain, last, (Button("Undo", in_place("ask again", item, version)),)
-    )
+    undo = Button("Undo", in_place("ask again", item, version))
+    return await next_question(request, domain, last, (undo,), ticking=ticking)
 
 
 @action("ask again")
@@ -116,25 +143,29 @@ async def undo_pass(request: Request, item: Item) -> Card:
 
 
 @action("screenful")
-async def screenful(request: Request, domain: Domain, *, last: str = "") -> Card:
+async def screenful(
+    request: Request, domain: Domain, *, last: str = "", buttons: tuple[Button, ...] = ()
+) -> Card:
     """Many names at once, so that not knowing one costs nothing."""
     questions = await request.ringo.interview.screenful(request.viewer, Wish(domain))
     if not (items := questions.items):
-        return await next_question(request, domain, last)
+        return await next_question(request, domain, last, buttons)
 
     async def ticked(later: Request) -> Card:
         known = [item.id for item in items if str(item.id) in later.chosen]
         await later.ringo.interview.tick(later.viewer, [item.id for item in items], known)
-        if not known:
-            return await screenful(later, domain, last="None of those, then. Here are others.")
         told = f"You know {len(known)} of those {len(items)}, and Ringo will ask about them."
-        return await next_question(later, domain, told)
+        told = told if known else "None of those, then."
+        following = await later.ringo.interview.questions(later.viewer, Wish(domain))
+        if is_screenful_due(following.waiting, following.answered):
+            return await screenful(later, domain, last=told)
+        return await _question(later, domain, following, told)
 
     items.sort(key=lambda item: item.name.casefold())
     options = [Option(item.title, str(item.id), ", ".join(item.styles)) for item in items]
-    buttons = [
+    onward = [
         Button("None of these", request.later(ticked)),
-        Button("Ask me one at a time", in_place("interview", domain)),
+        Button("Ask me one at a time", in_place("one at a time", domain)),
         Button("See my picks", route("picks", Wish(domain))),
     ]
     return Card(
@@ -143,9 +174,9 @@ async def screenful(request: Request, domain: Domain, *, last: str = "") -> Card
         rows=[
             Menu("Tick all that you know, liked or not", options, request.later(ticked)),
             _genre_menu(request, domain, questions, "screenful genres"),
-            buttons,
+            *filter(None, [buttons, onward]),
         ],
-        footer="Ringo then asks only about those that you tick.",
+        footer="After a few of these lists, Ringo asks about those that you ticked.",
     )
 
 

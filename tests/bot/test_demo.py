@@ -24,6 +24,8 @@ async def test_a_newcomer_gets_labelled_personal_picks_with_reviews(data_folder)
         first = answer(await you.submit_modal(form, {"favourites": "Radiohead and Pixies"}))
         card = answer(await you.click(first.message, label="Rate some artists"))
         for _ in range(10):
+            if "Ask me one at a time" in card.buttons:
+                card = answer(await you.click(card.message, label="Ask me one at a time"))
             liked = re.search("rock|indie|alternative", card.embed.description.splitlines()[0])
             card = answer(await you.click(card.message, label="7" if liked else "2"))
         picks = answer(await you.click(card.message, label="See my picks"))

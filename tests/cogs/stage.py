@@ -104,6 +104,10 @@ class Person:
         """Send /join's form; with nothing in it, that skips to the interview."""
         return await self.fill(await self.run("join"), favourites=favourites)
 
+    async def question(self):
+        """A newcomer's next question, without ticking names first."""
+        return await self.press(await self.run("rate"), "Ask me one at a time")
+
     async def right_click(self, command, target):
         return answer(await self.actor.context_menu(self.channel, command, target))
 

@@ -73,7 +73,7 @@ async def test_a_review_deleted_from_an_older_card_can_be_got_back(me):
 
 
 async def test_undo_in_the_interview_keeps_a_score_given_since(me):
-    question = await me.run("rate")
+    question = await me.question()
     name = question.title.replace("\\", "")
     following = await me.press(question, "3")
     await me.run("rate", name=name, score="7")

@@ -94,7 +94,19 @@ async def test_only_the_ticked_names_of_a_screenful_are_asked_about(me):
     passed, names = ([option.label for option in s.menus[0].options] for s in (first, second))
     assert len(names) == 25
     assert not set(names) & set(passed)
-    card = await me.choose(second, names[3], names[20])
+    third = await me.choose(second, names[3], names[20])
+    card = await me.press(await me.press(third, "None of these"), "None of these")
     following = await me.press(card, "5")
     assert {card.title, following.title} == {names[3], names[20]}
-    assert (await me.press(following, "5")).title not in names + passed
+    more = await me.press(following, "5")
+    assert more.title == first.title
+    assert not set(more.options) & {*names, *passed}
+    assert (await me.press(more, "Undo")).title == following.title
+
+
+async def test_a_newcomers_interview_opens_with_names_to_tick_and_they_can_cut_that_short(me):
+    first = await me.run("rate")
+    name = first.menus[0].options[0].label
+    second = await me.choose(first, name)
+    assert second.title == first.title == "Which of these artists do you know?"
+    assert (await me.press(second, "Ask me one at a time")).title == name

@@ -93,26 +93,26 @@ async def test_the_interview_is_one_card_edited_in_place(me):
 
 
 async def test_undo_takes_back_an_answer_or_a_mark_and_asks_again(me):
-    question = await me.run("rate")
+    question = await me.question()
     for answer in ("7", "Don't know"):
         following = await me.press(question, answer)
         assert following.title != question.title
         again = await me.press(following, "Undo")
         assert again.title == question.title
         assert "0 of 10" in again
-    assert (await me.run("rate")).title == question.title
+    assert (await me.question()).title == question.title
 
 
 async def test_dont_know_is_not_asked_again_for_three_months(stage, me):
-    question = await me.run("rate")
+    question = await me.question()
     await me.press(question, "Don't know")
-    assert (await me.run("rate")).title != question.title
+    assert (await me.question()).title != question.title
     stage.skipped += 91 * 86_400
-    assert (await me.run("rate")).title == question.title
+    assert (await me.question()).title == question.title
 
 
 async def test_a_new_installation_starts_from_the_genres_you_pick(me):
-    card = await me.choose(await me.run("rate"), "jazz")
+    card = await me.choose(await me.question(), "jazz")
     jazz = 0
     for _ in range(6):
         jazz += "jazz" in card.embed.description.splitlines()[0]

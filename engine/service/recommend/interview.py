@@ -20,7 +20,14 @@ MILESTONES = (10, 20)
 ASKED_AGAIN_AFTER = 90 * DAY
 # A menu holds 25.
 SCREENFUL = 25
+# With so many names ticked or passed over, there is a choice of what to ask about.
+OPENING_NAMES = 4 * SCREENFUL
 MOST_FAVOURITES = 200
+
+
+def is_screenful_due(waiting: int, answered: int) -> bool:
+    """From how many names the member knows and has not rated, and has answered about in all."""
+    return not waiting or answered < OPENING_NAMES
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +35,13 @@ class Questions:
     items: list[Item]
     rated: int
     liked_genres: list[str]
+    # How many they are known to know and have not rated, and how many they do not know.
+    waiting: int
+    unknown: int
+
+    @property
+    def answered(self) -> int:
+        return self.rated + self.waiting + self.unknown
 
 
 class Interview(Part):
@@ -110,17 +124,17 @@ class Interview(Part):
             )
         )
 
-        async def ask(wanted: Wanted) -> tuple[list[int], int]:
+        async def ask(wanted: Wanted) -> tuple[list[int], dict[int, float]]:
             return await self.models.ask(
                 domain,
-                lambda m: (choose(m.community, wanted, unknown), len(m.community.scores(member))),
+                lambda m: (choose(m.community, wanted, unknown), m.community.scores(member)),
             )
 
         wanted = await self._advice.wanted(viewer, wish, [*queued, *skip])
+        assert wanted.allowed is not None
         chosen, rated = await ask(wanted)
         if not (shown := await self.visibility.shown(viewer, chosen)) and chosen:
             # Whoever added them has left, or Discord cannot say; these need nobody's word.
-            assert wanted.allowed is not None
             allowed = (
                 wanted.allowed
                 & self.visibility.catalogue_of(Viewer(member, public=True))[: len(wanted.allowed)]
@@ -129,4 +143,7 @@ class Interview(Part):
             shown = await self.visibility.shown(viewer, chosen)
         genres = self.state.atlases[domain].styles.names()
         liked = [genres[genre] for genre in wanted.liked_genres]
-        return Questions(list(shown.values()), rated, liked)
+        passed = {item.id for item in self.catalogue.each(unknown) if item.domain == domain}
+        known = self.catalogue.each(set(wanted.known).difference(rated, passed))
+        waiting = sum(bool(wanted.allowed[item.id]) for item in known if not item.artist)
+        return Questions(list(shown.values()), len(rated), liked, waiting, len(passed))
