@@ -242,6 +242,10 @@ class Explaining:
     # A link to something liked counts 1. So much do a shared scene and neighbours' backing.
     SCENE_TIE, BACKING = 0.4, 2
     GOOD, STRONG, USUAL_LIKES = 1.6, 3, 10
+    # With fewer likes than usual, what a match needs falls by these powers of their number.
+    FEW_LIKES_GOOD, FEW_LIKES_STRONG = 0.75, 0.4
+    # The power of a famous name's fame, in its support for a good match.
+    SAFE_BET = 0.3
 
 
 class Interests:

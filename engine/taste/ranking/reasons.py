@@ -55,14 +55,17 @@ class Explainer:
         support = ties @ np.sqrt(self._warmth) + Explaining.BACKING * backed
         support += self._interest.artist[self._ids] > 0
         # More is asked of a long library, which has some tie to nearly everything.
-        support /= max(len(self._liked) / Explaining.USUAL_LIKES, 1) ** 0.5
+        length = max(len(self._liked), 1) / Explaining.USUAL_LIKES
+        support /= max(length, 1) ** 0.5
+        # Less is asked of a short one: a tie to one of four favourites is no long shot.
+        strong = support >= Explaining.STRONG * min(length, 1) ** Explaining.FEW_LIKES_STRONG
+        # Nor is a name that many love, on a weaker tie.
+        fame = self._items.fame[self._items.families(self._ids)]
+        support *= np.maximum(fame / Explaining.FAMOUS, 1) ** Explaining.SAFE_BET
+        good = support >= Explaining.GOOD * min(length, 1) ** Explaining.FEW_LIKES_GOOD
         return [
-            Match.STRONG
-            if one >= Explaining.STRONG
-            else Match.GOOD
-            if one >= Explaining.GOOD
-            else Match.LONG_SHOT
-            for one in support.tolist()
+            Match.STRONG if is_strong else Match.GOOD if is_good else Match.LONG_SHOT
+            for is_strong, is_good in zip(strong, good, strict=True)
         ]
 
     def reasons(

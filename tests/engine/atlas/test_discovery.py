@@ -8,7 +8,7 @@ import engine.atlas
 from engine.service.ratings import Mark
 from engine.service.recommend.advice import Wish
 from engine.tallies import Chart
-from engine.taste import Depth, Reason
+from engine.taste import Depth, Match, Reason
 from tests.engine.atlas.editions import write
 from tests.engine.installation import installed
 
@@ -71,6 +71,13 @@ async def test_favourites_steer_picks_and_cover_a_smaller_taste_without_being_sc
     assert set(styles_of(found)) == {"metal", "jazz"}
     assert not {pick.item.name for pick in found} & set(names)
     assert await place.scores(1) == {}
+
+
+async def test_what_is_tied_to_a_few_favourites_is_no_long_shot(place):
+    loved = [await place.find(1, band("jazz", at)) for at in (0, 9)]
+    await place.ringo.interview.add_favourites(await place.viewer(1), loved)
+    assert Match.LONG_SHOT not in {pick.match for pick in await picks(place)}
+    assert {pick.match for pick in await picks(place, genre="metal")} == {Match.LONG_SHOT}
 
 
 async def test_the_first_screenful_spans_the_styles_and_the_next_follows_the_ticks(place):
