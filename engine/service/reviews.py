@@ -137,13 +137,13 @@ class Reviews(Part):
             for found in reaching
         ]
 
-    async def readable(self, viewer: Viewer, review_id: int) -> tuple[StoredReview, int]:
-        """A review that the viewer can read, and the server it comes through. Never shown."""
+    async def readable(self, viewer: Viewer, review_id: int) -> tuple[StoredReview, int | None]:
+        """A review that the viewer can read, and a server that can read it too. Never shown."""
         for review in await self.db.read(reviews.published, [review_id]):
-            if self.catalogue.get(review.item) and (
+            if (item := self.catalogue.get(review.item)) and (
                 route := self.visibility.route(viewer, review.author)
             ):
-                return review, route.servers[0]
+                return review, self.visibility.carrier(viewer, item, route.servers)
         raise RingoError("That review is no longer there.")
 
     def _side(self, viewer: Viewer, review: StoredReview, item: Item) -> int:

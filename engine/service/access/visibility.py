@@ -185,9 +185,10 @@ class Visibility:
         """Whether the server that the viewer is in has the item, and not just the viewer."""
         return bool(viewer.server) and self.knows(viewer.channel, item)
 
-    def carrier(self, viewer: Viewer, item: Item) -> int | None:
-        """The first of the viewer's servers that has the item, and so may be told of it."""
-        return next((s for s in self.servers(viewer) if self.knows(Viewer(0, s), item)), None)
+    def carrier(self, viewer: Viewer, item: Item, among: Sequence[int] = ()) -> int | None:
+        """The first of the viewer's servers, or of these, that has the item and may hear of it."""
+        servers = among or self.servers(viewer)
+        return next((s for s in servers if self.knows(Viewer(0, s), item)), None)
 
     def worded(self, viewer: Viewer, item: Item) -> Item:
         """The item in words that the viewer may read."""

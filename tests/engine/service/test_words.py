@@ -62,3 +62,15 @@ async def test_an_unsigned_review_is_not_moved_up_for_a_neighbour_who_is_open_el
     await ringo.reviews.write(await home.viewer(2), item, "Signed.", signed=True)
     for viewer in (reader, replace(reader, server=ELSEWHERE)):
         assert [one.text for one in await ringo.reviews.of(viewer, item, 1)] == ["Signed."]
+
+
+async def test_a_reported_review_goes_to_a_server_that_has_its_entry(home):
+    ringo, adder = home.ringo, await home.viewer(1, ELSEWHERE)
+    item = await ringo.names.add(adder, home.music, "Zzyzx Quartet")
+    await home.viewer(2, ELSEWHERE), await home.viewer(3, ELSEWHERE)
+    await ringo.reviews.write(await home.viewer(2), item, "Some words.")
+    [review] = await ringo.reviews.of(reader := await home.viewer(3), item, 1)
+    await ringo.reports.submit(reader, "It is rude.", review=review.id)
+    for place, expected in ((SERVER, 0), (ELSEWHERE, 1)):
+        moderator = replace(await home.viewer(4, place), moderator=True)
+        assert len(await ringo.reports.queue(moderator)) == expected
