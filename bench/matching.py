@@ -3,6 +3,9 @@
 Each collector's library is imported as a member's file, on top of the RateYourMusic panel. Pairs of
 rows are drawn by a rule much looser than the matcher's. `matching_labels.txt` holds a hash of each
 pair and whether it is one record; it is model-labelled. `--unlabelled` prints those that it lacks.
+
+Last come two lists in other services' spellings, Discogs's and MovieLens's. The sample drawn from
+their pairs is held out: change no rule on account of it.
 """
 
 import argparse
@@ -68,8 +71,15 @@ def _rows(path: Path, domain: str) -> dict[str, list[Row]]:
         for row in csv.DictReader(file):
             title = row.get("album") or row.get("title", "")
             one = Row(domain, row.get("artist", ""), title, row.get("year", ""))
-            libraries[row["user"]][one] = None
+            libraries[row.get("user", "")][one] = None
     return {user: list(rows) for user, rows in libraries.items()}
+
+
+def other_services(data: Path) -> list[list[Row]]:
+    [albums] = _rows(data / "albums-reference.csv", "music").values()
+    lines = (data / "ml-1m" / "movies.dat").read_text(encoding="latin-1").splitlines()
+    labels = (line.split("::")[1] for line in lines)
+    return [albums, [Row("films", "", label[:-6].strip(), label[-5:-1]) for label in labels]]
 
 
 def _export(rows: list[Row]) -> bytes:
@@ -89,8 +99,9 @@ async def _present(server: int, account: int) -> str:
     return "Member"
 
 
-async def outcomes(data: Path, folder: Path) -> dict[Row, Outcome]:
-    """For each distinct row, where it first went and what its owner was asked."""
+async def outcomes(data: Path, folder: Path) -> tuple[dict[Row, Outcome], set[Row]]:
+    """Where each distinct row first went and what its owner was asked; and the rows that only the
+    other services have."""
     found: dict[Row, Outcome] = {}
     async with await Ringo.open(folder) as ringo:
         music, named = ringo.domains["music"], data / "rym" / "named.csv"
@@ -104,7 +115,9 @@ async def outcomes(data: Path, folder: Path) -> dict[Row, Outcome]:
             for domain in ("music", "films")
             for library in _rows(data / "collectors" / f"{domain}.csv", domain).values()
         ]
-        for account, rows in enumerate(libraries, 1):
+        others = other_services(data)
+        later = set().union(*others).difference(found, *libraries)
+        for account, rows in enumerate([*libraries, *others], 1):
             viewer = Viewer((await ringo.members.arrive(account, 1)).id, 1, _present)
             batch = await ringo.imports.read(_export(rows), "ratings.csv", Terms(music))
             placement = (await ringo.imports.apply(viewer, batch)).placement
@@ -129,7 +142,8 @@ async def outcomes(data: Path, folder: Path) -> dict[Row, Outcome]:
                     finder, added[start : start + 500]
                 ):
                     queued[duplicate.id].add(survivor.id)
-    return {row: one._replace(queued=frozenset(queued[one.entry])) for row, one in found.items()}
+    found = {row: one._replace(queued=frozenset(queued[one.entry])) for row, one in found.items()}
+    return found, later
 
 
 def _plain(text: str) -> str:
@@ -176,13 +190,16 @@ def main() -> None:
     parser.add_argument("--unlabelled", action="store_true")
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
-        found = asyncio.run(outcomes(options.data, Path(folder)))
+        found, later = asyncio.run(outcomes(options.data, Path(folder)))
     pairs = sorted(set(likely_pairs(list(found))), key=_hash)
     labels = dict(map(str.split, LABELS.read_text().splitlines()))
     verdicts = {pair: verdict(*(found[row] for row in pair)) for pair in pairs}
+    collectors = [pair for pair in pairs if later.isdisjoint(pair)]
+    others = [pair for pair in pairs if not later.isdisjoint(pair)]
     samples = {
-        f"{SAMPLE} likely pairs, drawn by hash": pairs[:SAMPLE],
-        f"All {len(pairs):,} likely pairs": pairs,
+        f"{SAMPLE} of the collectors' likely pairs, drawn by hash": collectors[:SAMPLE],
+        f"All {len(collectors):,} of them": collectors,
+        f"Held out: {SAMPLE} of the other services' {len(others):,}": others[:SAMPLE],
     }
     kinds = ("joined", "asked", "queued", "apart")
     for title, sample in samples.items():
