@@ -23,6 +23,7 @@ from engine.domains import Domain
 
 # Of one name's namesakes, the best known are compared.
 _MOST_COMPARED = 60
+_PROVE_A_SURNAME = 2  # albums in common
 
 
 class Candidate(NamedTuple):
@@ -56,7 +57,8 @@ class Finder:
     def named(self, ours: Wording, titles: Sequence[str] = ()) -> list[Candidate]:
         """Artists, with the `titles` of albums that they are said to have made; or works."""
         entries = self._alike(self.domain.name, ours)
-        return [found for item in entries if (found := self.compare(ours, item, titles))]
+        found = [one for item in entries if (one := self.compare(ours, item, titles))]
+        return found or self._by_surname(ours, titles)
 
     def albums(self, ours: Wording, artists: Sequence[Item], credit: str = "") -> list[Candidate]:
         """These artists' albums and, given a `credit`, those filed under one like it."""
@@ -106,6 +108,25 @@ class Finder:
         for alias in ours.aliases:
             found |= dict.fromkeys(self.catalogue.readings(scope, fold(alias)))
         return found
+
+    def _by_surname(self, ours: Wording, titles: Sequence[str]) -> list[Candidate]:
+        """The artist whose family name this is, if they made several of these albums."""
+        if len(titles) < _PROVE_A_SURNAME or ours.note or " " in ours.name:
+            return []
+        key = fold(ours.name)
+        makers = dict.fromkeys(
+            album.artist
+            for title in titles[:_MOST_COMPARED]
+            for album in self.catalogue.titled(self.domain.name, loose(fold(title)))
+        )
+        return [
+            Candidate(artist, Fit.SAME, Likeness.PART, key)
+            for artist in makers
+            if artist
+            and artist.confirmed
+            and fold(artist.name).split()[1:] == [key]
+            and self.shared_albums(ours.name, [*dict.fromkeys(titles)], artist) >= _PROVE_A_SURNAME
+        ]
 
     def _alike(self, scope: str | Item, ours: Wording) -> dict[Item, None]:
         readings = self.readings(ours)
@@ -181,7 +202,11 @@ class Finder:
 
     def _filed_elsewhere(self, ours: Wording, item: Item, credit: str) -> Candidate | None:
         artists = (self.worded(item) if self.known(item) else item).credits
-        if is_various(credit) or not (credited := credit_fit(credit, (a.name for a in artists))):
+        credited = credit_fit(credit, (artist.name for artist in artists))
+        if ours.year and ours.year == item.year and " " in ours.name:
+            # Two artists seldom use one title in one year, but one may have two names.
+            credited = max(credited, Fit.LIKELY if is_telling(credit, ours.name) else Fit.NONE)
+        if is_various(credit) or not credited:
             return None
         numbered = any(artist.note.startswith(NUMBERED) for artist in artists)
         if numbered or not (found := self.compare(ours, item)):

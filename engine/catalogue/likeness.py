@@ -43,6 +43,8 @@ _NUMERALS = {
 _PLAINER = _NUMERALS | dict.fromkeys(("the", "a", "and", "vol", "volume", "pt", "part", "ep"), "")
 # In a name this short, a mark of punctuation is much of the name.
 _SHORT = 2
+# With this many words, a sequel can be named without its number.
+_OWN_SUBTITLE = 5
 
 
 def likeness(one: str, other: str) -> Likeness:
@@ -52,7 +54,7 @@ def likeness(one: str, other: str) -> Likeness:
     if other in spellings(one):
         return Likeness.PUNCTUATION
     if loose(one) == loose(other):
-        same_words = words(one) == words(other) and len(loose(one)) > _SHORT
+        same_words = words(one) == words(other) and not is_short(one)
         return Likeness.PUNCTUATION if same_words else Likeness.SPACING
     ours, theirs = readings_of_folded(one), readings_of_folded(other)
     found = Likeness.NONE
@@ -63,6 +65,10 @@ def likeness(one: str, other: str) -> Likeness:
         elif least <= Cut.ORIGINAL:
             found = max(found, _BY_CUT[most])
     return found
+
+
+def is_short(key: str) -> bool:
+    return len(loose(key)) <= _SHORT
 
 
 def turned_round(key: str) -> list[str]:
@@ -93,6 +99,14 @@ def resembles(one: str, other: str, least: int) -> bool:
     return fuzz.token_sort_ratio(ours, theirs) >= least or any(
         fuzz.ratio(a, b) >= least for a in (ours, *_whole(one)) for b in (theirs, *_whole(other))
     )
+
+
+def abridges(one: str, other: str) -> bool:
+    """Whether either has all the other's main words, and is not its sequel or its remix."""
+    fewer, more = sorted(({*rough(name).split()} for name in (one, other)), key=len)
+    if not fewer <= more or marks_of_another_record(one) != marks_of_another_record(other):
+        return False
+    return len(fewer) >= _OWN_SUBTITLE or not _numbers(" ".join(more - fewer))
 
 
 def _whole(name: str) -> list[str]:

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from engine.catalogue.credits import is_various, people
 from engine.catalogue.item import Wording
-from engine.catalogue.likeness import Likeness, resembles
+from engine.catalogue.likeness import Likeness, abridges, is_short, resembles
 from engine.catalogue.names import fold, loose, words
 from engine.catalogue.titles import Cut, readings, subtitle
 from engine.domains import Domain
@@ -72,25 +72,27 @@ def album_fit(
 ) -> Fit:
     if ours.note and fold(ours.note) != fold(theirs.note):
         return Fit.NONE
-    apart = _years_apart(ours, theirs)
+    apart = years_apart(ours, theirs)
     if likeness is Likeness.EXACT and not apart:
         return Fit.SAME
     self_titled = [one for one in (ours, theirs) if is_self_titled(artist, one.name)]
     if apart and self_titled and likeness > Likeness.PART:
-        # These do come a year apart, but one dated much later may be a reissue.
-        reissued = likeness is Likeness.EXACT and (ours.year or 0) > (theirs.year or 0) + 1
-        return Fit.LIKELY if reissued else Fit.NONE
+        # An artist may have several, but either year may be a reissue's.
+        return Fit.LIKELY if likeness >= Likeness.SPACING else Fit.NONE
     if apart and apart > 1:
         # A reissue is often listed under its own year.
-        reissued = likeness >= Likeness.SPACING and is_telling(artist, ours.name)
+        reissued = likeness >= Likeness.SUBTITLE and is_telling(artist, ours.name)
         return Fit.LIKELY if reissued else Fit.NONE
     if likeness >= Likeness.SPACING:
-        return _sure_if(not (apart and is_various(artist)))
+        one, other = (fold(said.name).replace(" ", "") for said in (ours, theirs))
+        marks_matter = likeness is Likeness.SPACING and is_short(one) and one != other
+        return _sure_if(not (marks_matter or (apart and is_various(artist))))
     if likeness is Likeness.PART:
-        return _sure_if(len(self_titled) == 1)  # it goes by its nickname alone
+        # A self-titled album may go by its nickname alone.
+        return _sure_if(self_titled == [max(ours, theirs, key=lambda one: len(one.name))])
     if likeness is Likeness.SUBTITLE:
         return _sure_if(apart == 0 and (vouched or self_titled))
-    return _sure_if(apart == 0)
+    return Fit.LIKELY  # what was taken for a translation may be the name of a series
 
 
 def work_fit(
@@ -99,7 +101,7 @@ def work_fit(
     credited = bool(ours.note and theirs.note)
     if credited and not _share_a_maker(ours.note, theirs.note):
         return Fit.NONE
-    apart = _years_apart(ours, theirs)
+    apart = years_apart(ours, theirs)
     if apart and apart > 1 and (domain.remakes or not credited):
         return Fit.LIKELY if credited and apart == 2 and likeness >= Likeness.SPACING else Fit.NONE
     if likeness >= Likeness.SPACING and (credited or apart == 0):
@@ -131,15 +133,17 @@ def credit_fit(ours: str, theirs: Iterable[str]) -> Fit:
     ]
     if any(side and all(side) for side in shared):
         return Fit.SAME
-    close = any(shared[0]) or any(resembles(ours, name, 75) for name in theirs)
+    close = any(shared[0]) or any(
+        resembles(ours, name, 75) or abridges(ours, name) for name in theirs
+    )
     return Fit.LIKELY if close else Fit.NONE
 
 
 def years_agree(ours: Wording, theirs: Wording) -> bool:
-    return (_years_apart(ours, theirs) or 0) <= 1
+    return (years_apart(ours, theirs) or 0) <= 1
 
 
-def _years_apart(ours: Wording, theirs: Wording) -> int | None:
+def years_apart(ours: Wording, theirs: Wording) -> int | None:
     return abs(ours.year - theirs.year) if ours.year and theirs.year else None
 
 

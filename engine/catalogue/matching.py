@@ -12,7 +12,13 @@ from engine.catalogue.credits import VARIOUS_ARTISTS, artists_of, is_various, wi
 from engine.catalogue.identifiers import Answer, Identifiers
 from engine.catalogue.item import Item, Wording
 from engine.catalogue.likeness import Likeness
-from engine.catalogue.match_rules import Fit, is_article_apart, is_telling
+from engine.catalogue.match_rules import (
+    Fit,
+    is_article_apart,
+    is_self_titled,
+    is_telling,
+    years_apart,
+)
 from engine.catalogue.names import fold, tidy, undate
 from engine.catalogue.near_duplicates import near_duplicates
 from engine.catalogue.sought import Claims, Sought
@@ -133,7 +139,12 @@ class Matcher:
                 for c in (*one.fitting, *one.likely)
                 if c.item is not one.item and (not c.item.id or self.known(c.item))
             ]
-            entries = likely[:_OFFERED_EACH] or ([near[one.item]] if one.item in near else [])
+            entries = likely[:_OFFERED_EACH]
+            # A title of the same year is likelier than the same title of another.
+            if (close := one.item and near.get(one.item)) and not any(
+                entry.year == close.year or not one.by for entry in entries
+            ):
+                entries = [close, *entries][:_OFFERED_EACH]
             (found if likely else guessed).extend(self._doubt(one, entry) for entry in entries)
         return found + guessed
 
@@ -289,7 +300,13 @@ class Matcher:
                 twin = one.agrees(item) and {*item.credits} == {*artists}
                 if twin and self._beside_others(one, found).fit is Fit.SAME:
                     return item
-                one.likely = [*one.likely, found]
+                # One list's self-titled albums of different years are different albums.
+                if not (
+                    artists
+                    and is_self_titled(artists[0].name, item.name)
+                    and years_apart(one.said, item.wording)
+                ):
+                    one.likely = [*one.likely, found]
         name, note, year, aliases = one.said
         artist = artists[0] if artists else None
         item = Item(self.domain.name, name, artist, note, year, (), aliases)

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import partial
+from itertools import islice, pairwise
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
 from engine.catalogue.candidates import Finder
+from engine.catalogue.credits import named_in
 from engine.catalogue.item import Item
-from engine.catalogue.likeness import likeness, resembles, rough
+from engine.catalogue.likeness import abridges, likeness, resembles, rough
 from engine.catalogue.match_rules import is_self_titled, years_agree
 from engine.catalogue.names import fold, words
 from engine.catalogue.titles import marks_of_another_record, scripts_differ
@@ -22,6 +24,8 @@ _NEW_NAMES, _OLD_NAMES, _OLD_ALBUMS = 5_000, 10_000, 200
 _NEW_ARTISTS = 1_000
 # A dated work meets only those of its own years, so it can meet more.
 _OLD_DATED = 40_000
+# Of a year's titles that have the same two words running, the best known are compared.
+_WITH_A_PHRASE = 5
 
 
 def near_duplicates(finder: Finder, new: Sequence[Item], *, misspelt: bool) -> dict[Item, Item]:
@@ -55,13 +59,19 @@ def _by_year(items: Sequence[Item]) -> dict[int, list[Item]]:
 def _cut_short(
     finder: Finder, new: Sequence[Item], old: Sequence[Item]
 ) -> Iterator[tuple[Item, Item]]:
-    """Of one year's works, those whose title is the first few words of another's."""
-    openings = {tuple(rough(item.name).split()[:2]): item for item in old}
+    """Of one year's works, those whose title has all of another's few words."""
+    if not old:
+        return
+    by_phrase: dict[tuple[str, str], list[Item]] = defaultdict(list)
+    for item in old:
+        for phrase in pairwise(rough(item.name).split()):
+            by_phrase[phrase].append(item)
     for item in new:
-        opening = tuple(rough(item.name).split()[:2])
-        other = openings.get(opening)
-        if other and len(opening) == 2 and _may_be(finder, item, other, 100):
-            yield item, other
+        phrases = pairwise(rough(item.name).split())
+        for other in (one for phrase in phrases for one in by_phrase[phrase][:_WITH_A_PHRASE]):
+            if other is not item and _is_abridged(item, finder.worded(other).name):
+                yield item, other
+                break
 
 
 def _albums(finder: Finder, new: Sequence[Item]) -> Iterator[tuple[Item, Item]]:
@@ -69,11 +79,22 @@ def _albums(finder: Finder, new: Sequence[Item]) -> Iterator[tuple[Item, Item]]:
     for album in new:
         for artist in album.credits:
             if artist not in shelves:
-                known = filter(finder.known, finder.catalogue.albums(artist))
-                shelves[artist] = list(islice(known, _OLD_ALBUMS))
-            others = (other for other in shelves[artist] if _may_be_album(finder, album, other))
-            if other := min(others, key=lambda other: other.year != album.year, default=None):
-                yield album, other
+                shelves[artist] = list(islice(_shelf(finder, artist), _OLD_ALBUMS))
+            others = [other for other in shelves[artist] if _may_be_album(finder, album, other)]
+            if others:
+                yield album, max(others, key=partial(_closeness, album))
+
+
+def _shelf(finder: Finder, artist: Item) -> Iterator[Item]:
+    """An artist's albums. A new credit may have had its albums filed under one of its names."""
+    catalogue = finder.catalogue
+    names = () if artist.id else named_in(artist.name)
+    artists = (by for name in names for by in catalogue.named(artist.domain, name))
+    return filter(finder.known, (one for by in (artist, *artists) for one in catalogue.albums(by)))
+
+
+def _closeness(new: Item, old: Item) -> tuple[bool, float]:
+    return old.year == new.year, fuzz.ratio(rough(new.name), rough(old.name))
 
 
 def _may_be_album(finder: Finder, new: Item, old: Item) -> bool:
@@ -81,6 +102,8 @@ def _may_be_album(finder: Finder, new: Item, old: Item) -> bool:
         return False
     name = finder.worded(old).name
     if new.year and old.year:
+        if new.year == old.year and _is_abridged(new, name):
+            return True
         # A sequel's title is the longer, so a shorter one that is no earlier was cut short.
         ours, theirs = words(fold(new.name)), words(fold(name))
         cut_short = " " in ours and theirs.startswith(f"{ours} ")
@@ -90,7 +113,18 @@ def _may_be_album(finder: Finder, new: Item, old: Item) -> bool:
             return True
         if old.confirmed and abs(new.year - old.year) <= 1 and scripts_differ(new.name, name):
             return True
+        if abs(new.year - old.year) > 1 and fuzz.ratio(ours, theirs) >= _ALIKE:
+            return resembles(new.name, name, _ALIKE) and not _is_judged(new, name)  # a reissue
     return _may_be(finder, new, old, _ALIKE_TITLES)
+
+
+def _is_abridged(new: Item, name: str) -> bool:
+    return abridges(new.name, name) and not _is_judged(new, name)
+
+
+def _is_judged(new: Item, name: str) -> bool:
+    """Names that are more than roughly alike have been judged already, with their details."""
+    return bool(likeness(fold(new.name), fold(name)))
 
 
 def _closest(
@@ -109,8 +143,7 @@ def _closest(
 
 
 def _may_be(finder: Finder, new: Item, old: Item, least: int) -> bool:
-    """Names that are more than roughly alike have been judged already, with their details."""
     if new is old or not years_agree(new.wording, old.wording):
         return False
     name = finder.worded(old).name
-    return resembles(new.name, name, least) and not likeness(fold(new.name), fold(name))
+    return resembles(new.name, name, least) and not _is_judged(new, name)

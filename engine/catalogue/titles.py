@@ -21,7 +21,7 @@ class Cut(IntEnum):
 
 
 _ORNATE = re.compile(
-    r"[(\[:~〜]| [-/] |, or\b| f(?:ea)?t\b| featuring |soundtrack|music from"
+    r"[(\[:~〜]| [-/=] |, or\b| f(?:ea)?t\b| featuring |soundtrack|music from"
     r"|(?:edition|remaster(?:ed)?| o\.?s\.?t\.?)$"
 )
 _EDITION_WORD = (
@@ -41,10 +41,12 @@ _EXTRAS = re.compile(
 _OTHER_RECORD = re.compile(
     r"\b(?:\w*mix(?:es|ed)?|refix|rework(?:s|ed)?|edit|vip|dub|live|demos?|instrumentals?|acoustic"
     r"|unplugged|version|ver|sessions?|b-sides|outtakes|karaoke|chopped|slowed|graphic|making of"
+    r"|(?:first|alternate) take"
     r"|(?:part|pt|vol|volume|chapter|book|disc|act|no)\.? ?"
     r"(?:[2-9]|\d\d+|ii+|i?v|two|three|four))\b"
 )
 _BRACKETED = re.compile(r"(.*\S) ?[(\[]([^()\[\]]+)[)\]]")
+_EQUATED = re.compile(r"(.+?) = (.+)")  # as Discogs gives a title in two scripts
 _SUBTITLED = re.compile(r"(.+?)(?:,? or(?::| \()|[,;:] or,? |: | - | [~〜])(.+)")
 _SOUNDTRACK = re.compile(
     r"(?:music|soundtrack) from the (?:film|motion picture):? (.+)"
@@ -104,8 +106,8 @@ def scripts_differ(one: str, other: str) -> bool:
 
 
 def _translated(text: str) -> tuple[str, str]:
-    """A name and the translation that follows it in brackets; or else the name twice."""
-    parts = _BRACKETED.fullmatch(text)
+    """A name and the translation that follows it; or else the name twice."""
+    parts = _EQUATED.fullmatch(text) or _BRACKETED.fullmatch(text)
     if parts and not _OTHER_RECORD.search(parts[2]):
         for foreign, latin in ((parts[1], parts[2]), (parts[2], parts[1])):
             is_latin = _LATIN.search(latin) and not _OTHER_SCRIPT.search(latin)

@@ -57,7 +57,14 @@ def test_artists(shop, stored, written, expected):
         ("Tides, Vol. 2", "Tides II", 2000, "asked"),
         ("Hold Me, Hold Me Once More", "Hold Me", 2012, "asked"),
         ("春の潮", "Haru no Shio", 2000, "asked"),
-        ("Elm", "Elm", 2001, "apart"),
+        ("Elm", "Elm", 2001, "asked"),
+        ("Elm", "Elm", 1990, "asked"),
+        ("Elm", "Tonight: Elm", None, "asked"),
+        ("Low Tide", "Low Tide = 引き潮", 2000, "joined"),
+        ("IV", "Elm IV", 2000, "asked"),
+        ("Colour of Tides", "Color of Tides", 2015, "asked"),
+        ("Go!", "Go!!!", 2000, "asked"),
+        ("春 (Studio Series)", "秋 (Studio Series)", 2000, "asked"),
         ("Elm [Grey Album]", "Elm [Teal Album]", 2000, "apart"),
         ("Low Tide", "Low Tide (Live)", 2000, "apart"),
         ("Low Tide", "Low Tide (Ash Remix)", 2000, "apart"),
@@ -80,6 +87,8 @@ def test_albums(shop, stored, written, year, expected):
         ("films", "Thaw", "Thaw: The Real Story", 2000, "", "asked"),
         ("films", "Thaw", "Thaw, or The Long Spring", 2000, "Ida Brandt", "joined"),
         ("films", "The Long Spring", "The Long Spring of the Flood", 2000, "", "asked"),
+        ("films", "Long Spring", "Ida Brandt's Long Spring", 2000, "", "asked"),
+        ("films", "Long Spring", "Long Spring 2", 2000, "", "apart"),
         ("films", "Thaw", "Thaw", 2000, "Otto Reyes", "apart"),
         ("films", "Thaw", "Thaw", 2019, "Ida Brandt", "apart"),
         ("books", "Thaw", "Thaw: A History of Ice", None, "Ida Brandt", "joined"),
@@ -126,6 +135,26 @@ def test_part_of_a_credit_finds_an_album_only_by_a_telling_title(shop):
     assert outcome(shop, raw, Naming("Ana and The Tides", "Raw Water")) == "joined"
     assert not shop.intake.drafts
     assert outcome(shop, live, Naming("Ana and The Tides", "Live")) == "asked"
+
+
+def test_a_family_name_is_an_artist_who_made_several_of_its_albums(shop):
+    artist = shop.stock("Tom Orr")
+    salt, tide = shop.stock("Salt", artist), shop.stock("Low Tide", artist)
+    assert outcome(shop, salt, Naming("Orr", "Salt")) == "asked"
+    assert shop.place(Naming("Orr", "Salt"), Naming("Orr", "Low Tide")) == [salt, tide]
+
+
+def test_an_album_under_another_credit_is_asked_about(shop):
+    album = shop.stock("Low Tide", shop.stock("Elm"), year=2000)
+    assert outcome(shop, album, Naming("Ana Reed", "Low Tide", 2000)) == "asked"
+    assert outcome(shop, album, Naming("Ana Reed", "Low Tide", 2004)) == "apart"
+    assert outcome(shop, album, Naming("Elm & Ash", "Low Tyde", 2000)) == "asked"
+
+
+def test_self_titled_albums_are_asked_about_their_own_year_and_not_each_other(shop):
+    third = shop.stock("Ana Reed 3: Thaw", shop.stock("Ana Reed"), year=1980)
+    shop.place(*(Naming("Ana Reed", "Ana Reed", year) for year in (1977, 1980)), consistent=True)
+    assert shop.asked() == [("Ana Reed – Ana Reed (1980)", third.title)]
 
 
 def test_a_strangers_album_brings_no_artist_that_the_row_does_not_name(shop):
