@@ -124,6 +124,17 @@ class Matcher:
         ids = [(key, item) for one, item in placed for key in one.ids if own.get(key) != item.id]
         return ids + [(one.question, item) for one, item in placed if own and own.get(one.question)]
 
+    def uncredited(self) -> list[tuple[Item, Item]]:
+        """After `place`: unconfirmed albums, each with a known artist whom only the list names."""
+        return [
+            (album, by.item)
+            for one in self._sought.values()
+            if one.by and one.by.parts and (album := one.item) and album.id and not album.confirmed
+            if {*album.credits} < {by.item for by in one.artists}
+            for by in one.artists
+            if by.item and by.item.id and by.item not in album.credits and self.known(by.item)
+        ]
+
     def doubts(self) -> list[Doubt]:
         """After `place`: the entries that its unmatched names may mean, the likeliest first."""
         near = near_duplicates(self._finder, self.drafts, misspelt=not self.consistent)

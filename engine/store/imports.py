@@ -112,6 +112,25 @@ def unfinished(db: Connection) -> list[tuple[int, int]]:
     ]
 
 
+def credit(db: Connection, member: int, upload: int, credits: Sequence[tuple[int, int]]) -> None:
+    """Add artists to albums, by id, where nobody but the member has named or rated the album."""
+    db.run(
+        """INSERT OR IGNORE INTO credits (album, artist, position, upload)
+           SELECT album.id, partner.id, key + (SELECT coalesce(max(position) + 1, 0) FROM credits
+                                               WHERE credits.album = album.id), ?2
+           FROM json_each(?3)
+           CROSS JOIN items AS album ON album.id = json_extract(value, '$[0]')
+           CROSS JOIN items AS partner ON partner.id = json_extract(value, '$[1]')
+           WHERE NOT album.confirmed
+           AND NOT EXISTS (SELECT 1 FROM additions WHERE item = album.id AND member != ?1)
+           AND NOT EXISTS (SELECT 1 FROM history WHERE item = album.id AND member != ?1)
+           AND NOT EXISTS (SELECT 1 FROM items WHERE merged_into = album.id)""",
+        member,
+        upload,
+        as_json(credits),
+    )
+
+
 def take_back(db: Connection, member: int, upload: int, count: int) -> Counter[str] | None:
     """Remove up to `count` versions. Returns how many of each kind stood, or None when done."""
     rows = db.bulk(

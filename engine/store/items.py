@@ -117,7 +117,7 @@ def insert(db: Connection, drafts: Sequence[Item], panel: str | None = None) -> 
 def credit(db: Connection, partners: Mapping[int, Sequence[Item]]) -> None:
     """Credit albums, by id, to these artists as well as those that they have."""
     db.run(
-        """INSERT OR IGNORE INTO credits
+        """INSERT OR IGNORE INTO credits (album, artist, position)
            SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]'), key
            FROM json_each(?)""",
         as_json((album, artist.id) for album, artists in partners.items() for artist in artists),

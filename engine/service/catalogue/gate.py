@@ -50,6 +50,8 @@ class Placement:
     doubts: list[Doubt] = field(default_factory=list)
     # The services' ids and the answered questions that are to be remembered, with their entries.
     identified: list[tuple[str, Item]] = field(default_factory=list)
+    # Albums that were there already, each with an artist whom the list credits and they do not.
+    uncredited: list[tuple[Item, Item]] = field(default_factory=list)
 
 
 class Gate(Part):
@@ -131,6 +133,7 @@ class Gate(Part):
                 placement.wordings |= matcher.wordings
                 if viewer:
                     placement.identified += matcher.identified()
+                    placement.uncredited += matcher.uncredited()
                     placement.doubts += matcher.doubts()
 
         await asyncio.to_thread(match)

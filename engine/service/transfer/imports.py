@@ -114,6 +114,8 @@ class Imports(Part):
                 for start in range(0, len(named), _IDS_AT_ONCE):
                     ids = [(key, item.id) for key, item in named[start : start + _IDS_AT_ONCE]]
                     await self.db.write(identifiers.save, upload, ids)
+                if joint := [(album.id, by.id) for album, by in plan.placement.uncredited]:
+                    await self.db.write(imports.credit, member, upload, joint)
                 await self.db.write(imports.set_finished, member, upload, True)
             except Exception:
                 # If the disk will not allow even this, the next upkeep does it.

@@ -3,9 +3,12 @@ CREATE TABLE credits (
     album INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
     artist INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
     position INTEGER NOT NULL,
+    -- The import that added it to an album that was there already. It goes when that is undone.
+    upload INTEGER REFERENCES uploads ON DELETE CASCADE,
     PRIMARY KEY (album, artist)
 ) WITHOUT ROWID;
 CREATE INDEX credits_by_artist ON credits (artist);
+CREATE INDEX credits_by_upload ON credits (upload) WHERE upload NOT NULL;
 
 -- What a member's import says an entry is: another service's id for it, such as 'imdb:tt0133093',
 -- or a name that they were asked about. It goes when the import is undone.
