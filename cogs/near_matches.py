@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 
 from cogs.framework.request import Request
-from cogs.ui.card import GREY, Button, Card, Menu, Option, main_button
+from cogs.ui.card import GREY, Button, Card, Menu, Option
 from cogs.ui.plans import doubt_line
 from cogs.ui.text import lines, paragraphs
 from engine.catalogue.identifiers import Answer
@@ -45,16 +45,17 @@ async def _page(request: Request, doubts: Sequence[Doubt], answers: Answers, don
         for place, doubt in enumerate(shown)
     ]
     buttons = [
-        main_button("All are the same", answering(lambda _: shown)),
+        Button("All are the same", answering(lambda _: shown)),
         Button("None is the same", answering(lambda _: ())),
         Button("Back to the preview", request.later(lambda later: done(later, answers))),
     ]
     return Card(
         "Are these the same?",
         paragraphs(
-            "Your file's name comes first, then the one that it may mean. "
+            "Your file's name comes first, then in bold the entry that it may mean. Tick it to put "
+            "your score there; a reissue counts as the same. The others get entries of their own. "
             "Your answers apply only to your files.",
-            lines(*(f"{place}\\. {doubt_line(doubt)}" for place, doubt in enumerate(shown, 1))),
+            lines(*(f"{place}\\. {doubt_line(doubt, bold=True)}" for place, doubt in enumerate(shown, 1))),
         ),
         rows=[Menu("Tick those that are the same", options, answering(ticked)), buttons],
         colour=GREY,

@@ -36,13 +36,17 @@ async def duplicates_card(request: Request) -> Card:
         for place, (duplicate, survivor) in enumerate(pairs)
     ]
     listed = (
-        f"{place}\\. {title(duplicate, 120)} → {title(survivor, 120)}"
+        f"{place}\\. {title(duplicate, 120)} → **{title(survivor, 120)}**"
         for place, (duplicate, survivor) in enumerate(pairs, 1)
     )
     apart = Button("Keep them all apart", request.later(lambda later: settle(later, ())))
     return Card(
         "Likely duplicates",
-        paragraphs("Those that you leave unticked are not offered again.", lines(*listed)),
+        paragraphs(
+            "Ticking a pair moves its scores and reviews to the entry in bold, in every server, "
+            "and the log can undo that. Those that you leave unticked are not offered again.",
+            lines(*listed),
+        ),
         rows=[Menu("Tick those to merge", options, request.later(ticked)), [apart, log]],
         footer="There are more after these." if len(found) > PAGE else "",
     )

@@ -27,8 +27,9 @@ def plan_card(heading: str, plan: Plan) -> Card:
     return Card(heading, body or "The file holds no scores, reviews or marks.", fields)
 
 
-def doubt_line(doubt: Doubt) -> str:
-    return f"{plain(doubt.written, 90)} ≈ {title(doubt.entry, 90)}"
+def doubt_line(doubt: Doubt, *, bold: bool = False) -> str:
+    entry = title(doubt.entry, 90)
+    return f"{plain(doubt.written, 90)} ≈ {f'**{entry}**' if bold else entry}"
 
 
 def _some(shown: Sequence[str], count: int) -> str:

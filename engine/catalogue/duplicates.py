@@ -26,11 +26,18 @@ def certain_pairs(finder: Finder, entries: Iterable[Item]) -> Iterator[Pair]:
 
 
 def likely_pairs(finder: Finder, entries: Sequence[Item]) -> Iterator[Pair]:
-    for item in entries:
-        for found in _rivals(finder, item):
-            yield _in_order(item, found.item)
-    for item, other in near_duplicates(finder, entries, misspelt=False).items():
-        yield _in_order(item, other)
+    """Those whose years agree come first, since an entry is offered in one pair at a time."""
+    pairs = [(item, found.item) for item in entries for found in _rivals(finder, item)]
+    pairs += [(item, found.item) for item in entries for found in _elsewhere(finder, item)]
+    pairs += near_duplicates(finder, entries, misspelt=False).items()
+    for one, other in sorted(pairs, key=lambda pair: pair[0].year != pair[1].year):
+        yield _in_order(one, other)
+
+
+def _elsewhere(finder: Finder, album: Item) -> list[Candidate]:
+    """The same title under other artists."""
+    found = finder.albums(album.wording, (), album.credit) if album.artist else []
+    return [one for one in found if {*one.item.credits}.isdisjoint(album.credits)]
 
 
 def _rivals(finder: Finder, item: Item) -> list[Candidate]:

@@ -52,6 +52,18 @@ async def test_a_joint_credit_survives_an_export(stage, me):
     assert (await me.item(("Tom Vale", "Salt Marsh"))).credit == "Ana Reed & Tom Vale"
 
 
+async def test_a_file_credits_an_album_that_is_its_senders_alone_until_undone(server, me):
+    await bring(me, rym(("Ana Reed", "Salt Marsh", 8), ("Ana Reed", "Low Water", 8)))
+    await bring(server.member("friend"), rym(("Ana Reed", "Low Water", 6)))
+    joint = [("Ana Reed & Björk", title, 10) for title in ("Salt Marsh", "Low Water")]
+    done = await bring(me, rym(*joint, ("Radiohead & Björk", "OK Computer", 10)))
+    assert (await me.item(("Björk", "Salt Marsh"))).credit == "Ana Reed & Björk"
+    assert (await me.item(("Ana Reed", "Low Water"))).credit == "Ana Reed"
+    assert (await me.item(("Radiohead", "OK Computer"))).credit == "Radiohead"
+    await me.press(done, "Undo")
+    assert (await me.item(("Ana Reed", "Salt Marsh"))).credit == "Ana Reed"
+
+
 async def test_a_joint_album_counts_toward_each_artist(stage, server, me):
     for name in "abcd":
         await bring(server.member(name), rym(("Ana Reed & Tom Vale", "Salt Marsh", 10)))
@@ -70,6 +82,7 @@ async def test_undoing_an_import_takes_away_every_artist_that_it_credited(stage,
     [
         ("Wu Tang", "Wu-Tang Clan"),
         ("REM", "R.E.M."),
+        ("MIA", "M.I.A."),
         ("Neil Young & Some Friends", "Neil Young"),
         ("Abbey Road", "The Beatles – Abbey Road"),
     ],
@@ -77,6 +90,11 @@ async def test_undoing_an_import_takes_away_every_artist_that_it_credited(stage,
 async def test_adding_offers_what_is_there(me, typed, offered):
     shown = await me.run("add", name=typed)
     assert any(option.startswith(offered) for option in shown.options)
+
+
+async def test_an_albums_title_typed_as_an_artist_is_offered(me):
+    shown = await me.run("rate", name="Abbey Road")
+    assert shown.options[0].startswith("The Beatles – Abbey Road")
 
 
 async def test_what_is_not_a_name_is_not_added_unasked(stage, me):
@@ -108,6 +126,13 @@ async def test_a_removal_holds_under_another_spelling(stage, server, me):
         ("The Foul-Name®", "", 8), ("汚名 [Foul Name]", "A", 8), ("Tom Vale & Foul Name", "B", 8)
     )
     assert (await preview(me, file)).text.count("has removed that entry") == 3
+
+
+async def test_the_operator_is_offered_an_album_under_another_credit(stage, server, me):
+    operator = server.member("operator", moderator=True)
+    stage.operators.add(operator.id)
+    await bring(me, rym(("Floyd", "Wish You Were Here", 8)))
+    assert "Pink Floyd – Wish You Were Here" in await operator.run("mod duplicates")
 
 
 async def test_the_operator_merges_some_likely_duplicates_and_keeps_the_rest(stage, server, me):

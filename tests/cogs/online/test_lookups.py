@@ -1,5 +1,6 @@
 """MusicBrainz and ListenBrainz through the bot, against loopback servers."""
 
+import pytest
 from discord import InteractionResponseType
 
 from tests.cogs.stage import staged
@@ -38,6 +39,23 @@ async def test_a_known_artist_is_told_from_a_namesake_by_their_albums(services, 
         card = await me.choose(await me.run("add", name="Nirvana"), f"Nirvana ({note})")
         assert ("Your score" in card) == (note == "grunge band")
     assert (await me.run("rate", name="Nirvana")).options == ["Nirvana", "Nirvana (1960s UK band)"]
+
+
+@pytest.mark.parametrize("filed_as", ["Qq", "Ззизкс"])
+@pytest.mark.parametrize("in_the_background", [True, False])
+async def test_an_artist_filed_under_another_name_has_one_entry(
+    stage, services, me, filed_as, in_the_background
+):
+    mbid = services.add_artist(filed_as, aliases=["Zzyzx"], albums=[album("First Light", "2021")])
+    names, viewer, music = stage.ringo.names, await me.viewer(), stage.ringo.domains["music"]
+    typed = await names.add(viewer, music, "Zzyzx")
+    await names.add(viewer, music, "First Light", typed)
+    if in_the_background:
+        await stage.ringo.lookups.fill_in_next()
+    else:
+        await me.choose(await me.run("add", name=filed_as), filed_as)
+    entries = [await me.item(name) for name in ("Zzyzx", filed_as)]
+    assert {(item.id, item.mbid) for item in entries} == {(typed.id, mbid)}
 
 
 async def test_an_unrelated_top_hit_is_never_accepted(stage, services, me):
