@@ -5,7 +5,7 @@ rows are drawn by a rule much looser than the matcher's. `matching_labels.txt` h
 pair and whether it is one record; it is model-labelled. `--unlabelled` prints those that it lacks.
 
 Last come two lists in other services' spellings, Discogs's and MovieLens's. The sample drawn from
-their pairs is held out: change no rule on account of it.
+their pairs was labelled after the rules had been written; docs/benchmarks.md has its first result.
 """
 
 import argparse
@@ -199,7 +199,7 @@ def main() -> None:
     samples = {
         f"{SAMPLE} of the collectors' likely pairs, drawn by hash": collectors[:SAMPLE],
         f"All {len(collectors):,} of them": collectors,
-        f"Held out: {SAMPLE} of the other services' {len(others):,}": others[:SAMPLE],
+        f"{SAMPLE} of the other services' {len(others):,}": others[:SAMPLE],
     }
     kinds = ("joined", "asked", "queued", "apart")
     for title, sample in samples.items():

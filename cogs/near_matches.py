@@ -55,7 +55,12 @@ async def _page(request: Request, doubts: Sequence[Doubt], answers: Answers, don
             "Your file's name comes first, then in bold the entry that it may mean. Tick it to put "
             "your score there; a reissue counts as the same. The others get entries of their own. "
             "Your answers apply only to your files.",
-            lines(*(f"{place}\\. {doubt_line(doubt, bold=True)}" for place, doubt in enumerate(shown, 1))),
+            lines(
+                *(
+                    f"{place}\\. {doubt_line(doubt, bold=True)}"
+                    for place, doubt in enumerate(shown, 1)
+                )
+            ),
         ),
         rows=[Menu("Tick those that are the same", options, answering(ticked)), buttons],
         colour=GREY,

@@ -35,10 +35,16 @@ _BY_CUT = {
 _NUMERALS = {
     word: str(number)
     for series in (
-        "one two three four five six seven eight nine ten eleven twelve",
+        "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+        "sixteen seventeen eighteen nineteen",
         "i ii iii iv v vi vii viii ix x xi xii",
     )
     for number, word in enumerate(series.split(), 1)
+} | {
+    word: str(10 * tens)
+    for tens, word in enumerate(
+        ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"), 2
+    )
 }
 _PLAINER = _NUMERALS | dict.fromkeys(("the", "a", "and", "vol", "volume", "pt", "part", "ep"), "")
 # In a name this short, a mark of punctuation is much of the name.

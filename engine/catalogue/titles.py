@@ -21,7 +21,7 @@ class Cut(IntEnum):
 
 
 _ORNATE = re.compile(
-    r"[(\[:~〜]| [-/=] |, or\b| f(?:ea)?t\b| featuring |soundtrack|music from"
+    r"[(\[:~〜]| [-/] | =|, or\b| f(?:ea)?t\b| featuring |soundtrack|music from"
     r"|(?:edition|remaster(?:ed)?| o\.?s\.?t\.?)$"
 )
 _EDITION_WORD = (
@@ -46,7 +46,7 @@ _OTHER_RECORD = re.compile(
     r"(?:[2-9]|\d\d+|ii+|i?v|two|three|four))\b"
 )
 _BRACKETED = re.compile(r"(.*\S) ?[(\[]([^()\[\]]+)[)\]]")
-_EQUATED = re.compile(r"(.+?) = (.+)")  # as Discogs gives a title in two scripts
+_EQUATED = re.compile(r"(.+?) = ?(.+)")  # as Discogs gives a title in two scripts
 _SUBTITLED = re.compile(r"(.+?)(?:,? or(?::| \()|[,;:] or,? |: | - | [~〜])(.+)")
 _SOUNDTRACK = re.compile(
     r"(?:music|soundtrack) from the (?:film|motion picture):? (.+)"

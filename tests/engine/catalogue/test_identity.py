@@ -61,6 +61,7 @@ def test_artists(shop, stored, written, expected):
         ("Elm", "Elm", 1990, "asked"),
         ("Elm", "Tonight: Elm", None, "asked"),
         ("Low Tide", "Low Tide = 引き潮", 2000, "joined"),
+        ("Sixty Tides", "60 Tides", 2000, "asked"),
         ("IV", "Elm IV", 2000, "asked"),
         ("Colour of Tides", "Color of Tides", 2015, "asked"),
         ("Go!", "Go!!!", 2000, "asked"),
