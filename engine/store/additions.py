@@ -102,6 +102,17 @@ def unneeded(db: Connection, member: int, entries: Sequence[int]) -> list[int]:
     )
 
 
+def leave_wordings(db: Connection, member: int) -> None:
+    """Those who rated what a leaver added must not come to read a stranger's words for it."""
+    shared = db.numbers(
+        "item",
+        """(SELECT DISTINCT item FROM owners WHERE wording NOT NULL) AS reworded
+           WHERE EXISTS (SELECT 1 FROM additions WHERE item = reworded.item AND member = ?)""",
+        member,
+    )
+    db.run(_LEAVE_TO_SERVERS, member, as_json(shared))
+
+
 def withdraw(db: Connection, member: int, entries: Sequence[int]) -> None:
     """The member's name for these goes, unless others in a server of theirs have come to use it."""
     chosen = as_json(entries)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from engine.store import sanctions, servers, withdrawals
+from engine.store import additions, sanctions, servers, withdrawals
 from engine.store.connection import Connection, as_json
 from engine.store.withdrawals import Withdrawn
 
@@ -65,6 +65,7 @@ def arrive(db: Connection, account: int, server: int | None, now: float) -> None
 
 
 def leave(db: Connection, member: int, server: int) -> None:
+    additions.leave_wordings(db, member)
     sql = "DELETE FROM memberships WHERE member = ? AND server = ? RETURNING open"
     if db.value(sql, member, server):
         withdrawals.note_by(db, member, Withdrawn.OPENNESS, [server])

@@ -62,14 +62,17 @@ class Tallies:
         )
         self._later_pools: dict[int, int] = {}
 
-    def update(self, changed: Scores) -> None:
+    def update(self, changed: Scores) -> Bools:
+        """Returns which rows have another score, and not just another batch."""
         rows = np.array(list(map(self._row, changed.items.tolist(), changed.members.tolist())))
         self._scores = Scores._make(grown(column, self._size) for column in self._scores)
+        rescored: Bools = self._scores.tenths[rows] != changed.tenths
         for column, values in zip(self._scores, changed, strict=True):
             column[rows] = values
         self._pools = grown(self._pools, self._size)
         batched = changed.counted > 0
         self._pools[rows[batched]] = list(map(self._pool, _pool_keys(changed.at(batched)).tolist()))
+        return rescored
 
     def usable(self, sight: Sight, items: Ints | None = None) -> Usable:
         """The scores of some items, or of all, as this viewer's figures may use them."""

@@ -269,7 +269,10 @@ async def test_a_playlist_heads_the_interview_and_scores_nothing(stage, me):
     assert rows(await sheet(me)) == []
     assert "Nothing new" in await preview(me, text)
     assert (
-        await stage.ringo.imports.seed(await me.viewer(), [f"Act {n}" for n in range(999)]) == 200
+        await stage.ringo.imports.seed(
+            await me.viewer(), [f"Act {n}" for n in range(999)], "ListenBrainz"
+        )
+        == 200
     )
 
 

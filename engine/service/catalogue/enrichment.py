@@ -20,6 +20,8 @@ from engine.store.connection import Connection
 MOST_ALIASES = 20
 MOST_LINKS = 25
 MOST_NEWCOMERS = 8
+# As a share of the fame of the artist whom they are played alongside. With none, they never show.
+NEWCOMERS_FAME = 0.25
 
 
 class Enrichment(Part):
@@ -62,7 +64,10 @@ class Enrichment(Part):
                 others.append(other)
             elif place < MOST_NEWCOMERS and not namesakes:
                 name = _line(artist.name)
-                others.append(Item(DEFAULT_DOMAIN, name, confirmed=True, mbid=artist.mbid))
+                fame = item.fame * NEWCOMERS_FAME
+                others.append(
+                    Item(DEFAULT_DOMAIN, name, fame=fame, confirmed=True, mbid=artist.mbid)
+                )
         await self._gate.admit(
             [other for other in others if not other.id],
             lambda db: lookups.set_similar(db, item.id, [other.id for other in others if other.id]),

@@ -163,7 +163,7 @@ def _forget(member: int, model: Model) -> None:
 
 
 def _rate(scores: Scores, model: Model) -> None:
-    model.tallies.update(scores)
+    scores = scores.at(model.tallies.update(scores))
     by_member: dict[int, dict[int, float | None]] = defaultdict(dict)
     columns = (scores.members, scores.items, scores.tenths)
     for member, item, tenths in zip(*(column.tolist() for column in columns), strict=True):

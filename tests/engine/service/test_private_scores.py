@@ -1,4 +1,5 @@
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -145,3 +146,16 @@ async def test_probing_finds_a_private_score_little_more_often_than_guessing(hom
     server = await Server(home, size).settle()
     without, probed = (await getattr(server, probe)(600)).exact()
     assert probed <= without + 0.1
+
+
+async def test_a_strangers_wording_does_not_take_the_place_of_a_leavers(home):
+    names = home.ringo.names
+    await names.add(await home.viewer(1, 901), home.music, "HARBOUR LIGHTS")
+    item = await names.add(await home.viewer(2), home.music, "Harbour Lights")
+    await home.ringo.ratings.rate(await home.viewer(3), item, 6)
+
+    async def without_the_adder(server, account):
+        return None if account == 2 else "Someone"
+
+    viewer = replace(await home.viewer(3), roll_call=without_the_adder)
+    assert (await names.get(viewer, item.id)).name == "Harbour Lights"

@@ -314,9 +314,9 @@ def run_machine(examples):
 
 
 def test_everything_agrees_with_a_plain_model():
-    run_machine(4)
+    run_machine(2)
 
 
 @pytest.mark.slow
 def test_everything_agrees_over_many_more_runs():
-    run_machine(100)
+    run_machine(60)

@@ -28,7 +28,7 @@ def old(tmp_path):
     return tmp_path / "old.db"
 
 
-@pytest.fixture(params=["upgraded", "restored"])
+@pytest.fixture(params=["upgraded", pytest.param("restored", marks=pytest.mark.slow)])
 async def home(request, old, tmp_path):
     database = tmp_path / "data" / "ringo.db"
     database.parent.mkdir()
