@@ -6,25 +6,31 @@ import shutil
 import sys
 from collections.abc import Awaitable
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
+from types import SimpleNamespace
 from typing import TypeVar
 
+import discord
 from threadpoolctl import threadpool_limits
 
 from bench.imports import PAUSE, export
 from bench.measure import table
 from bench.process.installations import IMPORTED, Installation
+from cogs.framework.roll_calls import RollCalls
 from engine import Ringo, Viewer, Wish
 from engine.service.transfer.batches import Terms
 from engine.tallies import Chart
 from tests.bot.loopback.payloads import SERVER
-from tests.engine.installation import present
+from tests.engine.installation import installed, present
 
 Result = TypeVar("Result")
 
 LARGEST_IMPORT = 250_000
+REVIEWERS = 400
+DISCORD_TAKES = 0.1
 
 
 class Stopwatch:
@@ -68,6 +74,12 @@ async def measure(folder: Path, installation: Installation) -> list[list[str]]:
         operator = replace(operator, operator=True, curating=True)
         watch = Stopwatch(ringo, other, installation)
         watch.rows += [["Open", f"{opened:.2f}", ""], ["Open and fit", f"{warmed:.2f}", ""]]
+        typing = [perf_counter()]
+        for name in installation.names[:200]:
+            await ringo.names.complete(other, music, name[:4])
+            typing.append(perf_counter())
+        slowest = max(after - before for before, after in pairwise(typing))
+        watch.rows.append(["The slowest of 200 autocompletions", f"{slowest:.2f}", ""])
         chart = await ringo.dossiers.chart(operator, Wish(music), Chart.MOST_RATED, here=False)
         duplicate, survivor, unwanted = (item for item, _ in chart[:3])
         merge = await watch.time(
@@ -89,11 +101,43 @@ async def measure(folder: Path, installation: Installation) -> list[list[str]]:
         return watch.rows
 
 
+def departed(folder: Path) -> list[list[str]]:
+    """A dossier's reviews, when all their authors have left, and when Discord does not answer."""
+
+    async def gone(account: int) -> None:
+        await asyncio.sleep(DISCORD_TAKES)
+        raise discord.NotFound(SimpleNamespace(status=404, reason=""), "Unknown Member")
+
+    async def silent(account: int) -> None:
+        await asyncio.sleep(90)
+
+    async def time_each() -> list[list[str]]:
+        rows = []
+        async with installed(folder) as home:
+            item = await home.find(1, "Prince")
+            for account in range(2, 2 + REVIEWERS):
+                await home.ringo.reviews.write(await home.viewer(account), item, "Fine.")
+            for what, fetch in (("never answers", silent), ("says that they have left", gone)):
+                guild = SimpleNamespace(fetch_member=fetch)
+                calls = RollCalls(SimpleNamespace(get_guild=lambda _, guild=guild: guild))
+                viewer = replace(await home.viewer(1), roll_call=calls.start())
+                started = perf_counter()
+                await home.ringo.reviews.of(viewer, item, 2)
+                title = f"Reviews by {REVIEWERS} members, when Discord {what}"
+                rows.append([title, f"{perf_counter() - started:.2f}", ""])
+        return rows
+
+    return asyncio.run(time_each())
+
+
 def main() -> None:
+    # As in the running bot.
+    sys.setswitchinterval(0.001)
     with TemporaryDirectory() as temporary, threadpool_limits(1):
         scratch = Path(sys.argv[1]) if sys.argv[1:] else Path(temporary)
         database = asyncio.run(IMPORTED.database(scratch))
         rows = asyncio.run(measure(Path(shutil.copy(database, temporary)).parent, IMPORTED))
+        rows += departed(Path(temporary, "small"))
     print(table(f"With {IMPORTED.title}, in seconds", ["", "Takes", "Others wait at most"], rows))
 
 

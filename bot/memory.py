@@ -1,8 +1,11 @@
-"""glibc keeps what refits and pictures have freed, unless it is told otherwise."""
+"""Giving memory back. glibc keeps what refits and pictures have freed, unless told otherwise."""
 
 import asyncio
 import ctypes
 import platform
+
+from engine.collector import collect_what_was_set_aside
+from engine.periods import DAY
 
 RETURNED_EVERY = 30  # seconds
 _M_ARENA_MAX = -8
@@ -19,6 +22,12 @@ async def return_memory() -> None:
     while libc:
         await asyncio.sleep(RETURNED_EVERY)
         await asyncio.to_thread(libc.malloc_trim, 0)
+
+
+async def collect_daily() -> None:
+    while True:
+        await asyncio.sleep(DAY)
+        collect_what_was_set_aside()
 
 
 def _glibc() -> ctypes.CDLL | None:

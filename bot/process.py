@@ -16,9 +16,10 @@ from threadpoolctl import threadpool_limits
 
 from bot.application import look_up, pause_before_connecting, profile_link, reaching_discord
 from bot.client import RingoBot
-from bot.memory import return_memory, share_one_heap
+from bot.memory import collect_daily, return_memory, share_one_heap
 from bot.settings import Settings
 from cogs.framework.permissions import invite_link
+from engine.collector import set_aside
 from engine.errors import RingoError
 from engine.periods import HOUR
 from engine.service.ringo import Ringo
@@ -73,11 +74,15 @@ async def _live(settings: Settings, token: str) -> None:
             RingoBot(ringo, settings.operators) as bot,
         ):
             # What has been built so far lasts, so the collector need not pause to walk it again.
-            gc.freeze()
+            set_aside()
             gc.enable()
             chores = [
                 asyncio.create_task(chore)
-                for chore in (_warm_and_tend(ringo, bot, database), return_memory())
+                for chore in (
+                    _warm_and_tend(ringo, bot, database),
+                    return_memory(),
+                    collect_daily(),
+                )
             ]
             try:
                 with reaching_discord():

@@ -11,7 +11,7 @@ from engine.store.connection import StoreTrouble
 # Rewriting the file holds up every write, so a large one waits for a lull, though not past a day.
 SCRUBBED_AT_ONCE = 20_000_000
 LULL = 600
-_ROWS_AT_ONCE = 1_000
+_ROWS_AT_ONCE = 500
 
 
 class Erasure(Part):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from engine.catalogue.item import Item
-from engine.collector import collector_paused
+from engine.collector import collector_paused, set_aside
 from engine.domains import DEFAULT_DOMAIN
 from engine.errors import RingoError
 from engine.files.entries import Upload
@@ -29,7 +29,9 @@ from engine.store.maintenance.folder import ImportLock
 READ_AT_ONCE = 2
 MOST_READINGS = 12  # of one upload, as its owner tries scales and domains
 # Rows are saved and taken back this many at a time, so that others' writes can come between.
-_AT_ONCE = 1_000
+_AT_ONCE = 500
+# Beyond this many, the new entries would set off collections that stop everyone for a second.
+_LARGE = 20_000
 _IDS_AT_ONCE = 5_000
 
 
@@ -76,7 +78,9 @@ class Imports(Part):
 
     async def read(self, data: bytes, filename: str, terms: Terms) -> Batch:
         return await asyncio.to_thread(
-            lambda: prepare(read_upload(data, filename, terms.layout), self.domains, terms)
+            collector_paused()(
+                lambda: prepare(read_upload(data, filename, terms.layout), self.domains, terms)
+            )
         )
 
     async def preview(self, viewer: Viewer, batch: Batch) -> Plan:
@@ -109,6 +113,8 @@ class Imports(Part):
                     await self._gate.save(
                         viewer, plan.placement, some, partial(_save, source, plan, some)
                     )
+                    if start > _LARGE:
+                        set_aside()
                     await self.models.catch_up()
                 named = plan.placement.identified
                 for start in range(0, len(named), _IDS_AT_ONCE):
