@@ -305,6 +305,8 @@ class Asking:
     SAME_GENRE_AGAIN, SAME_TASTE_AGAIN = 0.85, 0.4
     # How likely an item outside the genres that the member picked is to be known, in proportion.
     OTHER_GENRES = 0.4
+    # Among ticked names, a question's worth falls by this power of its number of raters.
+    COMMONPLACE, RATERS_DOUBT = 0.5, 5
     # The highest chance of knowing an item that the member has not said they know.
     UNTICKED = 0.9
     # Turns an item's share of the member's interest into an added chance that they know it.

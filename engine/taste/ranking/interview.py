@@ -31,7 +31,10 @@ class Interview:
 
         ids, chances = self._likely_known(open_, wanted, taste.own, unknown, count)
         columns = matrix.columns(ids)
-        little_rated = matrix.rater_counts(columns) < CROWD
+        raters = matrix.rater_counts(columns)
+        little_rated = raters < CROWD
+        # That someone knows what everybody knows says little about them.
+        telling = np.isin(ids, wanted.known) / (raters + Asking.RATERS_DOUBT) ** Asking.COMMONPLACE
         moments, steadiness = self._model.items.current(row, ids, columns)
         inputs = moments[:, INPUTS] * np.sqrt(steadiness / self._model.noise)[:, None]
         # A question is worth the doubt that it removes from the other items they may know.
@@ -46,6 +49,8 @@ class Interview:
             spreads = inputs @ covariance
             doubts = 1 + (spreads * inputs).sum(axis=1)
             worth = chances * freshness * ((spreads @ usage) * spreads).sum(axis=1) / doubts
+            if (worth * telling).any():
+                worth *= telling
             turn = len(taste.ids) + len(unknown) + len(asked)
             if (
                 turn >= Asking.OPENING
