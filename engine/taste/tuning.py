@@ -203,7 +203,9 @@ class Knowing:
     DIMENSIONS, STEPS = 48, 6
     SCENE_WEIGHT, OWN_WEIGHT, DAMPING = 0.6, 1.5, 0.3
     # The powers of someone's weight in scenes, and of their number of albums, in their standing.
-    BY_SCENES, BY_ALBUMS = 0.12, 0.35
+    BY_SCENES, BY_ALBUMS = 0.12, 0.42
+    # How much their mean place in those scenes adds, where it is above the usual.
+    BY_PLACE, USUAL_PROMINENCE = 1.4, 0.8
 
 
 class Drawing:
@@ -220,6 +222,8 @@ class Drawing:
     REACH, NEARNESS, ERA, FAME = 0.6, 1.1, 0.85, 0.3
     TOO_FAMOUS, LATER, REGARD, LIKE_REGARD = 0.25, 2.0, 0.05, 0.5
     LEAST_FAME, ERA_YEARS = 0.02, 8
+    # The power of standing is 1 for likes of this fame, and rises so much with its logarithm.
+    USUAL_FAME, LIKE_STANDING = 0.33, 0.35
     SHARPNESS = 2
 
 

@@ -36,7 +36,11 @@ class AtlasMap:
         self.eras = self._dated(size)
         # Grades of fame are coarse; how much the atlas has to say of someone is finer.
         albums = np.bincount(items.parents[graded], minlength=size)
-        standing = (self.scenes.of_items.sum(axis=1) + 0.5) ** Knowing.BY_SCENES
+        prominence = self.scenes.of_items.sum(axis=1)
+        # Among artists of one grade, those who head their scenes are the better known.
+        lead = prominence / np.maximum(self.scene_counts, 1) - Knowing.USUAL_PROMINENCE
+        standing = (prominence + 0.5) ** Knowing.BY_SCENES
+        standing *= np.exp(Knowing.BY_PLACE * lead * self.linked)
         self.standing: Floats = (standing * (1 + albums) ** Knowing.BY_ALBUMS).astype(np.float32)
 
     def rows(self, ids: Ints) -> Ints:

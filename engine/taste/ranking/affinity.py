@@ -58,7 +58,8 @@ class Affinity:
         )
         # Someone who digs deep already knows the names that are far more famous than theirs.
         appeal = np.exp(Drawing.FAME * fame - Drawing.TOO_FAMOUS * np.maximum(fame - usual, 0) ** 2)
-        appeal *= self._atlas.standing[self._atlas.rows(ids)]
+        lean = 1 + Drawing.LIKE_STANDING * (usual - np.log(Drawing.USUAL_FAME))
+        appeal *= self._atlas.standing[self._atlas.rows(ids)] ** lean
         return ids, (reach[ids] ** Drawing.REACH * suits * appeal) ** Drawing.SHARPNESS, suits
 
     def _reach(self, sources: Sources) -> Floats:
