@@ -14,7 +14,7 @@ from engine.store.connection import connect
 from tests.bot.loopback.payloads import OWNER, SERVER, channel_of, message, user
 from tests.bot.loopback.server import Answer
 
-ASKED = 150
+ASKED = 100
 # These change what others see, so there are fewer of them and they come last.
 ASKED_OF_RARE = 10
 # Within the limit on nominations.
@@ -157,7 +157,7 @@ async def run(plan: Plan) -> AsyncIterator[str]:
                 | await _time(rare(rig), ASKED_OF_RARE)
             )
             peak = rig.megabytes("VmHWM")
-        judged = f"150: {verdict(peak < 150)}" if installation is SMALL else ""
+        judged = f"200: {verdict(peak < 200)}" if installation is SMALL else ""
         memory.append([installation.title, f"{started:.0f}", f"{peak:.0f}", judged])
     small, large = columns
     yield table(

@@ -99,5 +99,4 @@ class Installation:
 SMALL = Installation("small server", 2_000, 40, 300)
 MILLION = Installation("a million ratings", 1_000_000, 10_000, 5_000)
 IMPORTED = Installation("a million imported ratings", 1_000_000, 2_000, 15_000, imported=True)
-TEN_MILLION = Installation("ten million ratings", 10_000_000, 100_000, 10_000)
 MANY_NAMES = Installation("200,000 names", 2_000, 40, 200_000, albums_each=0)

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from statistics import median
 
 from bench.measure import table, verdict
-from bench.process.installations import SMALL, TEN_MILLION
+from bench.process.installations import IMPORTED, SMALL
 from bench.process.rig import Plan, Rig, Times, accepted, rigged
 
 STARTS = 3
@@ -12,7 +12,7 @@ STARTS = 3
 
 async def run(plan: Plan) -> AsyncIterator[str]:
     rows = []
-    for installation, under in ((SMALL, 2), (TEN_MILLION, 15)):
+    for installation, under in ((SMALL, 2), (IMPORTED, 3)):
         starts, stops = Times(), Times()
         async with rigged(plan, installation) as rig:
             for _ in range(STARTS):
