@@ -38,6 +38,10 @@ async def by_command(rig: Rig, _: list[int]) -> Rate:
 
 async def in_interviews(rig: Rig, accounts: list[int]) -> Rate:
     cards = {account: await rig.discord.command(account, "rate") for account in accounts}
+    for account, card in cards.items():
+        # A light rater is offered names to tick first.
+        if (onward := "Ask me one at a time") in card.text:
+            cards[account] = await rig.discord.press(account, card, onward)
 
     async def answer(account: int) -> Answer:
         cards[account] = await rig.discord.press(account, cards[account], _score(rig))
