@@ -68,7 +68,7 @@ class Dispatcher:
         self.ringo = ringo
         self.operators = operators
         self.outbox = Outbox(client, ringo, label)
-        self.pending: Pending[Screen] = Pending()
+        self.pending: Pending[Screen] = Pending(ringo.state.now)
         self.roll_calls = RollCalls(client)
         # By server and subject: what the next moderator to use Ringo there is asked to mend.
         self.to_mend: dict[int, dict[str, str]] = {}

@@ -1,7 +1,6 @@
 """Next steps that wait in memory for one member's press."""
 
 import secrets
-import time
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
@@ -21,13 +20,14 @@ class _Step(NamedTuple, Generic[Screen]):
 
 
 class Pending(Generic[Screen]):
-    def __init__(self) -> None:
+    def __init__(self, now: Callable[[], float]) -> None:
+        self._now = now
         # By account, then token; oldest first.
         self._steps: dict[int, dict[str, _Step[Screen]]] = {}
 
     def keep(self, account: int, screen: Screen, quoting: bool) -> str:
         steps, token = self._steps.setdefault(account, {}), secrets.token_hex(6)
-        steps[token] = _Step(screen, time.monotonic() + KEPT_SECONDS, quoting)
+        steps[token] = _Step(screen, self._now() + KEPT_SECONDS, quoting)
         if len(steps) > MOST_EACH:
             del steps[next(iter(steps))]
         return token
@@ -43,7 +43,7 @@ class Pending(Generic[Screen]):
         self._keep_only(lambda step: not step.quoting)
 
     def expire(self) -> None:
-        now = time.monotonic()
+        now = self._now()
         self._keep_only(lambda step: step.expires > now)
 
     def _keep_only(self, wanted: Callable[[_Step[Screen]], bool]) -> None:

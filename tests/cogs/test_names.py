@@ -122,6 +122,16 @@ async def test_autocomplete_stays_within_discords_limits(me):
     assert [c["name"] for c in await me.complete("suggest", "domain", "fi")] == ["films"]
 
 
+async def test_a_picker_lasts_an_hour_whoever_runs_the_chores(stage, me):
+    """The demo runs them outside SimCord, whose monotonic clock is not the machine's."""
+    picker = await me.run("rate", name="Radiohed", score="6")
+    stage.bot.dispatcher.pending.expire()
+    assert "Your score" in await me.choose(picker, "Radiohead")
+    picker = await me.run("rate", name="Radiohed", score="5")
+    await stage.pass_time(seconds=3_600)
+    assert "expired" in await me.choose(picker, "Radiohead")
+
+
 async def test_a_picker_from_before_a_restart_says_so(stage, me):
     picker = await me.run("rate", name="Radiohed", score="6")
     await stage.restart()
