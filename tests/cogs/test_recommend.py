@@ -82,6 +82,17 @@ async def test_a_block_stops_new_ones_and_hides_the_old(me, mod, friend):
     assert "recommended something" not in queue
 
 
+@pytest.mark.parametrize("hidden_here", [True, False])
+async def test_from_a_dm_it_goes_through_any_shared_server(stage, me, mod, friend, hidden_here):
+    elsewhere = stage.server("Elsewhere")
+    other_mod = elsewhere.member("other mod", moderator=True)
+    for person in (me, elsewhere.member(me), elsewhere.member(friend)):
+        await person.run("help")
+    await (mod if hidden_here else other_mod).run("mod hide", name="Queen")
+    assert "It is in" in await send(me.in_dm, friend.in_dm)
+    assert "Queen" in await friend.in_dm.run("queue")
+
+
 @pytest.mark.parametrize("sender_leaves", [True, False])
 async def test_it_goes_when_either_is_erased(stage, me, friend, sender_leaves):
     await send(me, friend)

@@ -91,9 +91,15 @@ class Visibility:
             return name
         raise RingoError("They have not chosen to be open here; /privacy is where they can.")
 
-    async def meeting_place(self, viewer: Viewer, member: int) -> tuple[int, str] | None:
-        """A server through which the viewer's words may reach a member, and their name there."""
-        for server in self._servers_showing_scores(viewer):
+    async def meeting_place(
+        self, viewer: Viewer, member: int, item: Item
+    ) -> tuple[int, str] | None:
+        """A server through which the viewer's words may reach a member, and their name there.
+
+        One that has the item is preferred.
+        """
+        servers = self._servers_showing_scores(viewer)
+        for server in sorted(servers, key=lambda one: not self.carrier(viewer, item, [one])):
             shared = member in self._state.memory.memberships.members_of[server]
             route = Route(member, (server,)) if shared else None
             if not self.is_blocked(server, viewer.member) and (

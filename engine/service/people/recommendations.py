@@ -47,11 +47,11 @@ class Recommendations(Part):
             raise RingoError("That is you. To keep something for later, mark it on its card.")
         note = checked_text(note, "note", LONGEST_NOTE)
         self.rate_limits.spend(viewer.member, Limit.RECOMMENDATIONS)
-        if not (meeting := await visibility.meeting_place(viewer, member)):
+        if not (meeting := await visibility.meeting_place(viewer, member, item)):
             raise RingoError(_REFUSALS[Refusal.UNWANTED])
         server, name = meeting
-        if not visibility.knows(Viewer(0, server, public=True), item):
-            raise RingoError("The server that you share with them does not have that entry.")
+        if not visibility.carrier(viewer, item, [server]):
+            raise RingoError("No server that you share with them has that entry.")
         letter = Letter(member, viewer.member, item.id, server, note, self.now())
         sent = await self.db.write(recommendations.send, letter)
         if isinstance(sent, Refusal):
