@@ -14,7 +14,7 @@ from engine.service.recommend.advice import Wish
 
 FIRST_FIVE = (
     "**Start** with `/join`: name a few favourites, and get picks at once.",
-    "**Rate** with `/rate`, or right-click a music link and choose *Rate this*.",
+    "**Rate** with `/rate`, or right-click a music link: *Apps*, then *Rate this*.",
     "**Find something new** with `/suggest`, in plain words if you like.",
     "**See what friends think** with `/who` and `/compare`.",
     "**Pass it on** with `/recommend` for one friend, or `/post` for the channel.",
@@ -82,7 +82,7 @@ async def manual(request: Request, domain: Domain) -> Card:
             f"\nYou rate {domain.plural} from {domain.scale}, and Ringo learns whose taste is like "
             "yours. Its replies are for your eyes only, unless you share them.",
         ),
-        fields=[(topic, lines(*commands)) for topic, commands in TOPICS.items()],
+        fields=[(topic, lines(*(f"- {tip}" for tip in tips))) for topic, tips in TOPICS.items()],
         rows=[buttons],
         footer=f"Most commands take a domain: {', '.join(request.ringo.domains)}.",
         share=route("help", domain),

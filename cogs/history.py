@@ -44,10 +44,11 @@ async def history_card(request: Request, item: Item) -> Card:
 @action("changes")
 async def changes_card(request: Request, domain: Domain) -> Card:
     items = await request.ringo.history.recently_replaced(request.viewer)
+    some = "You replaced or deleted a score or a review of these. Choose one to take that back."
     none = "You have replaced or deleted no score or review in the past 30 days."
     return Card(
         "Your recent changes",
-        lines(*(f"- {title(item)}" for item in items)) or none,
+        lines(some, *(f"- {title(item)}" for item in items)) if items else none,
         rows=[
             Menu("See what it was before", [Option(i.title, route("history", i)) for i in items]),
             [pieces.rate_more(domain), Button("Past imports", route("imports"))],

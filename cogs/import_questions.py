@@ -41,9 +41,9 @@ def question(unclear: Unclear, terms: Terms, again: Again) -> Card:
         assert isinstance(unclear, ScaleUnclear)
         heading = "Which scale did you use?"
         advice = (
-            "If it is not offered, head the column like `Score (1-30)` and send the file again."
+            "If yours is not offered, head the column like `Score (1-30)` and send the file again."
         )
-        prompt = "The lowest and highest score that you could have given"
+        prompt = "The scale that you used"
         answers = [(str(scale), replace(terms, scale=scale)) for scale in unclear.likely]
     options = [Option(label, again(answer)) for label, answer in answers]
     rows: list[Row] = [

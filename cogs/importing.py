@@ -95,10 +95,10 @@ async def preview(request: Request, sent: Sent, terms: Terms) -> Card:
         return question(unclear, terms, again)
     card = plan_card(f"Import from {batch.source}?", plan)
     card.footer = "Nothing has changed yet."
+    # Unanswered, a misspelt name becomes a second entry, so the questions are the main button.
+    importing = Button if plan.placement.doubts else main_button
     buttons = (
-        [main_button("Import", _next(request, confirm, sent, terms))]
-        if plan.changes_anything
-        else []
+        [importing("Import", _next(request, confirm, sent, terms))] if plan.changes_anything else []
     )
     if doubts := plan.placement.doubts:
 
@@ -106,7 +106,7 @@ async def preview(request: Request, sent: Sent, terms: Terms) -> Card:
             return await preview(later, sent, replace(terms, answers=answers))
 
         check = asking(request, doubts, terms.answers, answered)
-        buttons.append(Button(f"Check {counted(len(doubts), 'similar name')}", check))
+        buttons.append(main_button(f"Check {counted(len(doubts), 'similar name')}", check))
     if plan.ratings.kept:
         label = f"Import, replacing {counted(plan.ratings.kept, 'score')} given in Ringo"
         replacing = replace(terms, replace_before=sent.sent_at)

@@ -12,7 +12,10 @@ from cogs.ui.text import counted, lines, plain, title
 from engine.domains import Domain
 from engine.service.profiles import Likeness
 
-MEANING = "Correlation runs from -1 (opposites) to 1 (the same loves and hates)."
+MEANING = (
+    "Correlation runs from -1 (opposites) to 1 (the same loves and hates). "
+    "The order also counts how much you have in common."
+)
 UNLISTED = "Private members shape your picks too, but are never listed or counted."
 
 

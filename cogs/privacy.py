@@ -55,13 +55,11 @@ class Privacy(RingoCog):
 async def privacy_card(request: Request) -> Card:
     open_in, here = request.ringo.members.open_in(request.viewer), request.viewer.server
     if here in open_in:
-        standing = ("You are open here", f"This means that {IF_OPEN}")
+        standing = _standing(is_open=True)
         buttons = [Button("Become private", in_place("open", False))]
     elif here:
-        standing = (
-            "You are private here",
-            f"This means that {IF_PRIVATE}\nIf you become open, {IF_OPEN}",
-        )
+        heading, meaning = _standing(is_open=False)
+        standing = (heading, f"{meaning}\nIf you become open, {IF_OPEN}")
         buttons = [Button("Be open here", in_place("open", True))]
     else:
         where = f"open in {counted(len(open_in), 'server')}" if open_in else "private everywhere"
@@ -69,13 +67,25 @@ async def privacy_card(request: Request) -> Card:
         buttons = [Button("Become private everywhere", in_place("open", False))] if open_in else []
     buttons.append(Button("Recommendations", route("recommended")))
     buttons.append(Button("Erase everything", route("forget"), ButtonStyle.danger))
-    return Card("Your privacy", fields=[*NOTICE.items(), standing], rows=[buttons])
+    return Card("Your privacy", fields=[standing, *NOTICE.items()], rows=[buttons])
 
 
 @action("open")
 async def set_open(request: Request, is_open: bool) -> Card:
     await request.ringo.members.set_open(request.viewer, is_open)
     return await privacy_card(request)
+
+
+@action("answer open")
+async def answer_question(request: Request, is_open: bool) -> Card:
+    """A short card, so that the picks above it stay in sight."""
+    await request.ringo.members.set_open(request.viewer, is_open)
+    return Card(*_standing(is_open), rows=[[Button("My privacy", in_place("privacy"))]])
+
+
+def _standing(is_open: bool) -> tuple[str, str]:
+    state, meaning = ("open", IF_OPEN) if is_open else ("private", IF_PRIVATE)
+    return f"You are {state} here", f"This means that {meaning}"
 
 
 @action("visible")

@@ -52,7 +52,7 @@ async def one_line_form(request: Request, item: Item) -> Card:
     """On an old card, it must not overwrite a review that has been written since."""
     if await request.ringo.reviews.own(request.viewer, item):
         return await review_form(request, item)
-    hint = "Shown to people who share a server with you, as when Ringo suggests it to them."
+    hint = "People who share a server with you may see it, for example beside a pick."
     fields = (
         Blank("text", "Why, in one line?", ONE_LINE, hint=hint),
         Tick("signed", "Sign it", SIGNING),

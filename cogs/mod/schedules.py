@@ -31,7 +31,7 @@ async def set_club(request: Request, change: Change) -> Card:
     what = noun(ringo.domains[club.domain])
     if old:
         state = "The club is changed, and this week's pick stays." if club != old else ""
-        body = lines(state, f"The next {what} comes {when}, with the verdict on any before it.")
+        body = lines(state, f"The next {what} comes {when}.")
     else:
         body = f"The first {what} comes {when}, then a verdict and a new pick weekly."
     others = [

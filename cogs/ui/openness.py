@@ -4,13 +4,13 @@ from cogs.ui.card import Button, Card
 from cogs.ui.routes import in_place
 
 IF_OPEN = (
-    "this server sees your name with your scores and signed reviews, at once and however few "
-    "people have rated. That includes your past and imported scores. New ones may be posted in "
-    "its feed."
+    "this server sees your name beside your scores, even where you are the only one to have "
+    "rated. That includes your past and imported scores. New scores and signed reviews may be "
+    "posted in its feed."
 )
 IF_PRIVATE = (
     "nobody is shown your scores or how closely they agree with you. Your scores still shape "
-    "others' picks, and count toward averages four people at a time."
+    "others' picks, and enter averages only in groups of four."
 )
 
 
@@ -25,8 +25,8 @@ def openness_question(*, was_visible: bool = False) -> Card:
         ],
         rows=[
             [
-                Button("Be open here", in_place("open", True)),
-                Button("Stay private", in_place("open", False)),
+                Button("Be open here", in_place("answer open", True)),
+                Button("Stay private", in_place("answer open", False)),
             ]
         ],
     )

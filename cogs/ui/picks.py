@@ -5,7 +5,7 @@ from cogs.ui.raters import backing
 from cogs.ui.text import counted, dotted, lines, listed, plain, title
 from engine.atlas.scenes import STILL_RUNNING, Years
 from engine.service.recommend.advice import Suggestion, Suggestions, Wish
-from engine.taste import Reason
+from engine.taste import Match, Reason
 
 
 def subject(wish: Wish) -> str:
@@ -68,9 +68,12 @@ def pick_fields(found: Suggestions, wish: Wish, before: int = 0) -> list[tuple[s
 
 def _details(pick: Suggestion, wish: Wish) -> list[str]:
     """A score that is the same for everyone would say nothing about why this is here."""
+    forecast = pick.forecast
+    # "Long shot" beside a range that lies wholly above neutral would contradict it.
+    safe = forecast.personal and forecast.score and forecast.low > wish.domain.scale.midpoint
     return [
-        "" if wish.avoid else pick.match.capitalize(),
-        pieces.outlook(pick.forecast) if pick.forecast.personal or wish.avoid else "",
+        "" if wish.avoid or (safe and pick.match is Match.LONG_SHOT) else pick.match.capitalize(),
+        pieces.outlook(forecast) if forecast.personal or wish.avoid else "",
         "" if pick.reason is Reason.SCENE else plain(", ".join(pick.item.styles[:2]), 60),
         pieces.listen(pick.link),
     ]
@@ -98,7 +101,7 @@ def _reason(pick: Suggestion, wish: Wish) -> str:
         case Reason.GENRE if pick.genre:
             return f"A pick from {plain(pick.genre)}"
         case Reason.POPULAR:
-            return "Poorly rated here" if avoid else "Well liked here"
+            return f"{'Poorly rated' if avoid else 'Well liked'} by others"
         case Reason.FAMOUS:
             return "Widely known"
         case Reason.ACCLAIMED:
@@ -106,4 +109,4 @@ def _reason(pick: Suggestion, wish: Wish) -> str:
         case Reason.ADVENTURE:
             return "Unlike anything rated so far"
         case _:
-            return "Follows from earlier answers"
+            return "Based on the ratings so far"

@@ -28,7 +28,7 @@ def backing(rater: Rater | None) -> str:
     """One member behind a pick, as a sentence."""
     if not rater:
         return ""
-    what = counted(rater.albums, "album") + " of theirs" if rater.albums else "it"
+    what = f"{rater.albums:,} of their albums" if rater.albums else "it"
     mean = " on average" * (rater.albums > 1)
     return dotted(
         f"{plain(rater.name, 40)} gave {what} **{rater.score:g}**{mean}", agreement(rater.accord)

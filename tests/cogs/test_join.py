@@ -110,3 +110,9 @@ async def test_a_newcomers_interview_opens_with_names_to_tick_and_they_can_cut_t
     second = await me.choose(first, name)
     assert second.title == first.title == "Which of these artists do you know?"
     assert (await me.press(second, "Ask me one at a time")).title == name
+
+
+async def test_a_favourite_that_has_been_rated_is_counted_once(me):
+    await me.join("Queen, U2 and Nas")
+    await me.has_rated({"Queen": 7})
+    assert "Picked from 1 rating and 2 favourites" in await me.run("suggest")

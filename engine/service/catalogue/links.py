@@ -64,7 +64,7 @@ class Links(Part):
         each = [one for one in each if one != Leads()]
         if not (each or links):
             raise RingoError(
-                f"Ringo finds no web address of an artist, album or track there; it reads {SITES}."
+                f"Ringo finds no link to an artist, album or track there. It reads {SITES}."
             )
         return each[0] if len(each) == 1 else _joined(each)
 

@@ -136,7 +136,7 @@ class Advice(Part):
         key = member, viewer.server, viewer.public, replace(wish, like=None), wanted.like
         pages = self._pages.pop(key, [])[:page]
 
-        def choose(model: Model) -> tuple[list[Pick], int, bool]:
+        def choose(model: Model) -> tuple[list[Pick], int, bool, int]:
             community, allowed = model.community, wanted.allowed
             assert allowed is not None
             pick = community.avoid if wish.avoid else community.suggest
@@ -148,16 +148,18 @@ class Advice(Part):
                 allowed[pages[-1]] = False
             scores, left = community.scores(member), community.matching(wanted)
             more = len(left) > len(scores) or not scores.keys() >= set(left.tolist())
-            return picks, len(scores), more and len(picks) == PICKS
+            # A score takes a favourite's place.
+            favourites = sum(item not in scores for item in wanted.favourites)
+            return picks, len(scores), more and len(picks) == PICKS, favourites
 
-        picks, rated, more = await self.models.ask(wish.domain.name, choose)
+        picks, rated, more, favourites = await self.models.ask(wish.domain.name, choose)
         self._pages[key] = pages
         if len(self._pages) > _LISTS_REMEMBERED:
             del self._pages[next(iter(self._pages))]
         suggestions = await self._explained(viewer, wish.domain, picks)
         backers = await self._raters.behind(viewer, [s.item for s in suggestions], avoid=wish.avoid)
         suggestions = [replace(s, backer=one) for s, one in zip(suggestions, backers, strict=True)]
-        return Suggestions(suggestions, rated, more, len(wanted.favourites))
+        return Suggestions(suggestions, rated, more, favourites)
 
     async def _explained(
         self, viewer: Viewer, domain: Domain, picks: list[Pick]

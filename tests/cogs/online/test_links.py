@@ -71,7 +71,7 @@ async def test_another_bots_card_is_read(me, posted):
     asked = await me.right_click("Rate this", await posted("", description=text))
     assert asked.buttons[0] == "Yes, Radiohead – OK Computer (1997)"
     news = await posted("", title="Rain tomorrow", url="https://example.org/weather")
-    assert "finds no web address" in await me.right_click("Rate this", news)
+    assert "finds no link" in await me.right_click("Rate this", news)
 
 
 async def test_musicbrainz_settles_an_album_or_a_track(services, me, radiohead):
