@@ -70,7 +70,7 @@ def _details(pick: Suggestion, wish: Wish) -> list[str]:
     """A score that is the same for everyone would say nothing about why this is here."""
     forecast = pick.forecast
     # "Long shot" beside a range that lies wholly above neutral would contradict it.
-    safe = forecast.personal and forecast.score and forecast.low > wish.domain.scale.midpoint
+    safe = forecast.personal and (forecast.low or 0) > wish.domain.scale.midpoint
     return [
         "" if wish.avoid or (safe and pick.match is Match.LONG_SHOT) else pick.match.capitalize(),
         pieces.outlook(forecast) if forecast.personal or wish.avoid else "",
