@@ -96,7 +96,6 @@ async def measure(folder: Path, installation: Installation) -> list[list[str]]:
 
         library = export(LARGEST_IMPORT, albums_each=10)
         await watch.time(f"Import {LARGEST_IMPORT:,} new albums", bring(library))
-        await watch.time("Refit", ringo.refit())
         await watch.time("Forget that member", ringo.erasure.forget(importer))
         return watch.rows
 
