@@ -1,6 +1,7 @@
 """Every item in memory, by id and by name."""
 
-from collections import Counter, defaultdict
+import threading
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import chain
 
@@ -21,6 +22,7 @@ Scope = str | Item
 
 # Thousands of albums may share a title, or the words before a colon, which then say little.
 _MOST_UNDER_A_PART = 40
+_INDEXED_AT_ONCE = 1_000
 
 
 class Catalogue:
@@ -49,6 +51,9 @@ class Catalogue:
         self.last_id = 0
         # The ids of "Various Artists", who is nobody to suggest or to ask about.
         self.placeholders: set[int] = set()
+        # Indexing names is most of a start's work, and the first picks do not need it.
+        self._unindexed: deque[Item] = deque()
+        self._indexing = threading.Lock()
 
     def get(self, item_id: int | None) -> Item | None:
         """The item, or the one it was merged into; None once it has been removed."""
@@ -102,11 +107,13 @@ class Catalogue:
 
     def alike(self, scope: Scope, reading: str) -> tuple[Item, ...]:
         """The entries that have a name with this reading, the best known first."""
+        self.index_names()
         names = self._by_name.get(scope if isinstance(scope, str) else scope.id)
         return names.get(reading, ()) if names else ()
 
     def titled(self, domain: str, reading: str) -> tuple[Item, ...]:
         """Albums by anyone. Of a very common title, only the best known."""
+        self.index_names()
         return self._by_title[domain].get(reading, ())
 
     def under(self, scope: Scope, key: str) -> tuple[Item, ...]:
@@ -120,6 +127,7 @@ class Catalogue:
 
     def search(self, scope: Scope) -> NameSearch:
         if isinstance(scope, str):
+            self.index_names()
             return self._searches[scope]
         search = NameSearch()
         for album in self.albums(scope):
@@ -145,15 +153,29 @@ class Catalogue:
             np.array([item.year or 0 for item in items], np.int64),
         )
 
+    def index_names(self) -> None:
+        """Finish indexing the first entries' names. Any thread may; a look-up by name does."""
+        while self._unindexed:
+            with self._indexing:
+                for _ in range(min(_INDEXED_AT_ONCE, len(self._unindexed))):
+                    # It leaves the queue last, or another thread might find the queue empty early.
+                    self._index_name(self._unindexed[0])
+                    self._unindexed.popleft()
+
     def update(
         self, stale: Iterable[int], rows: Sequence[StoredItem]
     ) -> tuple[list[Item], list[Item]]:
         """Forget some entries and learn others. Returns those that have gone, and those learnt."""
+        self.index_names()
         ids = dict.fromkeys([*stale, *(row.id for row in rows)])
         dropped = [item for number in ids if (item := self.get(number)) and item.id == number]
         for item in dropped:
             self._drop(item)
+        first = not self._by_id and not dropped
         learnt = self._learn(rows)
+        self._unindexed.extend(learnt)
+        if not first:
+            self.index_names()
         gone = [item for item in dropped if item.id not in self._by_domain[item.domain]]
         for item in gone:
             self._searches[item.domain].put(item.id, ())
@@ -184,14 +206,14 @@ class Catalogue:
                 self._duplicates.setdefault(survivor.id, []).append(item)
                 self._by_id[item.id], self.survivors[item.id] = survivor, survivor.id
         for item in learnt:
-            self._index(item)
+            self._list(item)
         ids = [item.id for item in learnt]
         self.survivors[ids] = ids
         self.confirmed[ids] = [item.confirmed for item in learnt]
         self.artists[ids] = [item.artist.id if item.artist else 0 for item in learnt]
         return learnt
 
-    def _index(self, item: Item) -> None:
+    def _list(self, item: Item) -> None:
         self._by_domain[item.domain][item.id] = item
         if item.partners:
             self._joint[item.id] = item
@@ -202,11 +224,14 @@ class Catalogue:
         for one in self.merged(item):
             if one.mbid:
                 self._by_mbid[one.mbid] = item
-        keys = self._keys_of(item)
-        readings = self._readings_of(item, keys)
         for scope in self._scopes_of(item):
             if isinstance(scope, int):
                 self._albums.setdefault(scope, {})[item.id] = item
+
+    def _index_name(self, item: Item) -> None:
+        keys = self._keys_of(item)
+        readings = self._readings_of(item, keys)
+        for scope in self._scopes_of(item):
             _file(self._by_name.setdefault(scope, {}), item, readings, Cut.SUBTITLE)
         if item.artist:
             _file(self._by_title[item.domain], item, readings, Cut.NOTHING)

@@ -1,10 +1,12 @@
 """The service: everything that Ringo can be asked, as a few parts with one subject each."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
+from engine.collector import collector_paused
 from engine.domains import DEFAULT_DOMAIN, load_domains
 from engine.lookups.web import Online
 from engine.service.activity import Activity
@@ -130,8 +132,9 @@ class Ringo:
         return ringo
 
     async def warm(self) -> None:
-        """Fit the default domain now, rather than at the first question."""
+        """Fit the default domain and index the names now, rather than at the first question."""
         await self.state.models.ask(DEFAULT_DOMAIN, lambda _: None)
+        await asyncio.to_thread(collector_paused()(self.state.memory.catalogue.index_names))
 
     async def refit(self, domain: str = DEFAULT_DOMAIN) -> None:
         """Learn from all the ratings now, rather than when `upkeep` finds it due."""

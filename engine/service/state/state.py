@@ -100,6 +100,9 @@ class State:
     def _read(self, db: Connection) -> Memory:
         memory = Memory(self.domains)
         memory.apply(changes.everything(db))
+        # While members are being served, none of them may be left to do this.
+        if self.memory.version:
+            memory.catalogue.index_names()
         return memory
 
     def _mirror(self, changed: Changes) -> None:

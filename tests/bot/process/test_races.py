@@ -47,16 +47,20 @@ async def test_a_review_deleted_during_a_merge_is_deleted(host, discord):
 @pytest.mark.parametrize("order", [1, -1])
 async def test_an_import_and_a_merge_are_undone_at_once(host, discord, order):
     await host.start()
-    await discord.command(2, "add", name="Zzyzx")
+    await discord.command(2, "add", name="Jxqvvkw")
     await discord.command(1, "rate", name="Blur", score="7")
-    file = discord.attach("mine.csv", b"domain,name,album,score\nmusic,Zzyzx,,2\nmusic,Qwxyz,,3\n")
+    file = discord.attach(
+        "mine.csv", b"domain,name,album,score\nmusic,Jxqvvkw,,2\nmusic,Qwxyz,,3\n"
+    )
     done = await discord.press(1, await discord.command(1, "import", file=file), "Import")
-    merged = await discord.command(OWNER, "mod merge", name="Zzyzx", into="Blur")
+    merged = await discord.command(OWNER, "mod merge", name="Jxqvvkw", into="Blur")
     undoing = [discord.press(OWNER, merged, "Undo"), discord.press(1, done, "Undo")]
     await overlap(host, *undoing[::order])
     assert host.scores() == {(1, "Blur"): 7}
     assert "1 rating " in (await discord.command(1, "profile")).text
-    assert (await discord.command(2, "rate", name="Zzyzx")).shown["embeds"][0]["title"] == "Zzyzx"
+    assert (await discord.command(2, "rate", name="Jxqvvkw")).shown["embeds"][0][
+        "title"
+    ] == "Jxqvvkw"
 
 
 async def test_several_programs_can_open_a_new_data_folder_at_once(tmp_path):
