@@ -98,7 +98,7 @@ async def test_an_albums_title_typed_as_an_artist_is_offered(me):
 
 
 async def test_what_is_not_a_name_is_not_added_unasked(stage, me):
-    assert "web address" in await me.run("add", name="https://example.org/artist/1")
+    assert "finds no link to an artist" in await me.run("add", name="https://example.org/artist/1")
     assert "no albums" in await me.run("add", name="Grey Quay", album="Two", domain="films")
     [asked] = await me.write("add me to the list please")
     assert "Yes, add it" in asked.buttons

@@ -14,8 +14,8 @@ PROBES = ("watching", "subtracting", "copying")
 
 
 @pytest.fixture
-async def home(tmp_path):
-    async with installed(tmp_path) as installation:
+async def home(data_folder):
+    async with installed(data_folder) as installation:
         yield installation
 
 

@@ -10,8 +10,8 @@ ELSEWHERE = SERVER + 1
 
 
 @pytest.fixture
-async def home(tmp_path):
-    async with installed(tmp_path / "data") as installation:
+async def home(data_folder):
+    async with installed(data_folder) as installation:
         yield installation
 
 

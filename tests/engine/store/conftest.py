@@ -7,8 +7,8 @@ PRESENT = inspection.version_of(inspection.migrations()[-1])
 
 
 @pytest.fixture
-async def home(tmp_path):
-    async with installed(tmp_path / "data") as installation:
+async def home(data_folder):
+    async with installed(data_folder) as installation:
         yield installation
 
 
