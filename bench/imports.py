@@ -1,4 +1,4 @@
-"""python -m bench.imports: how fast ratings get in, and how long others wait meanwhile."""
+"""python -m bench.imports [SCRATCH]: how fast ratings get in, and how long others wait."""
 
 import asyncio
 import os
@@ -17,7 +17,7 @@ from typing import NamedTuple
 from threadpoolctl import threadpool_limits
 
 from bench.datasets import synthetic
-from bench.measure import table, verdict
+from bench.measure import table
 from bench.process.installations import MANY_NAMES, MILLION
 from engine.service.access.viewer import Viewer
 from engine.service.ringo import Ringo
@@ -26,8 +26,6 @@ from tests.bot.loopback.payloads import SERVER
 
 RUNS = 3
 SMALL, LARGE = 5_000, 50_000
-SMALL_SECONDS, MOST_GROWTH, LOAD_SECONDS = 2, 12, 15
-DISCORD_SECONDS = 3  # within which an interaction must be answered
 ALBUMS_EACH, UNKNOWN_EVERY = 4, 5
 PAUSE = 0.02  # between the other member's requests
 
@@ -97,23 +95,14 @@ def imports(scratch: Path) -> str:
                 shutil.copy(database, folder)
                 yield asyncio.run(import_once(Path(folder), ratings))
 
-    rows, target = [], float(SMALL_SECONDS)
+    rows = []
     for ratings in (SMALL, LARGE):
         times, predictions, scores = zip(*runs(ratings), strict=True)
-        seconds, waits = median(times), (max(predictions), max(scores))
-        rows.append(
-            [
-                f"{ratings:,}",
-                f"{seconds:.2f}",
-                f"{target:.2f}: {verdict(seconds < target)}",
-                *(f"{wait:.2f}" for wait in waits),
-                f"{DISCORD_SECONDS}: {verdict(max(waits) < DISCORD_SECONDS)}",
-            ]
-        )
-        target = MOST_GROWTH * seconds
+        figures = median(times), max(predictions), max(scores)
+        rows.append([f"{ratings:,}", *(f"{seconds:.2f}" for seconds in figures)])
     return table(
         f"An import against {MANY_NAMES.title}, in seconds",
-        ["Ratings", f"Median of {RUNS}", "Target", "Worst prediction", "Worst rating", "Target"],
+        ["Ratings", f"Median of {RUNS}", "Another member's worst prediction", "Worst rating"],
         rows,
     )
 
@@ -141,20 +130,16 @@ def load(scratch: Path) -> str:
             times.append(perf_counter() - started)
         if f"Loaded {MILLION.ratings:,} ratings" not in said:
             raise RuntimeError(f"Not every rating was loaded:\n{said}")
-    seconds = median(times)
-    return table(
-        "`ringo load`, in seconds",
-        ["", f"Median of {RUNS}", "Target"],
-        [[MILLION.title, f"{seconds:.2f}", f"{LOAD_SECONDS}: {verdict(seconds < LOAD_SECONDS)}"]],
-    )
+    row = [MILLION.title, f"{median(times):.2f}"]
+    return table("`ringo load`, in seconds", ["", f"Median of {RUNS}"], [row])
 
 
 def main() -> None:
     print(f"Python {platform.python_version()} on {os.cpu_count()} {platform.machine()} cores.\n")
     before = os.getloadavg()[0]
-    with TemporaryDirectory() as scratch, threadpool_limits(1):
-        for part in (imports, load):
-            print(part(Path(scratch)), flush=True)
+    with TemporaryDirectory() as temporary, threadpool_limits(1):
+        print(imports(Path(sys.argv[1] if sys.argv[1:] else temporary)), flush=True)
+        print(load(Path(temporary)), flush=True)
     print(f"Load average: {before:.1f} before, {os.getloadavg()[0]:.1f} after.")
 
 

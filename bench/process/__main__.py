@@ -29,11 +29,12 @@ async def measure(names: list[str], plan: Plan) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser("python -m bench.process", description="Prints Markdown.")
     parser.add_argument("ratings", nargs="?", type=Path, help="user,artist,album,rating, 1 to 10")
-    parser.add_argument("--only", nargs="+", choices=PARTS, help="these parts")
-    parser.add_argument("--scratch", type=Path, help="keep the synthetic databases here for reuse")
+    parser.add_argument("--only", nargs="+", choices=PARTS, help="by default, all but the soak")
+    parser.add_argument("--scratch", type=Path, help="keep the databases here for reuse")
     parser.add_argument("--soak-minutes", type=int, default=20)
     arguments = parser.parse_args()
-    names = arguments.only or [name for name in PARTS if arguments.ratings or name != "suggest"]
+    left_out = {"soak"} if arguments.ratings else {"soak", "suggest"}
+    names = arguments.only or [name for name in PARTS if name not in left_out]
     if "suggest" in names and not arguments.ratings:
         parser.error("“suggest” needs a file of ratings")
     print(f"Python {platform.python_version()} on {os.cpu_count()} {platform.machine()} cores.\n")

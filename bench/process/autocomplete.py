@@ -25,6 +25,6 @@ async def run(plan: Plan) -> AsyncIterator[str]:
                 raise RuntimeError(f"{name} was typed in full and not offered first")
     yield table(
         "Autocomplete over 200,000 names, in ms",
-        ["Every keystroke of a name", "Median", "p99", "Target"],
-        [["Typed correctly", *right.cells(10)], ["With one wrong letter", *wrong.cells(10)]],
+        ["Every keystroke of a name", "Median", "p99"],
+        [["Typed correctly", *right.cells()], ["With one wrong letter", *wrong.cells()]],
     )

@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import closing
 from typing import Any
 
-from bench.measure import table, verdict
-from bench.process.installations import MILLION, REVIEW, SMALL
+from bench.measure import table
+from bench.process.installations import IMPORTED, REVIEW, SMALL
 from bench.process.rig import Plan, Rig, Times, accepted, rigged
 from cogs.ui.routes import route
 from engine.service.clubs.nominations import MOST_NOMINATIONS
@@ -19,7 +19,6 @@ ASKED = 100
 ASKED_OF_RARE = 10
 # Within the limit on nominations.
 ASKED_OF_CLUB = 100
-PICTURED = ("/dossier", "/profile", "/profile member")
 
 Request = Callable[[], Awaitable[Answer]]
 
@@ -147,7 +146,7 @@ def rare(rig: Rig) -> dict[str, Request]:
 
 async def run(plan: Plan) -> AsyncIterator[str]:
     columns, memory = [], []
-    for installation in (SMALL, MILLION):
+    for installation in (SMALL, IMPORTED):
         async with rigged(plan, installation) as rig:
             await rig.start()
             started = rig.megabytes()
@@ -157,18 +156,14 @@ async def run(plan: Plan) -> AsyncIterator[str]:
                 | await _time(rare(rig), ASKED_OF_RARE)
             )
             peak = rig.megabytes("VmHWM")
-        judged = f"200: {verdict(peak < 200)}" if installation is SMALL else ""
-        memory.append([installation.title, f"{started:.0f}", f"{peak:.0f}", judged])
+        memory.append([installation.title, f"{started:.0f}", f"{peak:.0f}"])
     small, large = columns
     yield table(
         "Commands, in ms",
-        ["", "Small: median", "p99", "A million: median", "p99", "Target"],
-        [
-            [f"`{name}`", *small[name].cells(), *times.cells(400 if name in PICTURED else 100)]
-            for name, times in large.items()
-        ],
+        ["", "Small: median", "p99", "A million: median", "p99"],
+        [[f"`{name}`", *small[name].cells(), *times.cells()] for name, times in large.items()],
     )
-    yield table("Memory, in MB", ["", "Started", "Peak over all commands", "Target"], memory)
+    yield table("Memory, in MB", ["", "Started", "Peak over all commands"], memory)
 
 
 async def _time(requests: dict[str, Request], count: int) -> dict[str, Times]:

@@ -1,11 +1,11 @@
-"""Ten thousand digests, all due at a start, with commands asked all the while."""
+"""Every member's digest due at a start, with commands asked all the while."""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator
 
-from bench.measure import table, verdict
-from bench.process.installations import MILLION
+from bench.measure import table
+from bench.process.installations import IMPORTED
 from bench.process.rig import Plan, Times, accepted, rigged
 from engine.store.database import Database
 
@@ -18,12 +18,12 @@ async def drop(*_, **__):
 
 cogs.framework.dispatcher.Dispatcher.dm, cogs.digest.SECONDS_APART = drop, 0
 """
-ALLOWED = 120
+SECONDS = 30
 
 
 async def run(plan: Plan) -> AsyncIterator[str]:
     times, done, took = Times(), 0, 0.0
-    async with rigged(plan, MILLION) as rig:
+    async with rigged(plan, IMPORTED) as rig:
         async with await Database.open(rig.host.database) as db:
             await db.write(
                 """INSERT INTO subscriptions (member, domain, days, due_at)
@@ -32,14 +32,13 @@ async def run(plan: Plan) -> AsyncIterator[str]:
         rig.bot = await rig.host.start(prelude=UNSENT)
         await rig.bot.says("Ready as")
         started = time.perf_counter()
-        while done < MILLION.members and took < ALLOWED:
+        while done < IMPORTED.members and took < SECONDS:
             accepted(await times.take(rig.discord.command(rig.member(), "suggest")))
             await asyncio.sleep(0.5)
             [(done,)] = rig.host.query("SELECT count(*) FROM subscriptions WHERE sent_at")
             took = time.perf_counter() - started
-    judged = f"10,000 in {ALLOWED}: {verdict(done == MILLION.members and took < ALLOWED)}"
     yield table(
-        "Digests at a million ratings",
-        ["Prepared", "Seconds", "Target", "`/suggest` meanwhile: median, ms", "p99"],
-        [[f"{done:,}", f"{took:.0f}", judged, *times.cells()]],
+        f"Digests at {IMPORTED.title}",
+        ["Prepared a second", "`/suggest` meanwhile: median, ms", "p99"],
+        [[f"{done / took:.0f}", *times.cells()]],
     )

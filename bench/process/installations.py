@@ -1,13 +1,18 @@
-"""Synthetic installations, in which every rater is a member of one server."""
+"""The installations that are measured. All their members use Ringo in one server."""
 
+import csv
 import itertools
 import random
+import shutil
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from bench.datasets import synthetic
 from engine.catalogue.item import Item
+from engine.files.panel import read_panel
+from engine.scale import Scale
 from engine.service.ringo import Ringo
 from engine.store import additions, imports, items, members
 from engine.store.connection import DATABASE_FILE, Connection, as_json
@@ -21,6 +26,8 @@ FIRST_ACCOUNT = 1_000_000
 
 @dataclass(frozen=True)
 class Installation:
+    """Synthetic ratings of invented names."""
+
     title: str
     ratings: int
     members: int
@@ -46,11 +53,17 @@ class Installation:
         folder = scratch / f"{self.ratings}-{self.members}-{self.artists}-{self.imported:d}"
         if not folder.exists():
             building = folder.with_suffix(".building")
+            shutil.rmtree(building, ignore_errors=True)
             async with await Ringo.open(building) as ringo:
-                genres = ringo.state.memory.catalogue.genres("music")
-                await ringo.state.db.write_unwatched(self._fill, genres)
+                await self._build(ringo)
             building.rename(folder)
+        # Opening it stocks an atlas that has changed, which must not count as part of a start.
+        await (await Ringo.open(folder)).close()
         return folder / DATABASE_FILE
+
+    async def _build(self, ringo: Ringo) -> None:
+        genres = ringo.state.memory.catalogue.genres("music")
+        await ringo.state.db.write_unwatched(self._fill, genres)
 
     def _fill(self, db: Connection, genres: list[str]) -> None:
         confirmed = not self.imported
@@ -65,16 +78,19 @@ class Installation:
         ]
         db.run("PRAGMA cache_size = -500000")
         items.insert(db, [*artists, *albums])
-        for number, account in enumerate(self.accounts, start=1):
-            members.arrive(db, account, SERVER, 0)
-            members.note_told(db, number)
-            members.set_open(db, number, [SERVER], number % 4 == 0)
+        self._enrol(db)
         train = synthetic(self.ratings, self.members, len(artists) + len(albums)).train
         order = train.members.argsort(kind="stable")
         columns = (train.members, train.items + artists[0].id - 1, (train.scores * 10).astype(int))
         rows = zip(*(column[order].tolist() for column in columns), strict=True)
         for member, own in itertools.groupby(rows, key=lambda row: row[0]):
             self._rate(db, member, [Said(item, tenths) for _, item, tenths in own])
+
+    def _enrol(self, db: Connection) -> None:
+        for account in self.accounts:
+            members.arrive(db, account, SERVER, 0)
+            members.note_told(db, number := db.last_id("members"))
+            members.set_open(db, number, [SERVER], number % 4 == 0)
 
     def _rate(self, db: Connection, member: int, scores: list[Said]) -> None:
         source = Source(member, 0, SERVER)
@@ -94,6 +110,31 @@ class Installation:
         ]
         marks = [Said(item - 1, "must") for item, *_ in scores if (member + item) % 20 == 1]
         imports.save(db, source, {Kind.SCORE: scores, Kind.REVIEW: reviews, Kind.MARK: marks}, [])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loaded(Installation):
+    """Real people's ratings, from 1 to 10, loaded as outsiders'. The members have rated nothing."""
+
+    file: Path
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The file's most rated artists."""
+        with self.file.open(encoding="utf-8") as rows:
+            counts = Counter(row["artist"] for row in csv.DictReader(rows))
+        return [name for name, _ in counts.most_common(self.artists)]
+
+    async def _build(self, ringo: Ringo) -> None:
+        scale = Scale(1, 10)
+        panel = read_panel(self.file, scale)
+        await ringo.panels.load(panel, scale, ringo.domains["music"], self.file.name)
+        await ringo.state.db.write_unwatched(self._enrol)
+
+
+def loaded(file: Path) -> Loaded:
+    ratings = len(file.read_bytes().splitlines()) - 1
+    return Loaded(f"{ratings:,} real ratings", ratings, 150, 1_000, file=file)
 
 
 SMALL = Installation("small server", 2_000, 40, 300)

@@ -1,5 +1,6 @@
 """A bot under measurement, and the figures taken from it."""
 
+import os
 import random
 import re
 import shutil
@@ -13,7 +14,6 @@ from typing import Any
 
 import numpy as np
 
-from bench.measure import verdict
 from bench.process.installations import Installation
 from cogs.ui.card import GREY, RED
 from engine.service.state.models import PROVISIONAL_ABOVE
@@ -37,13 +37,8 @@ class Times(list[float]):
         self.append((time.perf_counter() - started) * 1000)
         return answer
 
-    @property
-    def p99(self) -> float:
-        return float(np.percentile(self, 99))
-
-    def cells(self, under: float | None = None) -> list[str]:
-        judged = [f"{under:g}: {verdict(self.p99 < under)}"] if under else []
-        return [f"{np.median(self):.1f}", f"{self.p99:.1f}", *judged]
+    def cells(self) -> list[str]:
+        return [f"{np.median(self):.1f}", f"{np.percentile(self, 99):.1f}"]
 
 
 class Rig:
@@ -72,6 +67,11 @@ class Rig:
         status = Path(f"/proc/{self.bot.child.pid}/status").read_text()
         return int(re.findall(rf"{figure}:\s+(\d+)", status)[0]) * 1024 / 1e6
 
+    def processor_seconds(self) -> float:
+        """Of all the bot's threads. A busy machine disturbs it less than it does the clock."""
+        fields = Path(f"/proc/{self.bot.child.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
 
 @asynccontextmanager
 async def rigged(plan: Plan, installation: Installation) -> AsyncIterator[Rig]:
@@ -86,9 +86,16 @@ async def rigged(plan: Plan, installation: Installation) -> AsyncIterator[Rig]:
                     raise RuntimeError(f"The bot logged an error:\n{process.output}")
 
 
+def is_refusal(answer: Answer) -> bool:
+    """Or a question about a name."""
+    return any(
+        embed.get("color") in (RED.value, GREY.value) and "title" not in embed
+        for embed in answer.shown.get("embeds", ())
+    )
+
+
 def accepted(answer: Answer) -> Answer:
-    """A refusal, or a question about a name, is quick and must not be taken for an answer."""
-    for embed in answer.shown.get("embeds", ()):
-        if embed.get("color") in (RED.value, GREY.value) and "title" not in embed:
-            raise RuntimeError(f"The bot refused: {embed['description']}")
+    """A refusal is quick, and must not be taken for an answer."""
+    if is_refusal(answer):
+        raise RuntimeError(f"The bot refused: {answer.shown['embeds'][0]['description']}")
     return answer

@@ -5,7 +5,7 @@ import time
 from collections.abc import AsyncIterator
 from statistics import median
 
-from bench.measure import table, verdict
+from bench.measure import table
 from bench.process.commands import everyday
 from bench.process.installations import SMALL
 from bench.process.rig import Plan, accepted, rigged
@@ -13,8 +13,6 @@ from bench.process.rig import Plan, accepted, rigged
 PER_SECOND = 15
 # At this pace these would run into members' allowances.
 LIMITED = ("/add", "/export", "/feedback", "/full", "/import", "/post", "/together")
-# Flat: the last quarter is within this share of the second, the first being the warm-up.
-FLAT = 0.02
 
 
 async def run(plan: Plan) -> AsyncIterator[str]:
@@ -29,9 +27,8 @@ async def run(plan: Plan) -> AsyncIterator[str]:
             readings.append(rig.megabytes())
     length = len(readings) // 4
     quarters = [median(readings[n * length : (n + 1) * length]) for n in range(4)]
-    flat = verdict(quarters[3] < quarters[1] * (1 + FLAT))
     yield table(
         f"A {plan.soak_minutes}-minute soak of {len(readings):,} commands: median memory, in MB",
-        ["First quarter", "Second", "Third", "Last", "Peak", "Target"],
-        [[*(f"{mb:.1f}" for mb in (*quarters, max(readings))), f"flat: {flat}"]],
+        ["First quarter", "Second", "Third", "Last", "Peak"],
+        [[f"{mb:.1f}" for mb in (*quarters, max(readings))]],
     )

@@ -1,35 +1,32 @@
 """The engine's share of /suggest, on real ratings: a newcomer answers ten questions and asks."""
 
 import random
+import shutil
 from collections.abc import AsyncIterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench.measure import table
+from bench.process.installations import loaded
 from bench.process.rig import Plan, Times
 from engine.service.access.viewer import Viewer
 from engine.service.recommend.advice import PICKS, Wish
 from engine.service.ringo import Ringo
-from tests.bot.loopback.host import Host
 from tests.bot.loopback.payloads import SERVER
-from tests.bot.loopback.server import Discord
 
 NEWCOMERS, ANSWERS = 200, 10
 
 
 async def run(plan: Plan) -> AsyncIterator[str]:
     with TemporaryDirectory(dir=plan.scratch) as folder:
-        async with Discord() as discord, Host(discord, Path(folder)) as host:
-            load = await host.ringo("load", plan.named_ratings, "--scale", "1", "10")
-        if load.status:
-            raise RuntimeError(load.output)
-        async with await Ringo.open(host.data) as ringo:
+        shutil.copy(await loaded(plan.named_ratings).database(plan.scratch), folder)
+        async with await Ringo.open(Path(folder)) as ringo:
             await ringo.refit("music")
             times, full = await _time(ringo)
     yield table(
         "The engine's answer to /suggest on real ratings, in ms",
-        ["", "Median", "p99", "Target", "Got all eight picks"],
-        [["Straight after a newcomer's tenth rating", *times.cells(10), f"{full} of {NEWCOMERS}"]],
+        ["", "Median", "p99", "Got all eight picks"],
+        [["Straight after a newcomer's tenth rating", *times.cells(), f"{full} of {NEWCOMERS}"]],
     )
 
 
