@@ -13,6 +13,7 @@ from cogs.ui.text import clip, size
 EMBED_TOTAL = 6_000
 # The custom id of a menu whose options are routes.
 GO = "go"
+_ROW, _BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
 
 
 def message(card: Card) -> dict[str, Any]:
@@ -24,7 +25,7 @@ def message(card: Card) -> dict[str, Any]:
     return {
         "content": card.lead or None,
         "embeds": [_embed(card)] if card.title or card.body else [],
-        "view": _view(card),
+        "view": _Rows(card.rows),
         "files": files,
         "allowed_mentions": discord.AllowedMentions.none(),
     }
@@ -87,17 +88,20 @@ def _embed(card: Card) -> discord.Embed:
     return embed
 
 
-def _view(card: Card) -> ui.View:
-    view = ui.View(timeout=None)
-    for number, row in enumerate(_distinct(card.rows)):
-        if isinstance(row, Menu):
-            view.add_item(_select(row, number))
-        else:
-            for button in row:
-                view.add_item(_button(button, number))
-    # discord.py never stores a stopped view. Presses go by custom id, and so outlive a restart.
-    view.stop()
-    return view
+class _Rows(ui.View):
+    """Rows as Discord takes them. An object for each button would be a tenth of a reply's work."""
+
+    def __init__(self, rows: Iterable[Row]) -> None:
+        super().__init__(timeout=None)
+        self._rows = [
+            [_select(row, number)] if isinstance(row, Menu) else list(map(_button, row))
+            for number, row in enumerate(_distinct(rows))
+        ]
+        # discord.py never stores a stopped view. Presses go by custom id, and so outlive a restart.
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return [{"type": _ROW, "components": parts} for parts in self._rows]
 
 
 def _distinct(rows: Iterable[Row]) -> Iterator[Row]:
@@ -117,14 +121,13 @@ def _distinct(rows: Iterable[Row]) -> Iterator[Row]:
             yield buttons
 
 
-def _button(button: Button, row: int) -> ui.Button[ui.View]:
-    label = clip(button.label, 80)
-    if button.style is discord.ButtonStyle.link:
-        return ui.Button(label=label, url=button.route, row=row)
-    return ui.Button(label=label, custom_id=button.route, style=button.style, row=row)
+def _button(button: Button) -> dict[str, Any]:
+    target = "url" if button.style is discord.ButtonStyle.link else "custom_id"
+    label, style = clip(button.label, 80), button.style.value
+    return {"type": _BUTTON, "style": style, "label": label, target: button.route}
 
 
-def _select(menu: Menu, row: int) -> ui.Select[ui.View]:
+def _select(menu: Menu, row: int) -> dict[str, Any]:
     options = [
         discord.SelectOption(
             label=clip(option.label, 100),
@@ -134,12 +137,12 @@ def _select(menu: Menu, row: int) -> ui.Select[ui.View]:
         )
         for option in menu.options[:25]
     ]
-    return ui.Select(
+    select: ui.Select[ui.View] = ui.Select(
         custom_id=menu.route or f"{GO}|{row}",
         placeholder=clip(menu.placeholder, 150),
         options=options,
         required=False,
         min_values=0 if menu.route else 1,
         max_values=len(options) if menu.route else 1,
-        row=row,
     )
+    return dict(select.to_component_dict())

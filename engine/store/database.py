@@ -2,10 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Awaitable, Callable
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
@@ -13,6 +13,7 @@ from engine.store import changes
 from engine.store.changes import Changes
 from engine.store.connection import Connection, StoreTrouble, connect, explained
 from engine.store.maintenance.migrate import migrate
+from engine.worker import Worker
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -38,8 +39,7 @@ class Database:
         migrate(path)
         self._reader, self._writer = connect(path), connect(path)
         changes.watch(self._writer)
-        self._reading = ThreadPoolExecutor(1, "read")
-        self._writing = ThreadPoolExecutor(1, "write")
+        self._reading, self._writing = Worker("read"), Worker("write")
         self._waiting: list[_Write] = []
         self._committing: asyncio.Task[None] | None = None
 
@@ -52,7 +52,7 @@ class Database:
             await self._committing
         for thread, db in ((self._reading, self._reader), (self._writing, self._writer)):
             await _on(thread, db.close)
-            thread.shutdown()
+            thread.close()
 
     async def __aenter__(self) -> Self:
         return self
@@ -79,7 +79,7 @@ class Database:
                 return job(db, *args, **kwargs)
 
         try:
-            return await _on(None, read)
+            return await asyncio.to_thread(_explaining, read)
         finally:
             cancelled = True
 
@@ -149,5 +149,10 @@ class Database:
             return changes.collect(db)
 
 
-async def _on(thread: ThreadPoolExecutor | None, work: Callable[[], Result]) -> Result:
-    return await asyncio.get_running_loop().run_in_executor(thread, explained()(work))
+def _on(thread: Worker, work: Callable[[], Result]) -> Awaitable[Result]:
+    return thread.run(partial(_explaining, work))
+
+
+def _explaining(work: Callable[[], Result]) -> Result:
+    with explained():
+        return work()

@@ -80,29 +80,32 @@ class Tallies:
         scores = Scores._make(column[rows] for column in self._scores)
         members = scores.members
         exposed = sight.open_to_them.take(members, mode="clip") | (members == sight.member)
-        exposed |= scores.public & np.isin(scores.servers, [0, *sight.servers])
+        exposed |= scores.public & _among(scores.servers, np.array([0, *sight.servers]))
         trusted = ~self._distrusted.take(members, mode="clip")
         private = (scores.counted > 0) & ~exposed & trusted
         # Members who have since become open, here or elsewhere, no longer cover for the rest.
-        pools = self._pools[rows]
-        cover = private & scores.secret & ~sight.open_anywhere.take(members, mode="clip")
-        covered = np.bincount(pools[cover], minlength=pools.max(initial=0) + 1)
-        private &= covered[pools] >= BATCH - bool(sight.member)
+        if np.count_nonzero(private):
+            pools = self._pools[rows]
+            cover = private & scores.secret & ~sight.open_anywhere.take(members, mode="clip")
+            covered = np.bincount(pools[cover], minlength=pools.max() + 1)
+            private &= covered[pools] >= BATCH - bool(sight.member)
         exposed &= trusted & (scores.tenths > 0)
         if sight.scope:
             server, its_members = sight.scope
             private &= scores.servers == server
             exposed &= its_members.take(members, mode="clip")
-        kept = np.flatnonzero(exposed | private)
+        kept = (exposed | private).nonzero()[0]
         tenths = np.where(private, scores.counted, scores.tenths)
         return Usable(scores.items[kept], members[kept], tenths[kept], private[kept])
 
     def open_scores(self, sight: Sight, items: Ints) -> Usable:
         """The scores of these items that may stand beside a name, apart from the viewer's own."""
-        scores = self._scores.at(self._rows_of(items))
-        named = sight.open_to_them.take(scores.members, mode="clip") & (scores.tenths > 0)
-        kept = scores.at(named & (scores.members != sight.member))
-        return Usable(kept.items, kept.members, kept.tenths, np.zeros(len(kept.items), np.bool_))
+        scores, rows = self._scores, self._rows_of(items)
+        members = scores.members[rows]
+        named = sight.open_to_them.take(members, mode="clip") & (members != sight.member)
+        rows = rows[named & (scores.tenths[rows] > 0)]
+        private = np.zeros(len(rows), np.bool_)
+        return Usable(scores.items[rows], scores.members[rows], scores.tenths[rows], private)
 
     def seen(self, sight: Sight, items: Ints) -> Seen:
         """As `usable`, in the terms that predictions take."""
@@ -114,7 +117,7 @@ class Tallies:
         wanted, held = items.astype(np.int32), self._scores.items
         starts = held[: self._sorted].searchsorted(wanted)
         lengths = held[: self._sorted].searchsorted(wanted, side="right") - starts
-        later = np.flatnonzero(np.isin(held[self._sorted : self._size], wanted)) + self._sorted
+        later = _among(held[self._sorted : self._size], wanted).nonzero()[0] + self._sorted
         return np.concatenate([spans(starts, lengths), later])
 
     def _row(self, item: int, member: int) -> int:
@@ -132,6 +135,13 @@ class Tallies:
         if (place := int(first.searchsorted(key))) < len(first) and first[place] == key:
             return place
         return self._later_pools.setdefault(key, len(first) + len(self._later_pools))
+
+
+def _among(numbers: Ints, wanted: Ints) -> Bools:
+    """As `np.isin`, which takes longer to choose a method than this takes to answer."""
+    marks = np.zeros(int(wanted.max(initial=0)) + 2, np.bool_)
+    marks[wanted] = True
+    return marks.take(numbers, mode="clip")
 
 
 def _is_outsiders(scores: Scores) -> Bools:

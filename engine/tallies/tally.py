@@ -26,10 +26,10 @@ def tally(usable: Usable, scale: Scale, viewer: int, secret: int) -> Tally | Non
     """None unless somebody other than the viewer stands behind it."""
     if (usable.members == viewer).all():
         return None
-    blurred = int(usable.private.sum()) >= _FEWEST_DRAWN
-    drawn = blur(usable, scale, secret)[~usable.private | blurred]
+    blurred = int(np.count_nonzero(usable.private)) >= _FEWEST_DRAWN
+    drawn = blur(usable, scale, secret) if blurred else usable.tenths[~usable.private]
     counts = np.bincount((drawn + 5) // 10, minlength=int(scale.high) + 1)
-    mean = float(usable.tenths.mean()) / 10
+    mean = int(usable.tenths.sum()) / len(usable.tenths) / 10
     return Tally(len(usable.tenths), mean, tuple(counts[1:].tolist()), blurred)
 
 

@@ -176,8 +176,14 @@ class Visibility:
         memory = self._state.memory
         if viewer.curating:
             return memory.catalogue.survivors > 0
-        own = self._own_id(viewer)
-        return self._known(memory.version, own, viewer.server, tuple(self.servers(viewer)))
+        own, here = self._own_id(viewer), viewer.server
+        # Members whose own additions make no difference share one mask.
+        brought_here = here and own in memory.memberships.members_of[here]
+        if own not in memory.additions or (
+            brought_here and not (self.is_blocked(here, own) or memory.sanctions.hidden_items[here])
+        ):
+            own = 0
+        return self._known(memory.version, own, here, tuple(self.servers(viewer)))
 
     def added_by(self, member: int) -> Bools:
         """A mask, indexed by id, of the member's own additions."""

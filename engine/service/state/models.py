@@ -17,6 +17,7 @@ from engine.periods import DAY, is_waiting
 from engine.service.state.snapshots import Snapshot
 from engine.tallies import Tallies
 from engine.taste import Community
+from engine.worker import Worker
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +64,7 @@ class Models:
         self._algorithm = algorithm
         self._now = now
         self._slots: dict[str, _Slot] = defaultdict(_Slot)
-        self._worker = ThreadPoolExecutor(1, thread_name_prefix="taste")
+        self._worker = Worker("taste")
         self._closed = threading.Event()
 
     async def ask(self, domain: str, question: Callable[[Model], Answer]) -> Answer:
@@ -79,7 +80,7 @@ class Models:
             _deliver(inbox, model)
             return question(model)
 
-        return await asyncio.get_running_loop().run_in_executor(self._worker, answer)
+        return await self._worker.run(answer)
 
     def tell(self, domain: str, change: Change, weight: int = 1) -> None:
         """Pass on a change that is already on disk. It counts in the very next answer."""
@@ -127,7 +128,7 @@ class Models:
     def close(self) -> None:
         """A refit that is under way gives up at its next step."""
         self._closed.set()
-        self._worker.shutdown()
+        self._worker.close()
 
     def _carry_on(self, *_: int) -> None:
         if self._closed.is_set():
@@ -171,7 +172,7 @@ class Models:
         slot.fitted_at = self._now()
         slot.rested_at = slot.fitted_at + (0 if quick else REST * took)
         log.log(
-            logging.INFO if took > 1 else logging.DEBUG,
+            logging.INFO if large or took > 1 else logging.DEBUG,
             "Fitted %s%s to %d ratings in %.1f s",
             domain,
             " provisionally" if quick else "",
