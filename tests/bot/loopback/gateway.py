@@ -30,7 +30,8 @@ class Session:
 
 
 class Gateway:
-    def __init__(self):
+    def __init__(self, channels):
+        self._channels = channels
         self.url = ""
         self.shards = 1
         self.identified = []
@@ -80,9 +81,7 @@ class Gateway:
         self.identified.append(identity)
         shard, _ = identity["shard"]
         session = self._sessions[shard] = Session(socket)
-        servers = [
-            s for s in (payloads.SERVER, payloads.OTHER_SERVER) if self._shard_of(s) == shard
-        ]
+        servers = [server for server in payloads.SERVERS if self._shard_of(server) == shard]
         ready = {
             "v": 10,
             "user": payloads.user(payloads.APPLICATION),
@@ -94,7 +93,8 @@ class Gateway:
         }
         await session.dispatch("READY", ready)
         for server in servers:
-            await session.dispatch("GUILD_CREATE", payloads.guild(server))
+            denied = self._channels.denied[payloads.channel_of(server)].value
+            await session.dispatch("GUILD_CREATE", payloads.guild(server, denied))
         if shard == self.shards - 1:
             self.connected.set()
 

@@ -8,8 +8,10 @@ from tests.bot.loopback.server import TOKEN, Discord
 
 @pytest.fixture
 async def discord():
+    """A request that Discord refuses fails the test, unless the test has taken the refusal."""
     async with Discord() as discord:
         yield discord
+    assert discord.refusals == []
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""What Discord's developer documentation says that a request may hold."""
