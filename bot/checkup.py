@@ -111,8 +111,10 @@ def _channel(channel: int | None, settings: Settings) -> Findings:
     if not channel:
         yield Health.NOTE, "No card was tried; add --channel with the id of a channel."
         return
-    asyncio.run(try_channel(usable_token(settings.token), channel))
+    lacks = asyncio.run(try_channel(usable_token(settings.token), channel))
     yield Health.OK, f"Ringo posted a card in channel {channel}, reacted to it and deleted it."
+    if lacks:
+        yield Health.NOTE, f"It lacks {named(lacks)} there, which its invite link asks for."
 
 
 def _domains(settings: Settings) -> Findings:
