@@ -14,8 +14,9 @@ class Fitting:
     """The variational fit of biases and taste vectors."""
 
     TASTES = 10
-    SWEEPS, SWEEPS_WHEN_LARGE, QUICK_SWEEPS = 20, 13, 6
-    LARGE = 2_000_000  # ratings
+    # The more ratings there are, the sooner the fit settles.
+    SWEEPS, SWEEPS_WHEN_LARGE, QUICK_SWEEPS = 20, 14, 6
+    LARGE = 500_000  # ratings
     # A quick fit samples members down to about this many ratings.
     QUICK_RATINGS = 500_000
     # The priors' spread is held for this share of the sweeps. Learnt while the vectors are still
@@ -89,7 +90,7 @@ class Features:
 
     PATTERNS, SPARE_PATTERNS = 64, 8
     # Patterns stand out more clearly in a large matrix, where each step also costs more.
-    STEPS, STEPS_WHEN_LARGE = 4, 2
+    STEPS, STEPS_WHEN_LARGE = 4, 3
     POPULARITY_DAMPING = 0.42
     MOST_GENRES = 48
     # Who rated what counts for half with this many people. Among fewer it mostly names them.
@@ -113,7 +114,6 @@ class Priors:
     # What each of the atlas's traits adds to an item's bias.
     TRAITS = (0.35, 0.3, 0.15, 0.0)
     RIDGE_DOUBT = 8
-    REGRESSION_STEPS = 2
 
 
 class Forecasting:

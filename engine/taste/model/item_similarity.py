@@ -10,6 +10,7 @@ from engine.taste.model.carry_over import CarryOver
 from engine.taste.tuning import RelatedItems
 
 _CACHED_WORDS = 1 << 16
+_BITS = np.uint64(1) << np.arange(64, dtype=np.uint64)
 
 # For each of some items, one bit for each member who rated it.
 Audiences = Ints
@@ -23,8 +24,12 @@ class ItemSimilarity:
         self._people = min(matrix.height + RelatedItems.SHRINK, RelatedItems.MOST_RATERS)
         # By column. The first line serves unrated items.
         self._audiences: Audiences = np.zeros((matrix.width + 1, self._words), np.uint64)
-        for row in np.flatnonzero(matrix.trusted[: 64 * self._words]).tolist():
-            self._audiences[matrix.member_scores(row).columns + 1, row >> 6] |= _bit(row)
+        table = matrix.table(stand_ins=True)
+        for word in range(min(self._words, -(-matrix.height // 64))):
+            starts = table.indptr[64 * word : 64 * word + 65]
+            bits = _BITS[: len(starts) - 1].repeat(np.diff(starts))
+            # Each bit comes once, so adding sets it.
+            np.add.at(self._audiences[1:, word], table.indices[starts[0] : starts[-1]], bits)
 
     def widen(self) -> None:
         self._audiences = with_room(self._audiences, self._matrix.width + 1)
@@ -90,4 +95,5 @@ class ItemSimilarity:
 
 
 def _bit(row: int) -> np.uint64:
-    return np.uint64(1 << (row & 63))
+    bit: np.uint64 = _BITS[row & 63]
+    return bit

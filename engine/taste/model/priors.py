@@ -30,33 +30,24 @@ class Prior:
         """Improve the weights, given how far each posterior mean lies from its prior mean.
 
         The posterior means move with the weights, which plain alternation follows very slowly
-        where most have few ratings; so this takes conjugate-gradient steps with them integrated
-        out. Gives the change in the prior means.
+        where most have few ratings; so this takes a Newton-like step with them integrated out.
+        Gives the change in the prior means.
         """
         precision = self.precision
         doubts = [self._doubt(features, covariances, part) for part in _PARTS]
         slope = (precision @ ((departures * self._shares) @ features)).T - self._ridges * (
             self.weights - self._usual
         )
-        moved, direction, last_fall = np.zeros_like(departures), np.zeros_like(slope), 1.0
-        for _ in range(Priors.REGRESSION_STEPS):
-            guess = np.hstack(
-                [doubt @ slope[:, p] for doubt, p in zip(doubts, _PARTS, strict=True)]
-            )
-            if (fall := float(np.vdot(slope, guess))) < 1e-9:
-                break
-            direction, last_fall = guess + fall / last_fall * direction, fall
-            shift = direction.T @ features.T
-            resisted = precision @ (shift - transform(covariances, precision @ shift))
-            bend = ((resisted * self._shares) @ features).T + self._ridges * direction
-            length = fall / float(np.vdot(direction, bend))
-            self.weights += length * direction
-            moved += length * shift
-            slope -= length * bend
-
+        step = np.hstack([doubt @ slope[:, p] for doubt, p in zip(doubts, _PARTS, strict=True)])
+        shift: Floats = step.T @ features.T
+        resisted = precision @ (shift - transform(covariances, precision @ shift))
+        bend = ((resisted * self._shares) @ features).T + self._ridges * step
+        fall = float(np.vdot(slope, step))
+        length = fall / float(np.vdot(step, bend)) if fall > 1e-9 else 0.0
+        self.weights += length * step
         for doubt, part in zip(doubts, _PARTS, strict=True):
             self._learn_ridges(doubt, part)
-        return moved
+        return length * shift
 
     def learn_spread(self, departures: Floats, covariances: Floats) -> None:
         scatter = (departures * self._shares) @ departures.T + covariances @ self._shares

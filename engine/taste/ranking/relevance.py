@@ -9,7 +9,8 @@ from typing import Protocol
 import numpy as np
 from scipy import sparse
 
-from engine.taste.arrays import Floats, Ints, weighted_rows
+from engine.taste.arrays import Floats, Ints, largest, weighted_rows
+from engine.taste.ranking.gram import inverse_gram
 from engine.taste.tuning import Linking
 
 _PAIR_BUDGET = 400_000_000
@@ -28,7 +29,7 @@ class ItemLinks:
     """EASE solved over the items."""
 
     def __init__(self, chosen: sparse.csr_array) -> None:
-        self._links = _invert(_ridged_gram(chosen))
+        self._links = inverse_gram(chosen, Linking.RIDGE)
         self._links /= -self._links.diagonal()
         np.fill_diagonal(self._links, 0)
 
@@ -44,7 +45,7 @@ class PeopleLinks:
 
     def __init__(self, chosen: sparse.csr_array) -> None:
         self._audiences = chosen.T.tocsr()
-        self._inverse = _invert(_ridged_gram(self._audiences))
+        self._inverse = inverse_gram(self._audiences, Linking.RIDGE)
         leverages = [
             block.multiply(block @ self._inverse).sum(axis=1) for block in _blocks(self._audiences)
         ]
@@ -101,7 +102,8 @@ class Relevance:
     @classmethod
     def learn(cls, chosen: sparse.csr_array, *, quick: bool) -> "Relevance":
         """From people's ticks, each as heavy as its owner's reach, with item ids for columns."""
-        ids = np.flatnonzero(np.bincount(chosen.indices))
+        counts = np.bincount(chosen.indices)
+        ids = largest(counts, int(np.count_nonzero(counts)))
         places = np.zeros(chosen.shape[1], np.int32)
         places[ids] = np.arange(len(ids))
         starts = np.unique(chosen.indptr)
@@ -144,43 +146,6 @@ def _blocks(matrix: sparse.csr_array, width: int = 0) -> list[sparse.csr_array]:
     """Runs of rows that are small enough to make dense at their own width, or at `width`."""
     step = max(1, _BLOCK_CELLS // max(1, width or matrix.shape[1]))
     return [matrix[start : start + step] for start in range(0, matrix.shape[0], step)]
-
-
-def _ridged_gram(matrix: sparse.csr_array) -> Floats:
-    width = matrix.shape[1]
-    # A sparse product costs about 200 times as much for each pair as a dense one.
-    pairs = np.square(np.diff(matrix.indptr), dtype=np.float64).sum()
-    if 200 * pairs < matrix.shape[0] * width**2:
-        gram: Floats = (matrix.T @ matrix).toarray(order="C")
-    else:
-        gram = np.zeros((width, width), np.float32)
-        for block in _blocks(matrix):
-            dense = block.toarray()
-            gram += dense.T @ dense
-    gram[np.diag_indices(width)] += Linking.RIDGE
-    return gram
-
-
-def _invert(matrix: Floats) -> Floats:
-    """Invert a positive-definite matrix in single precision, which NumPy's own inverse leaves."""
-    root = _invert_root(matrix)
-    return root.T @ root
-
-
-def _invert_root(matrix: Floats) -> Floats:
-    """Overwrite a matrix, half by half, with the inverse of its Cholesky factor.
-
-    Inverting the halves themselves would square the rounding error, which ruins a large matrix.
-    """
-    if (half := len(matrix) // 2) < 32:
-        matrix[:] = np.linalg.inv(np.linalg.cholesky(matrix))
-        return matrix
-    top, side, bottom = matrix[:half, :half], matrix[half:, :half], matrix[half:, half:]
-    factor = side @ _invert_root(top).T
-    bottom -= factor @ factor.T
-    side[:] = -_invert_root(bottom) @ (factor @ top)
-    matrix[:half, half:] = 0
-    return matrix
 
 
 def _thinned(chosen: sparse.csr_array) -> sparse.csr_array:

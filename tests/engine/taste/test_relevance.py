@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from engine.taste.ranking.gram import inverse_gram
 from engine.taste.ranking.relevance import ItemLinks, PeopleLinks, SparseLinks
 
 PEOPLE, ITEMS = np.ogrid[:90, :150]
@@ -33,3 +34,12 @@ def test_single_precision_holds_for_a_large_dense_community():
     every = np.arange(1000)
     links = ItemLinks(sparse.csr_array(ticks)).between(every, every)
     np.testing.assert_allclose(links, np.eye(1000) - inverse / inverse.diagonal(), atol=1e-4)
+
+
+@pytest.mark.parametrize("width", [0, 1, 191, 192, 193, 500])
+def test_the_inverse_is_right_however_the_panels_fall(width):
+    ticks = (np.random.default_rng(width).random((80, width)) < 0.2).astype(np.float32)
+    inverse = inverse_gram(sparse.csr_array(ticks), 5)
+    np.testing.assert_allclose(
+        inverse @ (ticks.T @ ticks + 5 * np.eye(width)), np.eye(width), atol=1e-3
+    )
