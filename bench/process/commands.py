@@ -1,6 +1,10 @@
-"""Every command, one at a time, each time for a member and an artist drawn at random."""
+"""Every command and the main buttons, each time for a member and an artist drawn at random.
+
+The bot is offline, so /link and /np, whose time is an outside service's, are left out.
+"""
 
 import itertools
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import closing
 from typing import Any
@@ -15,10 +19,8 @@ from tests.bot.loopback.payloads import OWNER, SERVER, channel_of, message, user
 from tests.bot.loopback.server import Answer
 
 ASKED = 100
-# These change what others see, so there are fewer of them and they come last.
+# These are seldom asked for, and most change what others see, so they come last.
 ASKED_OF_RARE = 10
-# Within the limit on nominations.
-ASKED_OF_CLUB = 100
 
 Request = Callable[[], Awaitable[Answer]]
 
@@ -30,6 +32,16 @@ def everyday(rig: Rig) -> dict[str, Request]:
     def upload() -> dict[str, Any]:
         rows = [f"{rig.artist()},{rig.chance.randint(1, 7)}" for _ in range(100)]
         return rig.discord.attach("mine.csv", "\n".join(["artist,rating (1-7)", *rows]).encode())
+
+    def some_artists(count: int) -> list[str]:
+        return rig.chance.sample(rig.installation.names, count)
+
+    async def rate_this() -> Answer:
+        link = "https://open.spotify.com/album/" + rig.chance.randbytes(11).hex()
+        embed = {"url": link, "title": "Volume 1", "description": f"{rig.artist()} · Album"}
+        pasted = message(1, channel_of(SERVER), {"content": link, "embeds": [embed]})
+        guess = await rig.discord.right_click(account := rig.member(), "Rate this", pasted)
+        return await rig.discord.press(account, guess, re.findall(r'"(Yes, .+?)"', guess.text)[0])
 
     def compare() -> Awaitable[Answer]:
         (asker,), (other,) = rig.chance.sample(visible, 2)
@@ -60,7 +72,10 @@ def everyday(rig: Rig) -> dict[str, Request]:
     return {
         **{f"/{name}": ask(name) for name in plain.split()},
         "/rate name score": ask("rate", name=rig.artist, score="5"),
+        "/join favourites": ask("join", favourites=lambda: ", ".join(some_artists(5))),
         "/suggest kind:albums": ask("suggest", kind="albums"),
+        "/suggest like": ask("suggest", like=rig.artist),
+        "/suggest about": ask("suggest", about="obscure 90s British shoegaze"),
         "/charts scope:this server": ask("charts", scope="this server"),
         **{
             f"/{name}": ask(name, name=rig.artist)
@@ -68,7 +83,7 @@ def everyday(rig: Rig) -> dict[str, Request]:
         },
         "/add": ask("add", name=lambda: rig.chance.randbytes(8).hex()),
         "/feedback": ask("feedback", text=REVIEW),
-        **{f"/{name}": ask(name) for name in ("subscribe", "unsubscribe", "export", "full")},
+        **{f"/{name}": ask(name) for name in ("subscribe", "unsubscribe", "unlink", "export")},
         "/import, previewing 100 rows": ask("import", file=upload),
         "Compare taste": compare,
         "/who": ask("who", name=rig.artist),
@@ -77,9 +92,41 @@ def everyday(rig: Rig) -> dict[str, Request]:
         "/review, with no name": ask("review"),
         **{f"/{name} member": about_another(name) for name in ("profile", "compare", "ratings")},
         "/recommend": about_another("recommend", "to", name=rig.artist),
+        "Rate this, confirmed": rate_this,
         "Predict links": lambda: rig.discord.right_click(rig.member(), "Predict links", links),
         '? "artist", by DM': write(lambda: f'? "{rig.artist()}"', 1),
         "ten ratings in one DM": write(lambda: f'5 "{rig.artist()}"', 10),
+    }
+
+
+async def buttons(rig: Rig) -> dict[str, Request]:
+    card = await rig.discord.command(rig.member(), "help")
+    ids = dict(rig.host.query("SELECT name, id FROM items WHERE artist IS NULL"))
+
+    def press(*arguments: Any) -> Request:
+        def request() -> Awaitable[Answer]:
+            path = route(*(one() if callable(one) else one for one in arguments))
+            return rig.discord.follow(rig.member(), card, path)
+
+        return request
+
+    def entry() -> int:
+        return ids[rig.artist()]
+
+    wish = "music,000,,"
+    return {
+        "A score on a posted card": press("vote", entry, 6),
+        "An interview's answer": press("answer", entry, 6),
+        "Tick names I know": press("screenful", "music"),
+        "An entry's card": press("item", entry),
+        "Must hear": press("mark", entry, "must"),
+        "All reviews": press("reviews", entry),
+        "History": press("history", entry),
+        "More picks": press("picks", wish, 1),
+        "Share here, on a dossier": press("share", lambda: route("dossier", entry())),
+        "My favourites": press("favourites", "music"),
+        "My reviews": press("my reviews", "music"),
+        "Recommended to me": press("recommended"),
     }
 
 
@@ -130,8 +177,16 @@ def rare(rig: Rig) -> dict[str, Request]:
         await rig.discord.command(OWNER, "add", name=(name := rig.chance.randbytes(8).hex()))
         return await mod("confirm", name=name)()
 
+    async def add_and_tag() -> Answer:
+        account, name = rig.member(), rig.chance.randbytes(8).hex()
+        await rig.discord.command(account, "add", name=name)
+        return await rig.discord.command(account, "tag", name=name, styles="jazz")
+
+    plain = ("queue", "log", "duplicates", "starter", "club", "feed")
     return {
-        **{f"/mod {name}": mod(name) for name in ("queue", "log", "starter", "club", "feed")},
+        "/full": lambda: rig.discord.command(rig.member(), "full"),
+        "/add, then /tag": add_and_tag,
+        **{f"/mod {name}": mod(name) for name in plain},
         "/mod channel": mod("channel", domain="music"),
         "/mod news": mod("news", text=REVIEW),
         "/mod hide": mod("hide", name=unused),
@@ -152,7 +207,8 @@ async def run(plan: Plan) -> AsyncIterator[str]:
             started = rig.megabytes()
             columns.append(
                 await _time(everyday(rig), ASKED)
-                | await _time(await club(rig), ASKED_OF_CLUB)
+                | await _time(await buttons(rig), ASKED)
+                | await _time(await club(rig), ASKED)
                 | await _time(rare(rig), ASKED_OF_RARE)
             )
             peak = rig.megabytes("VmHWM")
