@@ -3,6 +3,7 @@
 import asyncio
 import ctypes
 import platform
+from functools import cache
 
 from engine.collector import collect_what_was_set_aside
 from engine.periods import DAY
@@ -18,9 +19,13 @@ def share_one_heap() -> None:
 
 
 async def return_memory() -> None:
-    libc = _glibc()
-    while libc:
+    while True:
         await asyncio.sleep(RETURNED_EVERY)
+        await give_back()
+
+
+async def give_back() -> None:
+    if libc := _glibc():
         await asyncio.to_thread(libc.malloc_trim, 0)
 
 
@@ -30,5 +35,6 @@ async def collect_daily() -> None:
         collect_what_was_set_aside()
 
 
+@cache
 def _glibc() -> ctypes.CDLL | None:
     return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None

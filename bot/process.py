@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from bot.application import look_up, pause_before_connecting, profile_link, reaching_discord
 from bot.client import RingoBot
-from bot.memory import collect_daily, return_memory, share_one_heap
+from bot.memory import collect_daily, give_back, return_memory, share_one_heap
 from bot.settings import Settings
 from cogs.framework.permissions import invite_link
 from engine.collector import set_aside
@@ -70,7 +70,9 @@ async def _live(settings: Settings, token: str) -> None:
     online = None if settings.offline else settings.online(contact)
     with occupy(settings.data):
         async with (
-            await Ringo.open(settings.data, algorithm=settings.algorithm, online=online) as ringo,
+            await Ringo.open(
+                settings.data, algorithm=settings.algorithm, online=online, warming=True
+            ) as ringo,
             RingoBot(ringo, settings.operators) as bot,
         ):
             # What has been built so far lasts, so the collector need not pause to walk it again.
@@ -117,6 +119,8 @@ async def _warm_and_tend(ringo: Ringo, bot: RingoBot, database: Path) -> None:
         await ringo.warm()
     except Exception:
         log.exception("The first fit failed; it is tried again at the next question")
+    set_aside()
+    await give_back()
     await bot.wait_until_ready()
     loop, stopping = asyncio.get_running_loop(), threading.Event()
     # Leaving the block waits for the thread, so that the database is closed after it.

@@ -10,15 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich import box
-from rich.console import Console
-from rich.progress import Progress
-from rich.table import Table
 
 from engine.errors import RingoError
 from engine.scale import Scale
 
 if TYPE_CHECKING:
+    from rich.progress import Progress
+    from rich.table import Table
+
     from engine.evaluation.sources import Source
     from engine.evaluation.splits import Split
     from engine.evaluation.trials import Outcome, Trial
@@ -147,6 +146,8 @@ def _source(
 
 
 def _show(source: "Source", trials: Mapping[str, "Trial"]) -> None:
+    from rich.console import Console
+
     split, console = source.split, Console(markup=False, highlight=False)
     console.print(
         f"{len(split.members):,} members, {len(split.train.scores):,} ratings to learn from and "
@@ -163,7 +164,10 @@ def _show(source: "Source", trials: Mapping[str, "Trial"]) -> None:
     console.print(f"\n{KEY}")
 
 
-def _table(split: "Split", outcomes: Mapping[str, "Outcome"]) -> Table:
+def _table(split: "Split", outcomes: Mapping[str, "Outcome"]) -> "Table":
+    from rich import box
+    from rich.table import Table
+
     from engine.evaluation.metrics import accuracy, list_shares
 
     # A fixed width, so that a narrow terminal never cuts a figure short.
@@ -190,7 +194,10 @@ def _draw(folder: Path, split: "Split", trials: Mapping[str, "Trial"]) -> None:
     typer.echo(f"Drew the report in {folder}.")
 
 
-def _progress_bar() -> Progress:
+def _progress_bar() -> "Progress":
+    from rich.console import Console
+    from rich.progress import Progress
+
     console = Console(stderr=True)
     return Progress(console=console, transient=True, disable=not console.is_terminal)
 

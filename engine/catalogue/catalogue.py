@@ -22,7 +22,7 @@ Scope = str | Item
 
 # Thousands of albums may share a title, or the words before a colon, which then say little.
 _MOST_UNDER_A_PART = 40
-_INDEXED_AT_ONCE = 1_000
+_INDEXED_AT_ONCE = 300
 
 
 class Catalogue:
@@ -39,7 +39,7 @@ class Catalogue:
         # By domain, every artist's albums in the same way.
         self._by_title: dict[str, dict[str, tuple[Item, ...]]] = {name: {} for name in domains}
         self._by_domain: dict[str, dict[int, Item]] = {name: {} for name in domains}
-        self._albums: dict[int, dict[int, Item]] = {}
+        self._albums: dict[int, dict[int, Item]] = defaultdict(dict)
         self._joint: dict[int, Item] = {}
         self._duplicates: dict[int, list[Item]] = {}
         self._searches: dict[str, NameSearch] = defaultdict(NameSearch)
@@ -156,22 +156,27 @@ class Catalogue:
     def index_names(self) -> None:
         """Finish indexing the first entries' names. Any thread may; a look-up by name does."""
         while self._unindexed:
-            with self._indexing:
-                for _ in range(min(_INDEXED_AT_ONCE, len(self._unindexed))):
-                    # It leaves the queue last, or another thread might find the queue empty early.
-                    self._index_name(self._unindexed[0])
-                    self._unindexed.popleft()
+            self.index_some()
+
+    def index_some(self) -> bool:
+        """A few milliseconds of `index_names`. Returns whether any are left."""
+        with self._indexing:
+            for _ in range(min(_INDEXED_AT_ONCE, len(self._unindexed))):
+                # It leaves the queue last, or another thread might find the queue empty early.
+                self._index_name(self._unindexed[0])
+                self._unindexed.popleft()
+        return bool(self._unindexed)
 
     def update(
         self, stale: Iterable[int], rows: Sequence[StoredItem]
     ) -> tuple[list[Item], list[Item]]:
         """Forget some entries and learn others. Returns those that have gone, and those learnt."""
         self.index_names()
-        ids = dict.fromkeys([*stale, *(row.id for row in rows)])
+        first = not self._by_id
+        ids = () if first else dict.fromkeys([*stale, *(row.id for row in rows)])
         dropped = [item for number in ids if (item := self.get(number)) and item.id == number]
         for item in dropped:
             self._drop(item)
-        first = not self._by_id and not dropped
         learnt = self._learn(rows)
         self._unindexed.extend(learnt)
         if not first:
@@ -186,25 +191,22 @@ class Catalogue:
         self.confirmed = grown(self.confirmed, self.last_id + 1)
         self.artists = grown(self.artists, self.last_id + 1)
         self.survivors = grown(self.survivors, self.last_id + 1)
-        albums = Counter(row.artist for row in rows)
-        learnt = []
-        # Artists before albums, survivors before duplicates, and the best known first for searches.
-        for row in sorted(
-            rows, key=lambda r: (bool(r.artist), bool(r.merged_into), -r.fame, -albums[r.id])
-        ):
-            artist, domain = self.get(row.artist), self._domains.get(row.domain)
+        by_id, domains, learnt = self._by_id, self._domains, []
+        for row in _in_order(rows):
+            artist, domain = by_id.get(row.artist or 0), domains.get(row.domain)
             if row.removed or not domain or (row.artist and not artist):
                 continue
-            partners = self.each(row.partners) if row.partners else ()
-            item = row.as_item(
-                domain, artist, tuple(by for by in dict.fromkeys(partners) if by is not artist)
-            )
+            partners: tuple[Item, ...] = ()
+            if row.partners:
+                credited = dict.fromkeys(self.each(row.partners))
+                partners = tuple(by for by in credited if by is not artist)
+            item = row.as_item(domain, artist, partners)
             if not row.merged_into:
                 learnt.append(item)
-                self._by_id[item.id] = item
-            elif survivor := self.get(row.merged_into):
+                by_id[item.id] = item
+            elif survivor := by_id.get(row.merged_into):
                 self._duplicates.setdefault(survivor.id, []).append(item)
-                self._by_id[item.id], self.survivors[item.id] = survivor, survivor.id
+                by_id[item.id], self.survivors[item.id] = survivor, survivor.id
         for item in learnt:
             self._list(item)
         ids = [item.id for item in learnt]
@@ -217,16 +219,16 @@ class Catalogue:
         self._by_domain[item.domain][item.id] = item
         if item.partners:
             self._joint[item.id] = item
-        if is_various(item.name) and item.domain in self._with_albums and not item.artist:
-            self.placeholders.add(item.id)
         for genre in item.genres:
             self._genre_sizes[item.domain][genre] += 1
-        for one in self.merged(item):
+        for one in self.merged(item) if item.id in self._duplicates else (item,):
             if one.mbid:
                 self._by_mbid[one.mbid] = item
-        for scope in self._scopes_of(item):
-            if isinstance(scope, int):
-                self._albums.setdefault(scope, {})[item.id] = item
+        if item.artist:
+            for artist in self._artists_of(item):
+                self._albums[artist][item.id] = item
+        elif item.domain in self._with_albums and is_various(item.name):
+            self.placeholders.add(item.id)
 
     def _index_name(self, item: Item) -> None:
         keys = self._keys_of(item)
@@ -244,9 +246,9 @@ class Catalogue:
         self._joint.pop(item.id, None)
         self._genre_sizes[item.domain].subtract(item.genres)
         readings = self._readings_of(item, self._keys_of(item))
+        for artist in self._artists_of(item):
+            del self._albums[artist][item.id]
         for scope in self._scopes_of(item):
-            if isinstance(scope, int):
-                del self._albums[scope][item.id]
             _unfile(self._by_name[scope], item, readings)
         if item.artist:
             _unfile(self._by_title[item.domain], item, readings)
@@ -257,9 +259,12 @@ class Catalogue:
         self._duplicates.pop(item.id, None)
 
     def _scopes_of(self, item: Item) -> Iterable[str | int]:
+        return self._artists_of(item) or (item.domain,)
+
+    def _artists_of(self, item: Item) -> Iterable[int]:
         """An album is under each of its artists, and under those of its merged duplicates."""
         if not item.artist:
-            return (item.domain,)
+            return ()
         if not (item.partners or item.id in self._duplicates):
             return (item.artist.id,)
         return {artist.id for one in self.merged(item) for artist in one.credits}
@@ -290,6 +295,18 @@ class Catalogue:
             for wording in (one.wording, *(one.wordings or {}).values())
             for name in (wording.name, *wording.aliases)
         )
+
+
+def _in_order(rows: Sequence[StoredItem]) -> list[StoredItem]:
+    """Artists before albums, survivors before duplicates, and the best known first for searches."""
+    albums = Counter([row.artist for row in rows])
+    keys = (
+        [-albums.get(row.id, 0) for row in rows],
+        [-row.fame for row in rows],
+        [bool(row.merged_into) for row in rows],
+        [bool(row.artist) for row in rows],
+    )
+    return [rows[place] for place in np.lexsort(keys).tolist()]
 
 
 def _file(

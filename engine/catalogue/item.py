@@ -43,7 +43,7 @@ class StoredItem(NamedTuple):
     merged_into: int | None
     removed: bool
     wordings: Mapping[int, Wording] | None
-    partners: Sequence[int] = ()
+    partners: Sequence[int] | None = None
 
     def as_item(
         self, domain: str, artist: "Item | None", partners: "tuple[Item, ...]" = ()

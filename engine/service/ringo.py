@@ -1,12 +1,10 @@
 """The service: everything that Ringo can be asked, as a few parts with one subject each."""
 
-import asyncio
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
-from engine.collector import collector_paused
 from engine.domains import DEFAULT_DOMAIN, load_domains
 from engine.lookups.web import Online
 from engine.service.activity import Activity
@@ -113,28 +111,35 @@ class Ringo:
         online: Online | None = None,
         now: Callable[[], float] = time.time,
         atlas: Path | None = None,
+        warming: bool = False,
     ) -> Self:
         """Open the installation in this folder, creating it if it is new. Offline by default.
 
-        `atlas` is a folder to use in place of the atlas that comes with Ringo.
+        `atlas` is a folder to use in place of the atlas that comes with Ringo. With `warming`,
+        the first fit begins at once, for a program that is going to need it.
         """
         db = await Database.open(folder / DATABASE_FILE)
+        ringo = None
         try:
             ringo = cls(State(db, load_domains(folder), algorithm, now, atlas), online)
+            if warming:
+                ringo.state.models.begin(DEFAULT_DOMAIN)
             await ringo.state.reload()
             await ringo.stocking.stock()
             await ringo.imports.take_back_unfinished()
             await ringo.duplicates.join_after_upgrade()
             await ringo.erasure.finish()
         except BaseException:
-            await db.close()
+            await (ringo or db).close()
             raise
         return ringo
 
     async def warm(self) -> None:
         """Fit the default domain and index the names now, rather than at the first question."""
-        await self.state.models.ask(DEFAULT_DOMAIN, lambda _: None)
-        await asyncio.to_thread(collector_paused()(self.state.memory.catalogue.index_names))
+        catalogue = self.state.memory.catalogue
+        # Between questions, and not on a thread that would compete with the first of them.
+        while await self.state.models.ask(DEFAULT_DOMAIN, lambda _: catalogue.index_some()):
+            pass
 
     async def refit(self, domain: str = DEFAULT_DOMAIN) -> None:
         """Learn from all the ratings now, rather than when `upkeep` finds it due."""

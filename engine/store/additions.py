@@ -8,9 +8,12 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+import numpy as np
+
 from engine.catalogue.item import Wording
 from engine.store import items
 from engine.store.connection import Connection, as_json
+from engine.taste import Ints
 
 Owned = dict[int, list[int]]
 
@@ -40,12 +43,14 @@ _LEAVE_TO_SERVERS = f"""
 """
 
 
-def read_all(db: Connection) -> Owned:
-    rows = db.rows(
-        """SELECT member, json_group_array(item) FROM additions GROUP BY member
-           UNION ALL SELECT -server, json_group_array(item) FROM kept_names GROUP BY server"""
+def read_all(db: Connection) -> dict[int, Ints]:
+    """By owner, the ids of their entries."""
+    rows = db.bulk(
+        "owner, owned",
+        """(SELECT member AS owner, group_concat(item) AS owned FROM additions GROUP BY member
+            UNION ALL SELECT -server, group_concat(item) FROM kept_names GROUP BY server)""",
     )
-    return {owner: json.loads(owned) for owner, owned in rows}
+    return {owner: np.fromstring(owned, np.int32, sep=",") for owner, owned in rows}
 
 
 def read(db: Connection, pairs: Iterable[int]) -> tuple[Owned, Owned]:

@@ -58,10 +58,9 @@ class Changes:
 
 
 def everything(db: Connection) -> Changes:
-    """What an empty memory needs, apart from the ratings, which each model reads for itself."""
+    """What an empty memory needs, apart from additions and ratings, which are read as arrays."""
     return Changes(
         items=items.read_all(db),
-        added=additions.read_all(db),
         members=dict(members.read(db)),
         servers=servers.read(db),
         sanctions=sanctions.in_force(db),

@@ -31,7 +31,7 @@ _UNUSED = " AND ".join(
     f"NOT EXISTS (SELECT 1 FROM {table} WHERE item = items.id AND {who})"
     for table, who in (dict.fromkeys(_USES, "true") | MEMBERS_USES).items()
 )
-_READ_AT_ONCE = 20_000
+_READ_AT_ONCE = 5_000
 
 
 def read_all(db: Connection) -> list[StoredItem]:
@@ -172,7 +172,10 @@ def _read(db: Connection, condition: str, *values: Any) -> list[StoredItem]:
         map(tuple, db.bulk("album, position, artist", f"credits WHERE album {condition}", *values))
     ):
         partners.setdefault(album, []).append(artist)
-    rows = db.bulk(_COLUMNS, f"items WHERE id {condition}", *values)
+    rows = db.bulk(f"{_COLUMNS}, NULL, NULL", f"items WHERE id {condition}", *values)
     return [
-        StoredItem._make([*row, wordings.get(row[0]), partners.get(row[0], ())]) for row in rows
+        row._replace(wordings=wordings.get(row.id), partners=partners.get(row.id))
+        if row.id in wordings or row.id in partners
+        else row
+        for row in map(StoredItem._make, rows)
     ]

@@ -17,8 +17,9 @@ _PACKED = """(member << 35) | (server << 16) | (tenths << 9) | (coalesce(counted
 _ITEMS_AT_ONCE = 5_000
 
 
-def read_domain(db: Connection, items: Ids) -> Scores:
-    """Every rating of these items."""
+def read_domain(db: Connection, domain: str) -> Scores:
+    """Every rating, even of entries that are out of use."""
+    items = np.array(db.numbers("id", "items WHERE domain = ?", domain), np.int64)
     return _unpack(*_by_item(db, "ratings", _PACKED, items))
 
 
@@ -40,9 +41,8 @@ def rating_keys(db: Connection, items: Iterable[int]) -> list[int]:
 
 def read_hints(db: Connection, items: Ids) -> Hints:
     def among(table: str) -> Ids:
-        return np.intersect1d(
-            items, db.numbers("item", f"(SELECT DISTINCT item FROM {table})")
-        ).astype(np.int64)
+        held = np.array(db.numbers("item", f"(SELECT DISTINCT item FROM {table})"), np.int64)
+        return held[np.isin(held, items)]
 
     heard, listeners = _by_item(db, "listens", "member", among("listens"))
     links = np.column_stack(_by_item(db, "similar", "other", among("similar")))
@@ -51,17 +51,18 @@ def read_hints(db: Connection, items: Ids) -> Hints:
 
 
 def _by_item(db: Connection, table: str, number: str, items: Ids) -> tuple[Ids, Ids]:
-    """A number from each row about these items, in two parallel arrays."""
+    """A positive number from each row about these items, in two parallel arrays."""
     items = np.sort(items)
+    # Each item's numbers follow minus its id, which is then written once and not for every row.
+    sql = f"""SELECT group_concat((SELECT -item || ',' || group_concat({number})
+                                   FROM {table} WHERE item = value)) FROM json_each(?)"""
     numbers, owners = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
     for start in range(0, len(items), _ITEMS_AT_ONCE):
-        source = f"json_each(?) CROSS JOIN {table} ON item = value"
-        [texts] = db.rows(
-            f"SELECT group_concat(item), group_concat({number}) FROM {source}",
-            as_json(items[start : start + _ITEMS_AT_ONCE].tolist()),
-        )
-        for arrays, text in zip((owners, numbers), texts, strict=True):
-            arrays.append(np.fromstring(text or "", np.int64, sep=","))
+        text = db.value(sql, as_json(items[start : start + _ITEMS_AT_ONCE].tolist()))
+        read = np.fromstring(text or "", np.int64, sep=",")
+        heads = np.flatnonzero(read < 0)
+        owners.append(-read[heads].repeat(np.diff(heads, append=len(read)) - 1))
+        numbers.append(read[read >= 0])
     return np.concatenate(owners), np.concatenate(numbers)
 
 

@@ -9,6 +9,7 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -66,6 +67,7 @@ class Models:
         self._slots: dict[str, _Slot] = defaultdict(_Slot)
         self._worker = Worker("taste")
         self._closed = threading.Event()
+        self._first_fit: asyncio.Task[None] | None = None
 
     async def ask(self, domain: str, question: Callable[[Model], Answer]) -> Answer:
         slot = self._slots[domain]
@@ -81,6 +83,15 @@ class Models:
             return question(model)
 
         return await self._worker.run(answer)
+
+    def begin(self, domain: str) -> None:
+        """Start the first fit without waiting for it. If it fails, a question tries again."""
+
+        async def fit() -> None:
+            with suppress(Exception):
+                await self.ask(domain, lambda _: None)
+
+        self._first_fit = asyncio.create_task(fit())
 
     def tell(self, domain: str, change: Change, weight: int = 1) -> None:
         """Pass on a change that is already on disk. It counts in the very next answer."""
@@ -128,6 +139,8 @@ class Models:
     def close(self) -> None:
         """A refit that is under way gives up at its next step."""
         self._closed.set()
+        if self._first_fit:
+            self._first_fit.cancel()
         self._worker.close()
 
     def _carry_on(self, *_: int) -> None:

@@ -31,7 +31,9 @@ class Snapshot(NamedTuple):
         return Ratings(scores.members, scores.items, scores.tenths / np.float32(10))
 
 
-def read_snapshot(db: Connection, domain: Domain, catalogue: Catalogue, atlas: Atlas) -> Snapshot:
+def read_snapshot(
+    db: Connection, domain: Domain, scores: Scores, catalogue: Catalogue, atlas: Atlas
+) -> Snapshot:
     table = catalogue.table(domain.name, atlas.styles.numbers)
     ids = table.items.astype(np.int64)
     hints, stocked = (
@@ -55,9 +57,10 @@ def read_snapshot(db: Connection, domain: Domain, catalogue: Catalogue, atlas: A
     fame = np.where(guessed * measured > 0, (guessed + measured) / 2, guessed + measured)
     links = np.concatenate([now(stocked.links), hints.links])
     strengths = np.append(stocked.strengths, np.full(len(hints.links), _USUAL_STRENGTH))
+    in_use = listed.take(scores.items, mode="clip") > 0
     return Snapshot(
         domain.scale,
-        snapshots.read_domain(db, ids),
+        scores if in_use.all() else scores.at(in_use),
         replace(table, fame=fame, acclaim=acclaim[ids], scenes=scenes[scenes[:, 1] > 0]),
         replace(hints, links=links, strengths=strengths),
     )

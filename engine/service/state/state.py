@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from engine.domains import DEFAULT_DOMAIN, Domains
 from engine.service.state.memberships import Memberships
 from engine.service.state.models import Model, Models
 from engine.service.state.snapshots import Snapshot, read_snapshot
-from engine.store import changes
+from engine.store import additions, changes, snapshots
 from engine.store.changes import Changes
 from engine.store.connection import Connection
 from engine.store.database import Database
@@ -81,6 +82,7 @@ class State:
     async def reload(self) -> None:
         """Read everything again: at the start, and after another program has written."""
         async with self._reloading:
+            first = not self.memory.version
             missed = self._missed = []
             try:
                 version = await self.db.version()
@@ -91,7 +93,8 @@ class State:
                 memory.apply(changed)
             memory.version += self.memory.version + 1
             self.memory, self._version_seen = memory, version
-        await self.models.refit_all()
+        if not first:
+            await self.models.refit_all()
 
     async def changed_elsewhere(self) -> bool:
         return await self.db.version() != self._version_seen
@@ -99,7 +102,12 @@ class State:
     @collector_paused()
     def _read(self, db: Connection) -> Memory:
         memory = Memory(self.domains)
-        memory.apply(changes.everything(db))
+        rows = changes.everything(db)
+        # SQLite works without the interpreter's lock, so this costs nothing on a second core.
+        with ThreadPoolExecutor(1) as beside:
+            added = beside.submit(additions.read_all, db)
+            memory.apply(rows)
+        memory.additions = added.result()
         # While members are being served, none of them may be left to do this.
         if self.memory.version:
             memory.catalogue.index_names()
@@ -138,8 +146,12 @@ class State:
             self.models.tell(domain, partial(_rate, scores.at(np.array(chosen))), len(chosen))
 
     async def snapshot(self, domain: str) -> Snapshot:
+        scores = await self.db.read_long(snapshots.read_domain, domain)
+        # At a start, the ratings are read while the catalogue is.
+        async with self._reloading:
+            catalogue = self.memory.catalogue
         return await self.db.read_long(
-            read_snapshot, self.domains[domain], self.memory.catalogue, self.atlases[domain]
+            read_snapshot, self.domains[domain], scores, catalogue, self.atlases[domain]
         )
 
 
