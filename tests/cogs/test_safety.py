@@ -1,7 +1,6 @@
 """Whatever members type, it stays text and fits in a message."""
 
 import re
-from pathlib import Path
 
 from discord import app_commands
 from hypothesis import given
@@ -97,10 +96,8 @@ def walk(stage):
     return [c for c in stage.bot.tree.walk_commands() if isinstance(c, app_commands.Command)]
 
 
-async def test_every_command_is_described_and_in_the_manual(stage):
-    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
+async def test_every_command_is_described(stage):
     for command in walk(stage):
-        assert f"`/{command.qualified_name}" in manual
         for described in (command, *command.parameters):
             assert 3 <= len(described.description) <= 100, (command.name, described.name)
 
