@@ -58,3 +58,9 @@ def test_every_setting_is_explained(file):
         for name, field in Settings.model_fields.items()
     ]
     assert [name for name in names if name not in text] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_source_file_that_is_named_exists(page):
+    named = re.findall(r"`((?:bot|cogs|engine|tests|bench)/[\w/.]*)`", page.read_text("utf-8"))
+    assert [path for path in named if not (ROOT / path).exists()] == []
