@@ -304,6 +304,8 @@ class Asking:
     """The interview, and the chance that a member knows an item."""
 
     SHORTLIST = 300
+    # A member's shortlist serves until their answers have grown by this share, or for this many.
+    NOTABLE_ANSWERS, POOL_TURNS = 0.15, 20
     # Past the opening questions, one in eight goes to a little-rated item, to cover the catalogue.
     OPENING, COVER_EVERY = 20, 8
     SAME_GENRE_AGAIN, SAME_TASTE_AGAIN = 0.85, 0.4

@@ -41,6 +41,8 @@ class Items:
         self.genres: Ints = np.zeros((size, places.max(initial=-1) + 1), np.int32)
         self.genres[owners, places] = genres
         self.genre_count = int(genres.max(initial=0)) + 1
+        # By item id, one over the root of its number of genres.
+        self._genre_weights: Floats = np.maximum(np.bincount(owners, minlength=size), 1) ** -0.5
         self._genre_table: sparse.csr_array | None = None
         # Rows of (item, genre), from who loves the item.
         self.guessed: Ints = np.zeros((0, 2), np.int64)
@@ -63,7 +65,7 @@ class Items:
         if table is None or table.shape[0] != len(self):
             has = self.genres > 0
             sizes = has.sum(axis=1, dtype=np.int32)
-            shares = (np.maximum(sizes, 1) ** -0.5).astype(np.float32).repeat(sizes)
+            shares = self._genre_weights.astype(np.float32).repeat(sizes)
             layout = shares, self.genres[has], np.append(np.int32(0), sizes.cumsum(dtype=np.int32))
             table = self._genre_table = sparse.csr_array(layout, (len(self), self.genre_count))
         return table
@@ -75,7 +77,7 @@ class Items:
         self.has_albums |= parent > 0
         if len(genres) or self.genres[item].any():
             self._genre_table = None
-        self.genres[item] = 0
+        self.genres[item], self._genre_weights[item] = 0, max(len(genres), 1) ** -0.5
         if len(genres):
             if (lacking := len(genres) - self.genres.shape[1]) > 0:
                 self.genres = np.pad(self.genres, ((0, 0), (0, lacking)))
@@ -92,11 +94,12 @@ class Items:
             self.listed, self.parents = grown(self.listed, item + 1), grown(self.parents, item + 1)
             self.fame, self.genres = grown(self.fame, item + 1), grown(self.genres, item + 1)
             self.years, self.acclaim = grown(self.years, item + 1), grown(self.acclaim, item + 1)
+            self._genre_weights = grown(self._genre_weights, item + 1, 1)
 
     def known(self, ids: Ints | Sequence[int]) -> Ints:
         """The ids as an array that is safe to index with."""
         asked = np.asarray(ids, np.int64)
-        return np.where((asked > 0) & (asked < len(self)), asked, 0)
+        return asked * ((asked > 0) & (asked < len(self.listed))) if len(asked) else asked
 
     def families(self, ids: Ints) -> Ints:
         """An album's artist, or else the item itself."""
@@ -152,28 +155,32 @@ class Items:
 
     def genre_totals(self, ids: Ints, values: Floats) -> Floats:
         """By genre, the sum of the values of the items that have it."""
-        genres = self.genres[ids]
+        genres = self.genres.take(ids, axis=0)
         totals = np.bincount(genres.ravel(), values.repeat(genres.shape[1]), self.genre_count)
         totals[0] = 0
         return totals.astype(np.float64, copy=False)
+
+    def total_overlap(self, left: Ints, right: Ints) -> Floats:
+        """For each right item, the sum of its `genre_overlap` with the left ones."""
+        totals = self.genre_totals(left, self._genre_weights.take(left))
+        sums: Floats = totals.take(self.genres.take(right, axis=0)) @ np.ones(self.genres.shape[1])
+        return sums * self._genre_weights.take(right)
 
     def genre_overlap(self, left: Ints, right: Ints) -> Floats:
         """The cosine between the genres of each left item and each right one."""
         if self.genre_count == 1:
             return np.zeros((len(left), len(right)), np.float32)
-        present = np.unique(self.genres[left])
-        genres = present[present > 0]
+        genres = np.bincount(self.genres.take(left, axis=0).ravel())[1:].nonzero()[0] + 1
         overlap: Floats = self.genre_shares(left, genres) @ self.genre_shares(right, genres).T
         return overlap
 
     def genre_shares(self, ids: Ints, genres: Ints) -> Floats:
         """Items by the given genres; over all genres each item's row would have length 1."""
-        own = self.genres[ids]
+        own = self.genres.take(ids, axis=0)
         places = np.full(self.genre_count, len(genres))
         places[genres] = np.arange(len(genres))
         shares = np.zeros((len(ids), len(genres) + 1), np.float32)
-        sizes = np.maximum(np.count_nonzero(own, axis=1), 1)
-        shares[np.arange(len(ids))[:, None], places[own]] = sizes[:, None] ** -0.5
+        shares[np.arange(len(ids))[:, None], places[own]] = self._genre_weights.take(ids)[:, None]
         return shares[:, :-1]
 
     def genre_sums(self, by_genre: Floats) -> Floats:

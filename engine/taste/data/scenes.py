@@ -21,14 +21,14 @@ class Scenes:
         """From rows of (scene, item, place), for item ids below `size`."""
         scenes, items, places = rows.T.astype(np.int32)
         weights = prominence(places.astype(np.float32))
-        self.count = int(scenes.max(initial=-1)) + 1
+        self.count, self._size = int(scenes.max(initial=-1)) + 1, size
         # The spare row at the end is what a later item reads.
         self.of_items = sparse.csr_array((weights, (items, scenes)), (size + 1, self.count))
         self.holding = with_data(self.of_items, np.ones_like(self.of_items.data))
         self.members = self.of_items.T.tocsr()
 
     def rows(self, ids: Ints) -> Ints:
-        return ids.clip(max=self.of_items.shape[0] - 1)
+        return np.minimum(ids, self._size)
 
     def mean(self, by_scene: Floats, ids: Ints) -> Floats:
         """For each item, the mean over its scenes, of which those with NaN have no say; else 0."""

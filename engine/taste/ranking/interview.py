@@ -1,10 +1,13 @@
 """What to ask next: something the member is likely to know, whose score would teach the most."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache
 
-from engine.taste.arrays import Bools, Floats, Ints, shortlist
+from engine.taste.arrays import Bools, Floats, Ints, places_in, shortlist
 from engine.taste.data.matrix import RatingMatrix
 from engine.taste.data.member_scores import MemberScores
 from engine.taste.inputs import Wanted
@@ -13,42 +16,63 @@ from engine.taste.model.gaussians import INPUTS
 from engine.taste.ranking.candidates import Candidates
 from engine.taste.tuning import CROWD, Asking
 
+_KEPT_POOLS = 100
+
+
+class _Pool(NamedTuple):
+    """The items worth asking one member about. They are slow to find, and change slowly."""
+
+    genres: Sequence[int]  # that the member had picked
+    choice: int  # how many items were open
+    answers: int  # how many the member had given when it was drawn
+    ids: Ints  # rising
+    chances: Floats  # that the member knows each
+    raters: Ints
+    inputs: Floats  # how a score of each would bear on their bias and taste
+    positions: Floats  # in the atlas
+    nearness: Floats  # to what they did not know
+
+    def holds(self, ids: Ints) -> Ints:
+        """The places of those that it holds."""
+        places = places_in(self.ids, ids)
+        return places[places >= 0]
+
 
 class Interview:
     def __init__(self, matrix: RatingMatrix, model: Model, candidates: Candidates) -> None:
         self._matrix, self._model, self._candidates = matrix, model, candidates
+        self._pools: LRUCache[int, _Pool] = LRUCache(_KEPT_POOLS)  # by row
 
     def questions(
         self, row: int, wanted: Wanted, unknown: Ints, seeds: Ints, count: int
     ) -> list[int]:
         matrix, items = self._matrix, self._matrix.items
         taste = self._model.taste(row)
-        known = matrix.item_ids[taste.own.columns]
+        rated = matrix.item_ids[taste.own.columns[taste.own.stated]]
         open_ = items.matching(wanted)
-        open_[known[taste.own.stated]] = open_[unknown] = False
+        open_[rated] = open_[unknown] = False
         asked = list(dict.fromkeys(seeds[open_[seeds]].tolist()))[:count]
+        if len(asked) == count:
+            return asked
         open_[asked] = False
 
-        ids, chances = self._likely_known(open_, wanted, taste.own, unknown, count)
-        columns = matrix.columns(ids)
-        raters = matrix.rater_counts(columns)
-        little_rated = raters < CROWD
+        pool = self._pool(row, open_, wanted, taste.own, unknown, count)
+        ids, inputs, positions = pool.ids, pool.inputs, pool.positions
+        chances, little_rated = pool.chances * open_[ids], pool.raters < CROWD
         # That someone knows what everybody knows says little about them.
-        telling = np.isin(ids, wanted.known) / (raters + Asking.RATERS_DOUBT) ** Asking.COMMONPLACE
-        moments, steadiness = self._model.items.current(row, ids, columns)
-        inputs = moments[:, INPUTS] * np.sqrt(steadiness / self._model.noise)[:, None]
+        telling, ticked = np.zeros(len(ids)), pool.holds(items.known(wanted.known))
+        telling[ticked] = (pool.raters[ticked] + Asking.RATERS_DOUBT) ** -Asking.COMMONPLACE
         # A question is worth the doubt that it removes from the other items they may know.
         usage, covariance = (inputs.T * chances) @ inputs, taste.covariance
         # Where nothing is known of the items, other genres are what teaches most.
-        freshness = (1 + items.genre_overlap(known, ids).sum(axis=0) * little_rated) ** -0.5
-        if len(unknown):
-            near = self._candidates.atlas.closeness(unknown[-Asking.MOST_ANSWERS :], ids)
-            freshness /= np.sqrt(1 + (near * near).sum(axis=0))
+        overlap = items.total_overlap(matrix.item_ids.take(taste.own.columns), ids)
+        nearness = pool.nearness + _nearness(positions[pool.holds(unknown)], positions)
+        freshness = ((1 + overlap * little_rated) * (1 + nearness)) ** -0.5
 
-        for _ in range(min(count - len(asked), len(ids))):
+        for _ in range(min(count - len(asked), int(np.count_nonzero(chances)))):
             spreads = inputs @ covariance
-            doubts = 1 + (spreads * inputs).sum(axis=1)
-            worth = chances * freshness * ((spreads @ usage) * spreads).sum(axis=1) / doubts
+            doubts = 1 + np.einsum("ij,ij->i", spreads, inputs)
+            worth = chances * freshness * np.einsum("ij,ij->i", spreads @ usage, spreads) / doubts
             if (worth * telling).any():
                 worth *= telling
             turn = len(taste.ids) + len(unknown) + len(asked)
@@ -60,11 +84,12 @@ class Interview:
                 worth *= little_rated
             best = int(worth.argmax())
             asked.append(int(ids[best]))
-            # Later questions in one survey allow for what this one is likely to teach.
-            taught = np.outer(spreads[best], spreads[best]) / doubts[best]
-            covariance = covariance - chances[best] * taught
-            freshness *= self._staleness(ids[best : best + 1], ids)
-            chances[best] = 0
+            if len(asked) < count:
+                # Later questions in one survey allow for what this one is likely to teach.
+                taught = np.outer(spreads[best], spreads[best]) / doubts[best]
+                covariance = covariance - chances[best] * taught
+                freshness *= self._staleness(ids, positions, best)
+                chances[best] = 0
         return asked
 
     def screenful(self, row: int, wanted: Wanted, unknown: Ints, count: int) -> list[int]:
@@ -74,19 +99,58 @@ class Interview:
         open_[matrix.item_ids[own.columns]] = open_[unknown] = False
         open_[items.known([*wanted.favourites, *wanted.known])] = False
         ids, chances = self._likely_known(open_, wanted, own, unknown, count)
-        shown = []
+        positions, shown = self._candidates.atlas.positions(ids), []
         for _ in range(min(count, len(ids))):
             best = int(chances.argmax())
             shown.append(int(ids[best]))
-            chances *= self._staleness(ids[best : best + 1], ids)
+            chances *= self._staleness(ids, positions, best)
             chances[best] = -1
         return shown
 
-    def _staleness(self, asked: Ints, ids: Ints) -> Floats:
-        """What is left of each item's worth once one like it has been asked about."""
-        by_genre = Asking.SAME_GENRE_AGAIN ** self._matrix.items.genre_overlap(asked, ids)[0]
-        near = self._candidates.atlas.closeness(asked, ids)[0]
-        left: Floats = by_genre * Asking.SAME_TASTE_AGAIN ** (near * near)
+    def _pool(
+        self, row: int, open_: Bools, wanted: Wanted, own: MemberScores, unknown: Ints, count: int
+    ) -> _Pool:
+        """The member's last pool, unless enough has changed to draw it again."""
+        matrix, items = self._matrix, self._matrix.items
+        ticked = items.known(wanted.known)
+        ticked = ticked[open_[ticked]][: Asking.SHORTLIST]
+        answers = int(np.count_nonzero(own.stated)) + len(unknown) + len(ticked)
+        choice, atlas = int(np.count_nonzero(open_)), self._candidates.atlas
+        if (
+            (pool := self._pools.get(row))
+            and pool.genres == wanted.liked_genres
+            and abs(choice - pool.choice) <= Asking.POOL_TURNS
+            and 0 <= answers - pool.answers <= Asking.NOTABLE_ANSWERS * pool.answers
+            and np.count_nonzero(~open_[pool.ids]) <= Asking.POOL_TURNS
+            # A short pool may lack entries that have been added since.
+            and len(pool.ids) >= Asking.SHORTLIST
+            and (pool.chances[pool.holds(ticked)] == 1).sum() == len(ticked)
+        ):
+            return pool
+        ids, chances = self._likely_known(open_, wanted, own, unknown, count)
+        columns, positions = matrix.columns(ids), atlas.positions(ids)
+        moments, steadiness = self._model.items.current(row, ids, columns)
+        pool = _Pool(
+            wanted.liked_genres,
+            choice,
+            answers,
+            ids,
+            chances,
+            matrix.rater_counts(columns),
+            moments[:, INPUTS] * np.sqrt(steadiness / self._model.noise)[:, None],
+            positions,
+            _nearness(atlas.positions(unknown[-Asking.MOST_ANSWERS :]), positions),
+        )
+        # Everyone who has yet to rate has the same row.
+        if row >= 0:
+            self._pools[row] = pool
+        return pool
+
+    def _staleness(self, ids: Ints, positions: Floats, asked: int) -> Floats:
+        """What is left of each item's worth once the one in this place has been asked about."""
+        one = slice(asked, asked + 1)
+        by_genre = Asking.SAME_GENRE_AGAIN ** self._matrix.items.total_overlap(ids[one], ids)
+        left: Floats = by_genre * Asking.SAME_TASTE_AGAIN ** _nearness(positions[one], positions)
         return left
 
     def _likely_known(
@@ -115,3 +179,9 @@ class Interview:
         return ids, np.where(
             np.isin(ids, ticked), 1, np.minimum(chances, Asking.UNTICKED) * boost[ids]
         )
+
+
+def _nearness(left: Floats, right: Floats) -> Floats:
+    """For each right position, the sum of its squared closeness to the left ones."""
+    near: Floats = np.square(np.maximum(left @ right.T, 0)).sum(axis=0)
+    return near

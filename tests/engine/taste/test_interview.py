@@ -1,5 +1,7 @@
+import numpy as np
+
 from engine.taste import Wanted
-from tests.engine.taste.communities import fit, genre_of, starter_items
+from tests.engine.taste.communities import fit, genre_of, starter_items, two_camps
 
 
 def test_a_new_installation_asks_of_the_famous_across_genres():
@@ -40,3 +42,24 @@ def test_not_knowing_one_scene_turns_the_questions_to_another():
     community = fit(scores)
     assert [item % 2 for item in community.questions(99, Wanted(), [1, 3], count=5)] == [0] * 5
     assert [item % 2 for item in community.questions(99, Wanted(), [2, 4], count=5)] == [1] * 5
+
+
+def test_a_long_interview_asks_everything_once_and_follows_each_change():
+    community = fit(two_camps(items=500, each=150))
+    asked = list(community.scores(1))
+
+    def ask(wanted):
+        [item] = community.questions(1, wanted)
+        community.rate(1, item, 4)
+        asked.append(item)
+        return item
+
+    for _ in range(5):
+        ask(Wanted())
+    unasked = [item for item in range(1, 501) if item not in asked]
+    assert ask(Wanted(known=unasked[:1])) == unasked[0]
+    assert ask(Wanted(np.arange(501) == unasked[1])) == unasked[1]
+    community.add_item(501)
+    while community.questions(1, Wanted()):
+        ask(Wanted())
+    assert sorted(asked) == list(range(1, 502))
