@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from engine.catalogue.item import Item
 from engine.catalogue.names import printable
 from engine.errors import RingoError
+from engine.service.access.anonymity import Anonymity
 from engine.service.access.rate_limits import Limit
 from engine.service.access.viewer import Viewer
-from engine.service.part import Part
+from engine.service.part import Core, Part
 from engine.store import history, reviews
 from engine.store.history import Kind, Said
 from engine.store.reviews import StoredReview
@@ -48,6 +49,10 @@ def checked_text(text: str, what: str = "review", longest: int = LONGEST_REVIEW)
 class Reviews(Part):
     """Each change returns its version in the history, by which it is undone."""
 
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self._anonymity = Anonymity(core)
+
     async def write(self, viewer: Viewer, item: Item, text: str, signed: bool = False) -> int:
         """Save and share a review in place of the member's last. An empty one deletes it."""
         if text := checked_text(text):
@@ -72,7 +77,7 @@ class Reviews(Part):
     async def is_held_back(self, viewer: Viewer, item: Item) -> bool:
         """Whether an unsigned review by the viewer would point to them, here and now."""
         review = [(viewer.member, item.id)]
-        return bool(await self.visibility.traceable(viewer.channel, item.domain, review))
+        return bool(await self._anonymity.traceable(viewer.channel, item.domain, review))
 
     async def of(self, viewer: Viewer, item: Item, count: int) -> list[Review]:
         return (await self.of_each(viewer, [item], count))[0]
@@ -90,7 +95,9 @@ class Reviews(Part):
         offers = await self.db.read(reviews.on_offer, places, visibility.servers(viewer))
         offers = [offer for offer in offers if viewer.public or offer.author != viewer.member]
         unsigned = [(offer.author, offer.item) for offer in offers if not offer.signed]
-        if unsigned and (held := await visibility.traceable(viewer, items[0].domain, unsigned)):
+        if unsigned and (
+            held := await self._anonymity.traceable(viewer, items[0].domain, unsigned)
+        ):
             offers = [offer for offer in offers if (offer.author, offer.item) not in held]
         if not offers:
             return [[] for _ in items]

@@ -6,7 +6,7 @@ Discord is asked before their name or words are shown.
 """
 
 import asyncio
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
@@ -14,15 +14,13 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from engine.catalogue.item import Item, Wording
+from engine.catalogue.item import Item
 from engine.errors import NotAllowed, RingoError
 from engine.service.access.viewer import Person, Viewer
 from engine.service.state.models import Model
 from engine.service.state.state import State
-from engine.store import members, reviews
+from engine.store import members
 from engine.tallies import Sight
-from engine.tallies.anonymity import lone_raters
-from engine.tallies.scores import Usable
 from engine.taste import Bools, Ints, SeenScores
 
 Words = TypeVar("Words")
@@ -208,8 +206,12 @@ class Visibility:
             return item
         artist = item.artist and self.worded(viewer, item.artist)
         several = item.wordings or len(self._state.memory.catalogue.merged(item)) > 1
-        found = several and not item.confirmed and self._source(viewer, item)
-        worded = item.worded(found[1] if found else item.wording, artist)
+        wording = item.wording
+        if several and not item.confirmed and (found := self._sources(viewer)(item)):
+            route, entry = found
+            owner = route.member or self._own_id(viewer)
+            wording = (entry.wordings or {}).get(owner, entry.wording)
+        worded = item.worded(wording, artist)
         if not item.partners:
             return worded
         partners = (self.worded(viewer, by) for by in item.partners if self.knows(viewer, by))
@@ -232,21 +234,18 @@ class Visibility:
 
     async def shown(self, viewer: Viewer, item_ids: Iterable[int]) -> dict[int, Item]:
         """Those of the items that reach the viewer, in the viewer's words, by id and in order."""
-        ids = list(item_ids)
+        ids, version = list(item_ids), None
         present: dict[Route, bool] = {_DIRECT: True}
-        while True:
-            items = [i for i in self._state.memory.catalogue.each(ids) if self.knows(viewer, i)]
-            routes = {item: self._routes(viewer, item) for item in items}
-            # Once an owner is found to have left, another may take their place.
-            if not (unasked := list(set().union(*routes.values()) - present.keys())):
-                break
-            answers = await asyncio.gather(*(self._holds(viewer, route) for route in unasked))
-            present.update(zip(unasked, answers, strict=True))
-        return {
-            item.id: self.worded(viewer, item)
-            for item, needed in routes.items()
-            if all(present[route] for route in needed)
-        }
+        # Once an owner is found to have left, another may take their place.
+        while version != self._state.memory.version:
+            version = self._state.memory.version
+            routes = self._routes(viewer, self._state.memory.catalogue.each(ids))
+            if unasked := list(set().union(*routes.values()) - present.keys()):
+                answers = await asyncio.gather(*(self._holds(viewer, route) for route in unasked))
+                present.update(zip(unasked, answers, strict=True))
+        absent = {route for route, there in present.items() if not there}
+        reaching = (item.id for item, needed in routes.items() if absent.isdisjoint(needed))
+        return {item.id: item for item in self.own_items(viewer, reaching)}
 
     # Figures
 
@@ -271,52 +270,9 @@ class Visibility:
         sight = self.sight(viewer)
         return lambda model: partial(model.tallies.seen, sight)
 
-    async def traceable(
-        self, viewer: Viewer, domain: str, unsigned: Collection[tuple[int, int]]
-    ) -> set[tuple[int, int]]:
-        """Of unsigned reviews, each an author and an item, those that would point to their author.
-
-        The author may stand out among the item's raters, or among those of its artist and all
-        their albums, who share a dossier. The viewer may look in any of their servers.
-        """
-        if not unsigned:
-            return set()
-        catalogue, midpoint = (
-            self._state.memory.catalogue,
-            self._state.domains[domain].scale.midpoint,
-        )
-        sight = self.sight(viewer if viewer.public else replace(viewer, server=None))
-        fellows = self._mask_of(self._state.memory.version, tuple(self.servers(viewer)), False)
-        heads = {i.id: i.artist or i for i in catalogue.each({item for _, item in unsigned})}
-        family = {i.id for head in heads.values() for i in (head, *catalogue.albums(head))}
-        artists = catalogue.artists
-        offers = await self._state.db.read(reviews.on_offer, heads, self.servers(viewer))
-        signed = [one.item << 32 | one.author for one in offers if one.signed]
-
-        def exposed(model: Model) -> set[tuple[int, int]]:
-            usable = model.tallies.usable(sight, np.array(list(family), np.int64))
-            near = fellows.take(usable.members, mode="clip") & (usable.members != sight.member)
-            scores = Usable._make(column[near] for column in usable)
-            sides = np.sign(scores.tenths - 10 * midpoint).astype(np.int64)
-            # Each member has one review of an entry, so whoever signed theirs is ruled out.
-            pairs = scores.items.astype(np.int64) << 32 | scores.members
-            able = scores.private | ~np.isin(pairs, signed)
-            unruled = Usable._make(column[able] for column in scores)
-            on_item = lone_raters(unruled, unruled.items, sides[able])
-            parents = artists[scores.items]
-            in_family = lone_raters(scores, np.where(parents, parents, scores.items))
-            # An account that is taken for a fake is in no tally, but is still named if open.
-            suspects = model.community.distrusted()
-            unchecked = set(suspects[sight.open_to_them.take(suspects, mode="clip")].tolist())
-            return {
-                (author, item)
-                for author, item in unsigned
-                if (author, item) in on_item
-                or author in unchecked
-                or (item in heads and (author, heads[item].id) in in_family)
-            }
-
-        return await self._state.models.ask(domain, exposed)
+    def fellows(self, viewer: Viewer) -> Bools:
+        """A mask, indexed by member, of those in the viewer's servers."""
+        return self._mask_of(self._state.memory.version, tuple(self.servers(viewer)), False)
 
     @property
     def blur_secret(self) -> int:
@@ -336,23 +292,39 @@ class Visibility:
             0 if viewer.public and self.is_blocked(viewer.server, viewer.member) else viewer.member
         )
 
-    def _routes(self, viewer: Viewer, item: Item) -> list[Route]:
-        if viewer.curating:
-            return []
-        sources = (self._source(viewer, one) for one in (item, *item.credits) if not one.confirmed)
-        return [source[0] for source in sources if source]
+    def _routes(self, viewer: Viewer, items: list[Item]) -> dict[Item, Sequence[Route]]:
+        """For those of the items that the viewer knows, the owners through whom they do."""
+        if viewer.curating or not items:
+            return dict.fromkeys(items, ())
+        known, source = self.catalogue_of(viewer), self._sources(viewer)
 
-    def _source(self, viewer: Viewer, item: Item) -> tuple[Route, Wording] | None:
-        """Through whom an unconfirmed entry reaches the viewer, and what they call it."""
-        memory = self._state.memory
-        for entry in memory.catalogue.merged(item):
-            wordings, own = entry.wordings or {}, self._own_id(viewer)
-            if self.added_by(own)[entry.id]:
-                return _DIRECT, wordings.get(own, entry.wording)
-            for server in self.servers(viewer):
-                if owner := int(self._owners_in(memory.version, server, viewer.server)[entry.id]):
-                    return Route(owner, (server,)), wordings.get(owner, entry.wording)
-        return None
+        def routes(item: Item) -> Sequence[Route]:
+            needed = (source(one) for one in (item, *item.credits) if not one.confirmed)
+            return [found[0] for found in needed if found]
+
+        return {
+            item: () if _is_everyones(item) and not item.partners else routes(item)
+            for item in items
+            if known[item.id]
+        }
+
+    def _sources(self, viewer: Viewer) -> Callable[[Item], tuple[Route, Item] | None]:
+        """Through whom an unconfirmed entry reaches the viewer: it, or one merged into it."""
+        memory, servers = self._state.memory, self.servers(viewer)
+        own = self._own_id(viewer)
+
+        def source(item: Item) -> tuple[Route, Item] | None:
+            for entry in memory.catalogue.merged(item):
+                if self._own(memory.version, own)[entry.id]:
+                    return _DIRECT, entry
+                for server in servers:
+                    if owner := self._owners_in(memory.version, server, viewer.server).item(
+                        entry.id
+                    ):
+                        return Route(owner, (server,)), entry
+            return None
+
+        return source
 
     async def _holds(self, viewer: Viewer, route: Route) -> bool:
         if route.member < 0:  # the server itself keeps the name
@@ -385,7 +357,7 @@ class Visibility:
         owners = np.zeros_like(memory.catalogue.artists)
         # The same few long-standing members serve for most, so Discord is seldom asked.
         for owner in sorted(able & memory.additions.keys(), reverse=True):
-            owners[memory.additions[owner]] = owner
+            owners.put(memory.additions[owner], owner)
         owners[list(memory.sanctions.hidden_items[server])] = 0
         return owners
 
