@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
-from engine.catalogue.names import fold, loose, words
+from engine.catalogue.names import NAMES_CACHED, fold, loose, words
 from engine.catalogue.titles import Cut, readings
 
 VARIOUS_ARTISTS = "Various Artists"
@@ -58,10 +59,15 @@ def artists_of(credit: str, is_artist: Callable[[str], bool]) -> list[str]:
     return names if sure else [credit]
 
 
-def people(credits: Iterable[str]) -> list[set[str]]:
+def people(credits: Iterable[str]) -> list[frozenset[str]]:
     """For each name in these credits, the keys that it may go by."""
+    return [keys for credit in credits for keys in _people_in(credit)]
+
+
+@lru_cache(NAMES_CACHED)
+def _people_in(credit: str) -> tuple[frozenset[str], ...]:
     found = []
-    for name in (name for credit in credits for name in named_in(credit)):
-        keys = {key for key, cut in readings(name).items() if cut <= Cut.ORIGINAL}
+    for name in named_in(credit):
+        keys = frozenset(key for key, cut in readings(name).items() if cut <= Cut.ORIGINAL)
         found.append(keys | {loose(_NICKNAME.sub("", fold(_ENSEMBLE.sub("", name))))})
-    return found
+    return tuple(found)

@@ -2,10 +2,11 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from engine.catalogue.names import fold, loose, spellings, words
+from engine.catalogue.names import NAMES_CACHED, fold, loose, spellings, words
 from engine.catalogue.titles import Cut, marks_of_another_record, readings, readings_of_folded
 
 
@@ -86,6 +87,7 @@ def turned_round(key: str) -> list[str]:
     return [" ".join(halves[::-1])] if len(halves) == 2 else []
 
 
+@lru_cache(NAMES_CACHED)
 def rough(name: str) -> str:
     """A name's main words, with its numbers in digits, for finding misspellings."""
     plain = words(fold(name))
@@ -115,10 +117,12 @@ def abridges(one: str, other: str) -> bool:
     return len(fewer) >= _OWN_SUBTITLE or not _numbers(" ".join(more - fewer))
 
 
-def _whole(name: str) -> list[str]:
-    return [key for key, cut in readings(name).items() if cut <= Cut.ORIGINAL]
+@lru_cache(NAMES_CACHED)
+def _whole(name: str) -> tuple[str, ...]:
+    return tuple(key for key, cut in readings(name).items() if cut <= Cut.ORIGINAL)
 
 
-def _numbers(text: str) -> set[str]:
+@lru_cache(NAMES_CACHED)
+def _numbers(text: str) -> frozenset[str]:
     """The first of a series often goes without its number."""
-    return {number.lstrip("0") for number in re.findall(r"\d+", text)} - {"1"}
+    return frozenset(number.lstrip("0") for number in re.findall(r"\d+", text)) - {"1"}

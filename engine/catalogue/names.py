@@ -6,6 +6,8 @@ import unicodedata
 from engine.errors import RingoError
 
 LONGEST_NAME = 300
+# One name is compared with many, so what is worked out from this many is kept for a while.
+NAMES_CACHED = 2_048
 
 _PLAIN = str.maketrans(
     # Unicode does not decompose these letters.

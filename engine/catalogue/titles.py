@@ -2,8 +2,9 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 
-from engine.catalogue.names import fold, loose
+from engine.catalogue.names import NAMES_CACHED, fold, loose
 
 
 class Cut(IntEnum):
@@ -91,10 +92,12 @@ def subtitle(name: str) -> str:
     return parts[2] if parts else ""
 
 
-def marks_of_another_record(name: str) -> set[str]:
+@lru_cache(NAMES_CACHED)
+def marks_of_another_record(name: str) -> frozenset[str]:
     """Words such as "remix" and "live", which set a record apart from the one it is named for."""
     text = _EXTRAS.sub("", fold(name)).removesuffix(" mix")  # a DJ's, which needs no original
-    return {mark for mark in _OTHER_RECORD.findall(text) if mark.replace("-", "").isalpha()}
+    marks = _OTHER_RECORD.findall(text)
+    return frozenset(mark for mark in marks if mark.replace("-", "").isalpha())
 
 
 def scripts_differ(one: str, other: str) -> bool:
