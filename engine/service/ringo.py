@@ -123,7 +123,7 @@ class Ringo:
         try:
             ringo = cls(State(db, load_domains(folder), algorithm, now, atlas), online)
             if warming:
-                ringo.state.models.begin(DEFAULT_DOMAIN)
+                ringo.state.models.prepare(DEFAULT_DOMAIN)
             await ringo.state.reload()
             await ringo.stocking.stock()
             await ringo.imports.take_back_unfinished()

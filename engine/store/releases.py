@@ -67,7 +67,7 @@ _RELEASE = f"""
 """
 # A batch whose members have become open has too little cover left, and takes the newest with it.
 _WITHDRAW = f"""
-    WITH leaving AS (SELECT json_extract(value, '$[0]') AS item,
+    WITH leaving AS (SELECT DISTINCT json_extract(value, '$[0]') AS item,
                             json_extract(value, '$[1]') AS server,
                             json_extract(value, '$[2]') AS batch FROM json_each(?)),
          newest AS (SELECT item, server, (

@@ -9,12 +9,12 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple, TypeVar
 
 from engine.periods import DAY, is_waiting
+from engine.service.state.backlog import Backlog
 from engine.service.state.snapshots import Snapshot
 from engine.tallies import Tallies
 from engine.taste import Community
@@ -28,6 +28,7 @@ class Model(NamedTuple):
 
     community: Community
     tallies: Tallies
+    backlog: Backlog
 
 
 Answer = TypeVar("Answer")
@@ -67,7 +68,7 @@ class Models:
         self._slots: dict[str, _Slot] = defaultdict(_Slot)
         self._worker = Worker("taste")
         self._closed = threading.Event()
-        self._first_fit: asyncio.Task[None] | None = None
+        self._preparing: set[asyncio.Task[None]] = set()
 
     async def ask(self, domain: str, question: Callable[[Model], Answer]) -> Answer:
         slot = self._slots[domain]
@@ -84,14 +85,18 @@ class Models:
 
         return await self._worker.run(answer)
 
-    def begin(self, domain: str) -> None:
-        """Start the first fit without waiting for it. If it fails, a question tries again."""
+    def prepare(self, domain: str) -> None:
+        """In the background: fit the model if need be, and work off its backlog."""
 
-        async def fit() -> None:
-            with suppress(Exception):
-                await self.ask(domain, lambda _: None)
+        async def work() -> None:
+            try:
+                while await self.ask(domain, lambda model: model.backlog.work_off()):
+                    pass
+            except Exception:
+                log.exception("Preparing %s failed; it is tried again at the next question", domain)
 
-        self._first_fit = asyncio.create_task(fit())
+        self._preparing.add(task := asyncio.create_task(work()))
+        task.add_done_callback(self._preparing.discard)
 
     def tell(self, domain: str, change: Change, weight: int = 1) -> None:
         """Pass on a change that is already on disk. It counts in the very next answer."""
@@ -107,6 +112,9 @@ class Models:
         for domain, slot in list(self._slots.items()):
             if slot.model and slot.inbox:
                 await self.ask(domain, lambda _: None)
+
+    def is_fitted(self, domain: str) -> bool:
+        return self._slots[domain].model is not None
 
     def outdate(self, domain: str) -> None:
         """Have the next upkeep refit, however little has changed."""
@@ -139,8 +147,8 @@ class Models:
     def close(self) -> None:
         """A refit that is under way gives up at its next step."""
         self._closed.set()
-        if self._first_fit:
-            self._first_fit.cancel()
+        for task in self._preparing:
+            task.cancel()
         self._worker.close()
 
     def _carry_on(self, *_: int) -> None:
@@ -169,8 +177,12 @@ class Models:
                     quick=quick,
                     progress=self._carry_on,
                 )
-                fitted = Model(community, Tallies(scores, community.distrusted()))
+                fitted = Model(
+                    community, Tallies(scores, community.distrusted()), Backlog(community)
+                )
                 _deliver(missed, fitted)
+                while fitted.backlog.work_off():
+                    pass
                 return fitted
 
             model = await _on_own_thread(fit, giving_way=large and not hurry)
@@ -181,6 +193,8 @@ class Models:
             slot.missed = None
         took = time.perf_counter() - started
         slot.model, slot.inbox = model, missed
+        if missed:
+            self.prepare(domain)
         slot.stale |= quick
         slot.fitted_at = self._now()
         slot.rested_at = slot.fitted_at + (0 if quick else REST * took)

@@ -121,8 +121,13 @@ class State:
             self.models.tell(
                 domain, partial(_list_items, self.atlases[domain].styles, items), weight=0
             )
-        if changed.scores:
-            self._mirror_scores(changed.scores, gone)
+        if (scores := changed.scores) and changed.stale_items:
+            # Those of entries that are merged, parted or removed are the only ones that may wait.
+            moved = np.isin(scores.items, changed.stale_items)
+            self._mirror_scores(scores.at(moved), gone, at_once=False)
+            scores = scores.at(~moved)
+        if scores:
+            self._mirror_scores(scores, gone, at_once=True)
         for domain, items in _by_domain(gone).items():
             self.models.tell(domain, partial(_unlist_items, items), weight=0)
             self.models.outdate(domain)
@@ -133,7 +138,7 @@ class State:
         if changed.new_links:
             self.models.tell(DEFAULT_DOMAIN, lambda _: None)
 
-    def _mirror_scores(self, scores: Scores, gone: Sequence[Item]) -> None:
+    def _mirror_scores(self, scores: Scores, gone: Sequence[Item], *, at_once: bool) -> None:
         """The ratings of an entry that is out of use count as cleared."""
         catalogue, left = self.memory.catalogue, {item.id: item for item in gone}
         in_use = catalogue.survivors.take(scores.items, mode="clip") == scores.items
@@ -143,7 +148,10 @@ class State:
             if item := left.get(number) or catalogue.get(number):
                 places[item.domain].append(place)
         for domain, chosen in places.items():
-            self.models.tell(domain, partial(_rate, scores.at(np.array(chosen))), len(chosen))
+            change = partial(_rate, scores.at(np.array(chosen)), at_once)
+            self.models.tell(domain, change, len(chosen))
+            if not at_once and self.models.is_fitted(domain):
+                self.models.prepare(domain)
 
     async def snapshot(self, domain: str) -> Snapshot:
         scores = await self.db.read_long(snapshots.read_domain, domain)
@@ -174,14 +182,13 @@ def _unlist_items(items: Sequence[Item], model: Model) -> None:
 
 
 def _forget(member: int, model: Model) -> None:
-    model.community.forget(member)
+    model.backlog.forget(member)
 
 
-def _rate(scores: Scores, model: Model) -> None:
+def _rate(scores: Scores, at_once: bool, model: Model) -> None:
     scores = scores.at(model.tallies.update(scores))
     by_member: dict[int, dict[int, float | None]] = defaultdict(dict)
     columns = (scores.members, scores.items, scores.tenths)
     for member, item, tenths in zip(*(column.tolist() for column in columns), strict=True):
         by_member[member][item] = tenths / 10 or None
-    for member, rated in by_member.items():
-        model.community.rate_many(member, rated)
+    (model.backlog.rate if at_once else model.backlog.rate_soon)(by_member)

@@ -87,3 +87,23 @@ async def test_closing_ends_a_refit_at_its_next_step(models, monkeypatch):
     closed.set()
     with pytest.raises(asyncio.CancelledError):
         await refit
+
+
+async def test_scores_that_were_put_off_arrive_and_never_overtake_later_ones(models):
+    members = range(2, 200)
+
+    def change(model):
+        model.backlog.rate_soon({member: {1: 2, 2: 2} for member in members})
+        model.backlog.rate({2: {1: 7}})
+        model.backlog.forget(3)
+
+    def everyones(model):
+        return {member: model.community.scores(member) for member in members}
+
+    models.tell("music", change)
+    early = await models.ask("music", everyones)
+    assert (early[2], early[4]) == ({1: 7, 2: 2}, {})
+    models.prepare("music")
+    for _ in range(30):
+        late = await models.ask("music", everyones)
+    assert late == {member: {1: 2, 2: 2} for member in members} | {2: {1: 7, 2: 2}, 3: {}}
