@@ -21,7 +21,9 @@ class Ratings(Part):
         if score is not None and score not in scale:
             raise RingoError(f"Scores run from {scale}, so {score:g} is off the scale.")
         said = Said(item.id, round(score * 10) if score else None)
-        return await self.db.write(history.record, self._source(viewer), Kind.SCORE, [said])
+        if not score:  # clearing adds further versions, which must keep their place in the order
+            return await self.db.write(history.record, self._source(viewer), Kind.SCORE, [said])
+        return await self.db.write_with_others(history.record_scores, (self._source(viewer), said))
 
     async def mark(self, viewer: Viewer, item: Item, mark: Mark | None) -> int:
         said = Said(item.id, mark)

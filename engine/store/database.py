@@ -2,10 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
@@ -17,12 +18,15 @@ from engine.worker import Worker
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+Row = TypeVar("Row")
 Job = Callable[Concatenate[Connection, Arguments], Result]
 
 
 @dataclass(slots=True, eq=False)
 class _Write:
-    job: Callable[[Connection], Any]
+    # Takes the rows of one or more writes, and gives the result of each.
+    job: Callable[[Connection, Sequence[Any]], Sequence[Any]]
+    row: Any = None
     done: asyncio.Event = field(default_factory=asyncio.Event)
     result: Any = None
     failure: Exception | None = None
@@ -87,8 +91,16 @@ class Database:
         self, job: Job[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
         """All of the job or none. Writes that queue up together share one wait for the disk."""
-        write = _Write(lambda db: job(db, *args, **kwargs))
-        self._waiting.append(write)
+        return await self.write_with_others(lambda db, _: [job(db, *args, **kwargs)], None)
+
+    async def write_with_others(
+        self, job: Callable[[Connection, Sequence[Row]], Sequence[Result]], row: Row
+    ) -> Result:
+        """As `write`, for a job that does many rows for little more than one.
+
+        Rows that queue up one after another share a call. If that fails, each has its own.
+        """
+        self._waiting.append(write := _Write(job, row))
         # A task of its own, so that memory follows a commit even if the caller is cancelled.
         self._committing = self._committing or asyncio.create_task(self._commit_waiting())
         await write.done.wait()
@@ -134,19 +146,30 @@ class Database:
     def _commit(self, writes: list[_Write]) -> Changes:
         db = self._writer
         with db.transaction():
-            for write in writes:
-                db.run("SAVEPOINT write")
-                try:
-                    with explained():
-                        write.result = write.job(db)
-                except StoreTrouble:
-                    # Trouble with the disk is everyone's, but any other failure is one job's own.
-                    raise
-                except Exception as error:
-                    write.failure = error
-                    db.run("ROLLBACK TO write")
-                db.run("RELEASE write")
+            for _, alike in groupby(writes, key=lambda write: write.job):
+                _attempt(db, list(alike))
             return changes.collect(db)
+
+
+def _attempt(db: Connection, writes: list[_Write]) -> None:
+    db.run("SAVEPOINT write")
+    try:
+        with explained():
+            results = writes[0].job(db, [write.row for write in writes])
+    except StoreTrouble:
+        # Trouble with the disk is everyone's, but any other failure is one write's own.
+        raise
+    except Exception as error:
+        db.run("ROLLBACK TO write")
+        if len(writes) == 1:
+            writes[0].failure = error
+        else:
+            for write in writes:
+                _attempt(db, [write])
+    else:
+        for write, result in zip(writes, results, strict=True):
+            write.result = result
+    db.run("RELEASE write")
 
 
 def _on(thread: Worker, work: Callable[[], Result]) -> Awaitable[Result]:

@@ -58,13 +58,19 @@ STORED = "(SELECT ?2 UNION ALL SELECT id FROM items WHERE merged_into = ?2)"
 _PAIRS = "member << 32 | coalesce(merged_into, item)"
 _WITH_ITEMS = "history JOIN items ON items.id = item"
 _RECORD = """
+    WITH source AS MATERIALIZED (
+        SELECT json_extract(value, '$[0]') AS member, json_extract(value, '$[1]') AS now,
+               json_extract(value, '$[2]') AS server, json_extract(value, '$[3]') AS upload,
+               json_extract(value, '$[4]') AS reaction, json_extract(value, '$[5]') AS said
+        FROM json_each(?2))
     INSERT INTO history (member, recorded_at, server, upload, reaction, kind,
                          item, value, given_at, signed, shared, reacted)
-    SELECT ?1, ?2, (SELECT number FROM servers WHERE id = ?3), ?4, ?5, ?6,
+    SELECT member, now, (SELECT number FROM servers WHERE id = server), upload, reaction, ?1,
            coalesce(merged_into, json_extract(value, '$[0]')), json_extract(value, '$[1]'),
-           coalesce(json_extract(value, '$[2]'), ?2), json_extract(value, '$[3]'),
-           json_extract(value, '$[4]'), ?5 NOT NULL AND ?3 NOT NULL
-    FROM json_each(?7) LEFT JOIN items ON items.id = json_extract(value, '$[0]')
+           coalesce(json_extract(value, '$[2]'), now), json_extract(value, '$[3]'),
+           json_extract(value, '$[4]'), reaction NOT NULL AND server NOT NULL
+    FROM source CROSS JOIN json_each(said)
+    LEFT JOIN items ON items.id = json_extract(value, '$[0]')
 """
 # Each stored id has its latest version. Of those, the latest that says anything stands, but a
 # review that was written or shared here stands before a private one from a file.
@@ -101,22 +107,13 @@ _VERSIONS = f"""
 
 def record(db: Connection, source: Source, kind: Kind, said: Sequence[Said]) -> int:
     """Add versions, which stand from now on. Returns the id of the last."""
-    db.run(_RECORD, *source, kind, as_json(said))
-    last = db.last_id("history")
-    if any(one.value is None for one in said):
-        # Clearing a merged entry clears its duplicates too, or their versions would take over.
-        db.run(
-            """INSERT INTO history (member, item, kind, given_at, recorded_at, part_of)
-               SELECT member, items.id, kind, given_at, recorded_at, new.id
-               FROM history AS new JOIN items ON merged_into = item
-               WHERE new.id > ? AND value IS NULL AND EXISTS (
-                   SELECT 1 FROM history
-                   WHERE item = items.id AND member = new.member AND kind = new.kind)""",
-            last - len(said),
-        )
-    pairs = db.numbers(_PAIRS, f"{_WITH_ITEMS} WHERE history.id > ?", last - len(said))
-    _settle(db, kind, pairs)
-    return last
+    return _record(db, kind, [(source, said)])
+
+
+def record_scores(db: Connection, scores: Sequence[tuple[Source, Said]]) -> Sequence[int]:
+    """As `record`, for a score from each of several members. Returns the id of each."""
+    last = _record(db, Kind.SCORE, [(source, [said]) for source, said in scores])
+    return range(last - len(scores) + 1, last + 1)
 
 
 def get(db: Connection, member: int, version: int) -> Version | None:
@@ -212,6 +209,25 @@ def expired_reviews(db: Connection, now: float) -> list[int]:
            LIMIT 1000""",
         now - UNDOABLE_FOR,
     )
+
+
+def _record(db: Connection, kind: Kind, sources: Sequence[tuple[Source, Sequence[Said]]]) -> int:
+    db.run(_RECORD, kind, as_json((*source, said) for source, said in sources))
+    last, said = db.last_id("history"), [one for _, said in sources for one in said]
+    if any(one.value is None for one in said):
+        # Clearing a merged entry clears its duplicates too, or their versions would take over.
+        db.run(
+            """INSERT INTO history (member, item, kind, given_at, recorded_at, part_of)
+               SELECT member, items.id, kind, given_at, recorded_at, new.id
+               FROM history AS new JOIN items ON merged_into = item
+               WHERE new.id > ? AND value IS NULL AND EXISTS (
+                   SELECT 1 FROM history
+                   WHERE item = items.id AND member = new.member AND kind = new.kind)""",
+            last - len(said),
+        )
+    pairs = db.numbers(_PAIRS, f"{_WITH_ITEMS} WHERE history.id > ?", last - len(said))
+    _settle(db, kind, pairs)
+    return last
 
 
 def _version(row: Sequence[object]) -> Version:

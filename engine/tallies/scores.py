@@ -53,7 +53,11 @@ class Tallies:
         self._scores, self._sorted, self._size = scores, len(scores.items), len(scores.items)
         self._distrusted = np.zeros(distrusted.max(initial=0) + 2, np.bool_)
         self._distrusted[distrusted] = True
+        # By item, where its first rows begin.
+        self._starts: Ints = np.append(0, np.bincount(scores.items).cumsum())
+        # The later rows by item and member, and the items that have any.
         self._tail: dict[int, int] = {}
+        self._tailed: set[int] = set()
         # The rows of one item in one server are a pool, within which batches are made.
         self._pools: Ints = np.zeros(self._size, np.int32)
         batched = np.flatnonzero(scores.counted.astype(np.bool_) & ~_is_outsiders(scores))
@@ -80,7 +84,8 @@ class Tallies:
         scores = Scores._make(column[rows] for column in self._scores)
         members = scores.members
         exposed = sight.open_to_them.take(members, mode="clip") | (members == sight.member)
-        exposed |= scores.public & _among(scores.servers, np.array([0, *sight.servers]))
+        for server in (0, *sight.servers):
+            exposed |= scores.public & (scores.servers == server)
         trusted = ~self._distrusted.take(members, mode="clip")
         private = (scores.counted > 0) & ~exposed & trusted
         # Members who have since become open, here or elsewhere, no longer cover for the rest.
@@ -114,18 +119,23 @@ class Tallies:
         return Seen(places, usable.members, usable.tenths / 10, usable.private)
 
     def _rows_of(self, items: Ints) -> Ints:
-        wanted, held = items.astype(np.int32), self._scores.items
-        starts = held[: self._sorted].searchsorted(wanted)
-        lengths = held[: self._sorted].searchsorted(wanted, side="right") - starts
-        later = _among(held[self._sorted : self._size], wanted).nonzero()[0] + self._sorted
-        return np.concatenate([spans(starts, lengths), later])
+        starts = self._starts.take(items, mode="clip")
+        rows = spans(starts, self._starts.take(items + 1, mode="clip") - starts)
+        if self._tailed.isdisjoint(items.tolist()):
+            return rows
+        # As `np.isin`, which takes longer to choose a method than this takes to answer.
+        wanted = np.zeros(int(items.max()) + 2, np.bool_)
+        wanted[items] = True
+        later = wanted.take(self._scores.items[self._sorted : self._size], mode="clip").nonzero()[0]
+        return np.concatenate([rows, later + self._sorted])
 
     def _row(self, item: int, member: int) -> int:
-        items, members = self._scores.items[: self._sorted], self._scores.members
-        start, stop = items.searchsorted(np.array([item, item + 1], np.int32)).tolist()
+        members = self._scores.members
+        start, stop = self._starts.take((item, item + 1), mode="clip").tolist()
         row: int = start + int(members[start:stop].searchsorted(np.int32(member)))
         if row < stop and members[row] == member:
             return row
+        self._tailed.add(item)
         row = self._tail.setdefault(item << 32 | member, self._size)
         self._size = max(self._size, row + 1)
         return row
@@ -135,13 +145,6 @@ class Tallies:
         if (place := int(first.searchsorted(key))) < len(first) and first[place] == key:
             return place
         return self._later_pools.setdefault(key, len(first) + len(self._later_pools))
-
-
-def _among(numbers: Ints, wanted: Ints) -> Bools:
-    """As `np.isin`, which takes longer to choose a method than this takes to answer."""
-    marks = np.zeros(int(wanted.max(initial=0)) + 2, np.bool_)
-    marks[wanted] = True
-    return marks.take(numbers, mode="clip")
 
 
 def _is_outsiders(scores: Scores) -> Bools:

@@ -64,6 +64,8 @@ class Raters(Part):
 
         def choose(model: Model) -> list[tuple[int, float, int]]:
             given = _given(model, sight, family)
+            if not len(given.members):
+                return []
             keys = [-np.abs(given.scores - midpoint)]
             if closest and len(given.members) > count:
                 keys.append(_ranks(model, sight, given.members))
@@ -144,6 +146,9 @@ class Raters(Part):
 def _given(model: Model, sight: Sight, family: Ints) -> _Given:
     """A member's score of the entry itself, or else the mean of those that they gave its albums."""
     items, members, tenths, _ = model.tallies.open_scores(sight, family)
+    if len(family) == 1 or not len(members):
+        order = members.argsort()
+        return _Given(members[order], tenths[order] / 10, np.zeros(len(order), np.int64))
     ids, places = np.unique(members, return_inverse=True)
     albums = np.bincount(places, minlength=len(ids))
     scores = np.bincount(places, tenths, len(ids)) / np.maximum(albums, 1)

@@ -1,3 +1,4 @@
+import asyncio
 import itertools
 from dataclasses import replace
 
@@ -28,6 +29,17 @@ async def tally(home, name, account=99, server=SERVER, here=False):
 async def rated(home, name, scores, first=1):
     for account, score in enumerate(scores, first):
         await home.rate(account, name, score)
+
+
+async def test_scores_given_at_once_make_a_batch_and_are_undone_singly(home):
+    item, viewers = await home.find(99, "Prince"), [await home.viewer(n) for n in range(1, 5)]
+    ratings = (home.ringo.ratings.rate(one, item, n) for n, one in enumerate(viewers, 1))
+    versions = await asyncio.gather(*ratings)
+    assert await tally(home, "Prince") == (4, 2.5)
+    await home.ringo.history.undo(viewers[1], versions[1])
+    scores = [(await home.ringo.ratings.opinion(one, item)).score for one in viewers]
+    assert scores == [1, None, 3, 4]
+    assert await tally(home, "Prince") is None
 
 
 async def test_private_scores_enter_tallies_charts_and_predictions_four_at_a_time(home):

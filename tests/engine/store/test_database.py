@@ -114,3 +114,23 @@ async def test_writes_wait_for_the_drive_itself(db):
         for p in ("synchronous", "fullfsync")
     ]
     assert asked == [2, 1]
+
+
+async def test_rows_share_a_call_and_a_bad_one_fails_alone(db):
+    calls = []
+
+    def divide(db, rows):
+        calls.append(rows)
+        for row in rows:
+            db.set_fact(f"row {row}", row)
+        return [6 // row for row in rows]
+
+    def write(*rows):
+        writes = (db.write_with_others(divide, row) for row in rows)
+        return asyncio.gather(*writes, return_exceptions=True)
+
+    assert await write(1, 2) == [6, 3]
+    assert calls == [[1, 2]]
+    first, bad, last = await write(3, 0, 6)
+    assert (first, type(bad), last) == (2, ZeroDivisionError, 1)
+    assert await facts(db) == {f"row {row}": row for row in (1, 2, 3, 6)}
