@@ -130,18 +130,22 @@ async def buttons(rig: Rig) -> dict[str, Request]:
     }
 
 
-async def club(rig: Rig) -> dict[str, Request]:
-    """A club with a year of verdicts on the most rated albums, and a full list of nominations."""
-    discord, channel = rig.discord, channel_of(SERVER)
-    await discord.command(OWNER, "mod club", day="Monday")
+def give_club_a_past(rig: Rig) -> None:
+    """A year of verdicts on the most rated albums. A running bot would read everything again."""
     with closing(connect(rig.host.database)) as db, db.transaction():
         db.run(
             """INSERT INTO club_weeks (server, channel, item, member)
                SELECT ?, ?, item, min(member) FROM ratings JOIN items ON id = item WHERE artist
                AND name = 'Volume 2' GROUP BY item ORDER BY count(*) DESC LIMIT 52""",
             SERVER,
-            channel,
+            channel_of(SERVER),
         )
+
+
+async def club(rig: Rig) -> dict[str, Request]:
+    """With a full list of nominations."""
+    discord, channel = rig.discord, channel_of(SERVER)
+    await discord.command(OWNER, "mod club", day="Monday")
     nominators, names = rig.installation.accounts[:MOST_NOMINATIONS], rig.installation.names
     unused = itertools.cycle(names).__next__
 
@@ -203,6 +207,7 @@ async def run(plan: Plan) -> AsyncIterator[str]:
     columns, memory = [], []
     for installation in (SMALL, IMPORTED):
         async with rigged(plan, installation) as rig:
+            give_club_a_past(rig)
             await rig.start()
             started = rig.megabytes()
             columns.append(
