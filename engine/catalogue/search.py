@@ -22,12 +22,13 @@ class NameSearch:
         self._ids = array("q")
         self._starts = array("q")
         self._text = bytearray()
-        self._places: dict[int, tuple[int, ...]] = {}
+        # By item. Nearly all have one place, and a tuple for each would take megabytes.
+        self._places: dict[int, int | tuple[int, ...]] = {}
 
     def put(self, item: int, keys: Collection[str]) -> None:
         """Give an item these keys and no others. One that it had keeps its place in the order."""
-        kept = {}
-        for place in self._places.pop(item, ()):
+        kept, had = {}, self._places.pop(item, ())
+        for place in (had,) if isinstance(had, int) else had:
             if (key := self._keys[place]) in keys:
                 kept[key] = place
             else:
@@ -41,8 +42,8 @@ class NameSearch:
                 self._keys.append(key)
                 self._starts.append(len(self._text))
                 self._text += f"{key.lower()}\n".encode()
-        if kept:
-            self._places[item] = tuple(kept.values())
+        if places := tuple(kept.values()):
+            self._places[item] = places if places[1:] else places[0]
 
     def complete(self, typed: str, seen: Callable[[int], bool], count: int) -> list[int]:
         """Names that hold what was typed, those that begin with it first; else likely typos."""
