@@ -65,7 +65,7 @@ class StoredItem(NamedTuple):
         )
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, weakref_slot=True, eq=False)
 class Item:
     domain: str
     name: str

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import islice
+from weakref import WeakSet
 
 from engine.catalogue.candidates import Finder
 from engine.catalogue.duplicates import Pair as Pair
@@ -27,6 +28,9 @@ class Duplicates(Part):
     def __init__(self, core: Core, curation: Curation) -> None:
         super().__init__(core)
         self._curation = curation
+        # By domain: what the vouched entries were called, and the others that were then in no
+        # pair. Each page would otherwise compare them again. One that changes is a new `Item`.
+        self._cleared: dict[str, tuple[int, WeakSet[Item]]] = {}
 
     async def join_after_upgrade(self) -> None:
         """Once, merge what the first release split. Each merge is logged, and can be undone."""
@@ -49,10 +53,9 @@ class Duplicates(Part):
 
         def find() -> Iterator[Pair]:
             listed: set[int] = set()
-            for pair in self._likely():
-                ids = tuple(sorted(item.id for item in pair))
+            for pair in self._likely(apart):
                 # One merge would change the other pairs that its entries are in.
-                if ids not in apart and listed.isdisjoint(ids):
+                if listed.isdisjoint(ids := _ids(pair)):
                     listed.update(ids)
                     yield pair
 
@@ -74,7 +77,7 @@ class Duplicates(Part):
     def _added(self, domain: Domain) -> list[Item]:
         """What members and panels brought, the newest first."""
         added = () if domain.addresses else self.catalogue.items(domain.name)
-        unvouched = (item for item in added if not (item.fame or item.mbid))
+        unvouched = (item for item in added if not _is_vouched(item))
         return sorted(unvouched, key=lambda item: -item.id)
 
     def _certain(self, albums: bool) -> list[Pair]:
@@ -87,11 +90,26 @@ class Duplicates(Part):
             )
         ]
 
-    def _likely(self) -> Iterator[Pair]:
+    def _likely(self, apart: Container[tuple[int, ...]]) -> Iterator[Pair]:
         for domain in self.domains.values():
-            finder, added = Finder(self.catalogue, domain, lambda _: True), self._added(domain)
+            finder, cleared = (
+                Finder(self.catalogue, domain, lambda _: True),
+                self._cleared_in(domain),
+            )
+            added = [item for item in self._added(domain) if item not in cleared]
             for start in range(0, len(added), _AT_ONCE):
-                yield from likely_pairs(finder, added[start : start + _AT_ONCE])
+                some = added[start : start + _AT_ONCE]
+                pairs = [pair for pair in likely_pairs(finder, some) if _ids(pair) not in apart]
+                cleared.update(set(some).difference(*pairs))
+                yield from pairs
+
+    def _cleared_in(self, domain: Domain) -> WeakSet[Item]:
+        """A vouched entry is only ever found from its twin, so a new one voids what is known."""
+        vouched = filter(_is_vouched, self.catalogue.items(domain.name))
+        names = sum(hash((item.id, item.name)) for item in vouched)
+        if self._cleared.get(domain.name, (None,))[0] != names:
+            self._cleared[domain.name] = names, WeakSet()
+        return self._cleared[domain.name][1]
 
     def _join(self, db: Connection, pairs: Sequence[Pair]) -> int:
         actor, joined = Actor(None, None, self.now()), 0
@@ -100,3 +118,11 @@ class Duplicates(Part):
                 actions.merge(db, actor, duplicate.title, [(duplicate.id, survivor.id)])
                 joined += 1
         return joined
+
+
+def _is_vouched(item: Item) -> bool:
+    return bool(item.fame or item.mbid)
+
+
+def _ids(pair: Pair) -> tuple[int, ...]:
+    return tuple(sorted(item.id for item in pair))
