@@ -12,7 +12,7 @@ from bench.process.rig import Plan, accepted, rigged
 
 PER_SECOND = 15
 # At this pace these would run into members' allowances.
-LIMITED = ("/add", "/export", "/feedback", "/full", "/import", "/post", "/together")
+LIMITED = ("/add", "/export", "/feedback", "/import", "/post", "/recommend", "/together")
 
 
 async def run(plan: Plan) -> AsyncIterator[str]:

@@ -113,7 +113,13 @@ def _json(tables: dict[str, list[Record]], named: dict[int, Item]) -> bytes:
                 row.update(album=item.name if item.artist else None, year=item.year)
             if "tenths" in row:
                 row["score"] = row.pop("tenths") / 10
-    return json.dumps(tables, ensure_ascii=False, indent=1).encode()
+    # A row to a line. Asked to indent, the encoder takes several times as long.
+    written = json.JSONEncoder(ensure_ascii=False).encode
+    parts = (
+        f" {written(name)}: [" + ",".join(f"\n  {written(row)}" for row in rows) + "]"
+        for name, rows in tables.items()
+    )
+    return ("{\n" + ",\n".join(parts) + "\n}\n").encode()
 
 
 async def _fit(download: Download, largest: int) -> Download:
