@@ -49,7 +49,7 @@ def forecast(community: Community, asked: Ratings) -> Forecasts:
 
 
 def top_eight(community: Community, member: int, wanted: Wanted) -> list[int]:
-    return [choice.item for choice in community.suggest(member, wanted, PICKS)]
+    return community.top(member, wanted, PICKS)
 
 
 def judged_members(split: Split, truth: Ratings) -> Ints:

@@ -106,11 +106,29 @@ def orthonormal(tall: Floats) -> Floats:
     return vectors
 
 
+def cells_of(matrix: sparse.csr_array, rows: Ints) -> tuple[Ints, Ints]:
+    """Where these rows' entries are stored, and how many each has. SciPy's indexing is slower."""
+    starts = matrix.indptr.take(rows)
+    lengths = matrix.indptr.take(rows + 1) - starts
+    return spans(starts, lengths), lengths
+
+
 def weighted_rows(matrix: sparse.csr_array, rows: Ints, weights: Floats) -> Floats:
-    lengths = matrix.indptr[rows + 1] - matrix.indptr[rows]
-    where = spans(matrix.indptr[rows], lengths)
+    where, lengths = cells_of(matrix, rows)
     values = matrix.data.take(where) * weights.repeat(lengths)
     return np.bincount(matrix.indices.take(where), values, matrix.shape[1]).astype(np.float32)
+
+
+def dense_part(matrix: sparse.csr_array, rows: Ints, columns: Ints) -> Floats:
+    """Some rows by some columns. Of a column that is asked for twice, one copy stays empty."""
+    part = np.zeros((len(rows), len(columns) + 1), np.float32)
+    if matrix.nnz:
+        where, lengths = cells_of(matrix, rows)
+        places = np.full(matrix.shape[1], -1, np.int32)
+        places[columns] = np.arange(len(columns))
+        owners = np.arange(len(rows)).repeat(lengths)
+        part[owners, places.take(matrix.indices.take(where))] = matrix.data.take(where)
+    return part[:, :-1]
 
 
 def shortlist(weights: Floats, open_: Bools, length: int) -> Ints:

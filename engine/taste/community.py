@@ -1,6 +1,7 @@
 """One domain's ratings, and everything that can be worked out from them."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -24,8 +25,10 @@ from engine.taste.model.training import train
 from engine.taste.pairs import SideBySide, Stated
 from engine.taste.ranking import groups
 from engine.taste.ranking.candidates import Candidates
+from engine.taste.ranking.choice import Choice
 from engine.taste.ranking.interview import Interview
 from engine.taste.ranking.picks import Picker
+from engine.taste.ranking.reasons import Explainer
 from engine.taste.results import (
     Comparison,
     Evidence,
@@ -107,12 +110,14 @@ class Community:
     def rate_many(self, member: int, scores: Mapping[int, float | None]) -> None:
         ids = np.fromiter(scores, np.int64, len(scores))
         values = np.array(list(scores.values()), np.float32)  # None becomes NaN
-        kept = ~np.isnan(values)
-        self._items.include(ids[kept])
-        if np.count_nonzero(kept) < len(kept) and self._matrix.row(member) >= 0:
-            kept |= self._matrix.columns(self._items.known(ids)) >= 0
-        if np.count_nonzero(kept):
-            self._note(self._matrix.rate(member, ids[kept], values[kept]))
+        self._items.include([item for item, score in scores.items() if score is not None])
+        if None in scores.values():
+            kept = ~np.isnan(values)
+            if self._matrix.row(member) >= 0:
+                kept |= self._matrix.columns(self._items.known(ids)) >= 0
+            ids, values = ids[kept], values[kept]
+        if len(ids):
+            self._note(self._matrix.rate(member, ids, values))
 
     def forget(self, member: int) -> None:
         if self._matrix.row(member) >= 0:
@@ -165,13 +170,15 @@ class Community:
         return Evidence(figure, count, tuple(because), rounded)
 
     def suggest(self, member: int, wanted: Wanted, count: int = 8) -> list[Pick]:
-        row = self._matrix.row(member)
-        return self._picker.pick(row, wanted, count, self._neighbors(member), side=1)
+        return self._explained(self._choice(member, wanted, count, side=1))
 
     def avoid(self, member: int, wanted: Wanted, count: int = 8) -> list[Pick]:
-        return self._picker.pick(
-            self._matrix.row(member), wanted, count, self._neighbors(member), side=-1
-        )
+        return self._explained(self._choice(member, wanted, count, side=-1))
+
+    def top(self, member: int, wanted: Wanted, count: int = 8) -> list[int]:
+        """The ids of the same items as `suggest` gives, without their reasons."""
+        ids: list[int] = self._choice(member, wanted, count, side=1).ids.tolist()
+        return ids
 
     def together(
         self,
@@ -226,6 +233,13 @@ class Community:
         return member_stats.comparison(
             self._matrix, self._matrix.row(member), self._matrix.row(other)
         )
+
+    def _choice(self, member: int, wanted: Wanted, count: int, side: int) -> Choice:
+        row, neighbors = self._matrix.row(member), partial(self._neighbors, member)
+        return self._picker.choose(row, wanted, count, neighbors, side=side)
+
+    def _explained(self, choice: Choice) -> list[Pick]:
+        return Explainer(self._matrix, self._candidates, choice).picks()
 
     def _note(self, changes: list[Change]) -> None:
         self._last_neighbors = None

@@ -85,7 +85,7 @@ class Columns:
 
     def write(self, change: Change) -> None:
         row, columns, scores, had, has, _ = change
-        cells = columns.astype(np.int64) << _ROW_BITS | row
+        cells = columns.astype(np.int64, copy=False) << _ROW_BITS | row
         if np.count_nonzero(had):
             self.counts[columns] -= had
             self._erase(row, cells[had])

@@ -84,9 +84,9 @@ class Items:
             self.genres[item, : len(genres)] = genres
             self.genre_count = max(self.genre_count, max(genres) + 1)
 
-    def include(self, ids: Ints) -> None:
+    def include(self, ids: list[int]) -> None:
         """List these items, keeping whatever is known of them."""
-        self._make_room(max(ids.tolist(), default=0))
+        self._make_room(max(ids, default=0))
         self.listed[ids] = True
 
     def _make_room(self, item: int) -> None:

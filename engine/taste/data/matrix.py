@@ -42,12 +42,12 @@ class RatingMatrix:
         rated[0] = False
         self.item_ids: Ints = np.flatnonzero(rated)  # by column
         self.width = len(self.item_ids)
-        self._columns: Ints = np.full(len(items), -1, np.int32)
+        self._columns: Ints = np.full(len(items), -1)
         self._columns[self.item_ids] = np.arange(self.width)
         # By column: the column of an album's artist, otherwise -1.
         self.artist_columns: Ints = self._columns[items.parents[self.item_ids]]
 
-        columns = self._columns[ratings.items.astype(np.int64, copy=False)]
+        columns = self._columns.astype(np.int32)[ratings.items.astype(np.int64, copy=False)]
         scores = ratings.scores.astype(np.float32, copy=False)
         self._pack(self._with_stand_ins(Entries(rows, columns, scores, np.ones(self.size, bool))))
 
@@ -69,7 +69,8 @@ class RatingMatrix:
 
     def columns(self, ids: Ints) -> Ints:
         """The items' columns, with -1 for those that nobody has rated."""
-        self._columns = grown(self._columns, len(self.items), -1)
+        if len(self._columns) < len(self.items.listed):
+            self._columns = grown(self._columns, len(self.items), -1)
         return self._columns[ids]
 
     def rater_counts(self, columns: Ints) -> Ints:
@@ -125,8 +126,9 @@ class RatingMatrix:
     def rate(self, member: int, ids: Ints, scores: Floats) -> list[Change]:
         """Set the scores of distinct items, where NaN clears one."""
         row, columns = self._ensure_row(member), self._ensure_columns(ids)
-        order = columns.argsort()
-        columns, scores = columns[order], scores[order]
+        if len(columns) > 1:
+            order = columns.argsort()
+            columns, scores = columns[order], scores[order]
         own, change = self.member_scores(row).edited(row, columns, scores, stated=True)
         changes = [self._apply(own, change)]
         if self.items.has_albums:
@@ -186,17 +188,18 @@ class RatingMatrix:
         return self._rows[member]
 
     def _ensure_columns(self, ids: Ints) -> Ints:
-        if len(new := ids[self.columns(ids) < 0]):
-            new = np.union1d(new, self.items.parents[new])
-            new = new[(new > 0) & (self._columns[new] < 0)]
-            added = slice(self.width, self.width + len(new))
-            self._columns[new] = np.arange(added.start, added.stop)
-            self.width = added.stop
-            self.item_ids = grown(self.item_ids, self.width)
-            self.artist_columns = grown(self.artist_columns, self.width, -1)
-            self.by_item.widen(self.width)
-            self.item_ids[added] = new
-            self.artist_columns[added] = self._columns[self.items.parents[new]]
+        if not len(new := ids[(columns := self.columns(ids)) < 0]):
+            return columns
+        new = np.union1d(new, self.items.parents[new])
+        new = new[(new > 0) & (self._columns[new] < 0)]
+        added = slice(self.width, self.width + len(new))
+        self._columns[new] = np.arange(added.start, added.stop)
+        self.width = added.stop
+        self.item_ids = grown(self.item_ids, self.width)
+        self.artist_columns = grown(self.artist_columns, self.width, -1)
+        self.by_item.widen(self.width)
+        self.item_ids[added] = new
+        self.artist_columns[added] = self._columns[self.items.parents[new]]
         return self._columns[ids]
 
     def _with_stand_ins(self, stated: Entries) -> Entries:

@@ -60,13 +60,13 @@ class Choices:
 
     def of(self, columns: Ints) -> Floats:
         """For one row. Columns that the fit did not see are −1."""
-        totals = np.einsum("ij->j", self.loadings.take(columns[columns >= 0], axis=0))
-        return self._filled(np.zeros_like(self.centre), len(columns), totals)
+        totals = (columns >= 0) @ self.loadings.take(columns, axis=0) if len(self.loadings) else 0
+        return self._filled(np.empty(len(self.centre), np.float32), len(columns), totals)
 
-    def _filled(self, features: Floats, counts: Floats | int, totals: Floats) -> Floats:
+    def _filled(self, features: Floats, counts: Floats | int, totals: Floats | int) -> Floats:
         """Any batch is on the last axis."""
-        features[1] = np.log1p(np.minimum(counts, self.most))
-        features[2:] = totals / np.sqrt(counts + 1e-9)
+        features[0], features[1] = 0, np.log1p(np.minimum(counts, self.most))
+        features[2:] = totals / (counts + 1e-9) ** 0.5
         features.T[...] -= self.centre
         # The regression knows nothing of a row with fewer ticks than nearly all those it saw.
         features *= self.trust * np.minimum(counts / self.fewest, 1) ** 2

@@ -84,7 +84,7 @@ class Forecaster:
         means += leanings.shifts(ids)
         if self._matrix.items.has_relations:
             related = self._similarity.by_nature(ids, taste.ids, grounds.raters, np.zeros(len(ids)))
-            means += _shares(related) @ leanings.surprises
+            means += _carried(related, leanings.surprises)
         standard = self._model.standard
         return standard.mean + standard.deviation * means, standard.deviation * np.sqrt(variances)
 
@@ -111,7 +111,8 @@ class Forecaster:
         departures = model.standard.apply(taste.scores) - sources[:, 1] - taste.moments[1]
         influences: Floats = through_taste * steadiness / model.noise * departures
         leanings = self._leanings(taste)
-        influences += _shares(self._grounding.related(grounds)[0])[0] * leanings.surprises
+        related = self._grounding.related(grounds)[0][0]
+        influences += related * leanings.surprises / (related.sum() + RelatedItems.DOUBT)
         return influences + leanings.influences(grounds.ids)
 
     def _leanings(self, taste: Taste) -> Leanings:
@@ -124,14 +125,12 @@ class Forecaster:
         taste, model = grounds.taste, self._model
         means, variances = model.predict(taste, grounds.beliefs)
         related, linked = self._grounding.related(grounds)
-        if np.count_nonzero(model.atlas.holds(taste.ids)) >= Forecasting.ENOUGH_RATINGS:
+        if not linked.all() and model.atlas.holds(taste.ids).sum() >= Forecasting.ENOUGH_RATINGS:
             linked |= model.atlas.holds(grounds.ids) & (self.method is None)
         personal = linked & (self._can_be_personal and _has_shown_taste(taste))
         shifts, backers = self._correction.corrections(grounds)
         leanings = self._leanings(taste)
-        means = (
-            means + leanings.shifts(grounds.ids) + _shares(related) @ leanings.surprises + shifts
-        )
+        means += leanings.shifts(grounds.ids) + _carried(related, leanings.surprises) + shifts
         scores: Floats = model.standard.mean + model.standard.deviation * means
         bare = None
         if self.method:
@@ -162,16 +161,16 @@ class Forecaster:
         return Forecasts(scores, lows, highs, np.add(fair, sure, dtype=np.int8), personal)
 
 
-def _shares(related: Floats) -> Floats:
-    """How much of each rating's surprise carries over to each target."""
-    shares: Floats = related / (related.sum(axis=1, keepdims=True) + RelatedItems.DOUBT)
-    return shares
+def _carried(related: Floats, surprises: Floats) -> Floats:
+    """How much of the surprises at the member's ratings carries over to each target."""
+    carried: Floats = related @ surprises / (related.sum(axis=1) + RelatedItems.DOUBT)
+    return carried
 
 
 def _has_shown_taste(taste: Taste) -> bool:
     """A few ratings, or the same score for everything, say nothing of what someone prefers."""
     scores = taste.scores
-    return len(scores) >= Forecasting.ENOUGH_RATINGS and bool(scores.min() < scores.max())
+    return len(scores) >= Forecasting.ENOUGH_RATINGS and bool(np.count_nonzero(scores - scores[0]))
 
 
 def chance_above(bar: float, scores: Floats, deviations: Floats) -> Floats:

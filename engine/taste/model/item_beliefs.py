@@ -66,7 +66,7 @@ class ItemBeliefs:
 
     def note(self, change: Change) -> None:
         few = self._matrix.counts[change.columns] < Fitting.FEW_RATERS
-        few |= self._moments[change.columns, 0] == 0
+        few |= self._moments[:, 0][change.columns] == 0
         if np.count_nonzero(few):
             columns, mark = change.columns[few], change.row + _FIRST_ROW
             news = self._news[columns]

@@ -36,7 +36,7 @@ class ItemSimilarity:
 
     def note(self, change: Change) -> None:
         if (word := change.row >> 6) < self._words:
-            self._audiences[change.columns[change.has != change.had] + 1, word] ^= _bit(change.row)
+            self._audiences[1:, word][change.columns[change.has != change.had]] ^= _bit(change.row)
 
     def audiences(self, columns: Ints) -> Audiences:
         return self._audiences.take(columns + 1, axis=0)
@@ -68,7 +68,7 @@ class ItemSimilarity:
         for start in range(0, len(targets), step):
             both = np.bitwise_count(across[:, start : start + step, None] & down[:, None, :])
             common[start : start + step] = both.sum(axis=0, dtype=np.uint16)
-        linked = common.sum(axis=1) > 0
+        linked = np.logical_or.reduce(common, axis=1)
         sizes = np.bitwise_count(bits).sum(axis=0, dtype=np.float32)
         sizes, other_sizes = sizes[: len(targets), None], sizes[len(targets) :]
         common -= sizes * (other_sizes / self._people)

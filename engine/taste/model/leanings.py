@@ -26,9 +26,9 @@ class Leanings:
         self._weights = np.linalg.solve(gram, features.T @ taste.surprises.astype(np.float32))
         self.surprises = taste.surprises - features @ self._weights
 
-    def shifts(self, ids: Ints) -> Floats:
+    def shifts(self, ids: Ints) -> Floats | float:
         if self._is_idle:
-            return np.zeros(len(ids))
+            return 0
         shifts: Floats = (self._features(ids) - self._centre) @ self._weights
         return Leaning.GAIN * shifts
 

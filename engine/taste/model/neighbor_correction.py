@@ -26,7 +26,7 @@ class NeighborCorrection:
         kept = largest(matrix.counts[: matrix.width], _MOST_LINES)
         self._used = len(kept) + 1
         # By column plus one. Line 0 stays empty, and serves the items that have no other.
-        self._lines: Ints = np.zeros(matrix.width + 1, np.int32)
+        self._lines: Ints = np.zeros(matrix.width + 1, np.intp)
         self._lines[kept + 1] = np.arange(1, self._used)
         # From the midpoint, by line and then row.
         self._scores: Floats = np.zeros((self._used, Neighbors.MOST_CORRECTORS), np.float32)
@@ -47,19 +47,10 @@ class NeighborCorrection:
 
     def corrections(self, grounds: Grounds) -> tuple[Floats, Floats]:
         """The neighbours' weighted surprise at each item, and how many of them rated it."""
-        taste, model = grounds.taste, self._model
-        mine = taste.scores - self._midpoint
-        theirs = self._read(taste.ids, taste.columns, grounds.table)
-        shared = (theirs != 0).astype(np.float32)
-        common, my_squares = np.array([np.ones_like(mine), mine * mine]) @ shared
-        similarity = beta(mine @ theirs, my_squares, np.einsum("ij,ij->j", theirs, theirs))
-        discounted = Agreement(similarity, common).discounted
-        discounted[taste.row : taste.row + 1] = 0
-        rows = (discounted > Neighbors.CORRECTION_THRESHOLD).nonzero()[0]
+        model, (rows, weights) = self._model, self._neighbors(grounds)
         if not len(rows):
             return np.zeros(len(grounds.ids)), np.zeros(len(grounds.ids))
         members = model.members.moments.take(rows, axis=0)
-        weights = weights_above(discounted.take(rows), Neighbors.CORRECTION_THRESHOLD)
         # The first moment is 1, or 0 for a member whom the fit left out.
         weights *= members[:, 0] * model.influence.credence.take(rows)
         scores = self._read(grounds.ids, grounds.columns, grounds.table).take(rows, axis=1)
@@ -68,6 +59,22 @@ class NeighborCorrection:
         surprises -= expected_scores(members.T, grounds.beliefs.moments)
         shifts = (surprises * heard) @ weights / (heard @ weights + Neighbors.CORRECTION_DOUBT)
         return shifts, heard.sum(axis=1)
+
+    def _neighbors(self, grounds: Grounds) -> tuple[Ints, Floats]:
+        """The rows of those who agree closely on enough items, and their weights."""
+        taste, threshold = grounds.taste, Neighbors.CORRECTION_THRESHOLD
+        # On so few ratings, even perfect agreement is discounted below the threshold.
+        if len(taste.ids) <= threshold * (len(taste.ids) + Neighbors.DISCOUNT):
+            return taste.ids[:0], taste.scores[:0]
+        mine = taste.scores - self._midpoint
+        theirs = self._read(taste.ids, taste.columns, grounds.table)
+        shared = (theirs != 0).astype(np.float32)
+        common, my_squares = np.ones(len(mine), np.float32) @ shared, (mine * mine) @ shared
+        similarity = beta(mine @ theirs, my_squares, np.einsum("ij,ij->j", theirs, theirs))
+        discounted = Agreement(similarity, common).discounted
+        discounted[taste.row : taste.row + 1] = 0
+        rows = (discounted > threshold).nonzero()[0]
+        return rows, weights_above(discounted[rows], threshold) if len(rows) else mine[:0]
 
     def _read(self, ids: Ints, columns: Ints, table: SeenTable | None) -> Floats:
         """Items by rows. What the table holds takes the place of the live scores."""

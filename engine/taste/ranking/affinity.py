@@ -21,6 +21,8 @@ class Sources(NamedTuple):
 
     @property
     def liked(self) -> "Sources":
+        if not self.coverage:
+            return self
         kept = largest(self.weights, min(int((self.weights > 0).sum()), Drawing.MOST_SOURCES))
         return Sources(self.ids[kept], self.weights[kept], self.coverage)
 
@@ -31,6 +33,8 @@ class Affinity:
 
     def sources(self, leads: Leads) -> Sources:
         """An artist stands for their albums, as they do among the leads."""
+        if self._atlas.is_empty:
+            return Sources(leads.ids[:0], leads.weights[:0], 0)
         warmth = leads.warmth * (self._items.parents[leads.ids] == 0)
         weights = warmth * np.where(warmth > 0, np.sqrt(abs(warmth)), Drawing.DISLIKE)
         held = self._atlas.holds(leads.ids) & (weights != 0)

@@ -96,8 +96,9 @@ class Candidates:
             return Leads(ids, weights, warmth)
         leads = Leads(ids, weights, warmth, wanted.liked_genres)
         for listed, fondness in ((wanted.favourites, 1), (wanted.known, Interests.KNOWN)):
-            ids = items.known(listed)
-            leads = leads.plus(np.append(ids, items.parents[ids]), fondness)
+            if len(listed):
+                ids = items.known(listed)
+                leads = leads.plus(np.append(ids, items.parents[ids]), fondness)
         return leads
 
     def is_played(self, item: int) -> bool:
@@ -137,12 +138,12 @@ class Candidates:
                 suits = suits[ids.searchsorted(kept)]
                 usual = suits @ company[kept] / company[kept].sum()
                 company[kept] *= (suits / usual) ** (Interests.SUITABILITY * unproven)
-        artist, genre = np.zeros((2, len(items)), np.float32)
+        artist = genre = np.zeros(len(items), np.float32)
         if items.has_albums:
             audience *= (items.parents > 0) == albums
         if albums:
             company, atlas, artist = self._of_albums(leads, company, atlas, audience, doubt)
-        rest = max(1 - float(company.sum() + atlas.sum()), 0.01)
+        rest = max(1 - float((company + atlas).sum()), 0.01)
         fondness: Floats = np.zeros(items.genre_count)
         if items.genre_count > 1:
             fondness = self._fondness(leads)
@@ -163,7 +164,7 @@ class Candidates:
             sources.liked,
         )
 
-    def leaders(self, leads: Leads, targets: Ints) -> Ints:
+    def leaders(self, leads: Leads, targets: Ints, least_warmth: float) -> Ints:
         """For each target, the liked lead that does most to bring it into company, or 0."""
         if not (len(leads.ids) and self._artists.people):
             return np.zeros_like(targets)
@@ -176,7 +177,7 @@ class Candidates:
         best, every = liked.argmax(axis=1), np.arange(len(targets))
         # A liked item is no reason if it pulls far less than one that the member did not like.
         telling = 3 * liked[every, best] > np.maximum(pulls[every, pulls.argmax(axis=1)], 0)
-        leaders: Ints = leads.ids.take(best) * telling
+        leaders: Ints = leads.ids.take(best) * (telling & (leads.warmth[best] >= least_warmth))
         return leaders
 
     def _of_albums(

@@ -22,10 +22,12 @@ class CloseNeighbors:
 
     def endorse(self, weights: Floats, rival: float) -> None:
         """Raise the weights of what they love, until what several agree on passes the `rival`."""
-        lovers = np.zeros(len(weights), np.float32)
-        for row in self._rows:
-            lovers[self._matrix.item_ids[self._loves(row)[0]]] += 1
-        weights += rival * Picking.ENDORSEMENT * lovers * lovers / (len(self._rows) + CROWD)
+        if not (rival and self._rows):
+            return
+        loved = np.concatenate([self._loves(row)[0] for row in self._rows])
+        columns, lovers = np.unique(loved, return_counts=True)
+        share = rival * Picking.ENDORSEMENT / (len(self._rows) + CROWD)
+        weights[self._matrix.item_ids[columns]] += share * lovers * lovers
 
     def rarities(self, open_: Bools, weights: Floats) -> dict[int, int]:
         """By item id, the neighbour's row: one that few others know from each of the closest."""

@@ -23,7 +23,7 @@ class Leads:
 
     def plus(self, ids: Ints, warmth: float) -> "Leads":
         """With those of these items that it lacks."""
-        if not len(ids) or not len(new := np.setdiff1d(ids[ids > 0], self.ids)):
+        if not len(new := np.setdiff1d(ids[ids > 0], self.ids)):
             return self
         added = np.full(len(new), warmth)
         return replace(

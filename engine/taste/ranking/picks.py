@@ -1,13 +1,13 @@
 """Choosing what to suggest or warn of: interest × P(love), or its mirror image."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 
 import numpy as np
 
 from engine.taste.arrays import Bools, Floats, Ints, largest, ranks_within, shortlist
 from engine.taste.data.matrix import RatingMatrix
-from engine.taste.data.seen import Opinions, opinions_of
-from engine.taste.inputs import SeenScores, Wanted
+from engine.taste.data.seen import Opinions
+from engine.taste.inputs import Wanted
 from engine.taste.model.factors import Model
 from engine.taste.model.forecasting import Forecaster, Outlook, chance_above
 from engine.taste.model.members import Taste
@@ -15,12 +15,11 @@ from engine.taste.model.method import Method
 from engine.taste.model.neighbors import WeightedNeighbors
 from engine.taste.ranking.affinity import Sources
 from engine.taste.ranking.candidates import Candidates, Interest
+from engine.taste.ranking.choice import Choice
 from engine.taste.ranking.close_neighbors import CloseNeighbors
 from engine.taste.ranking.leads import Leads
-from engine.taste.ranking.reasons import Explainer, Why
-from engine.taste.ranking.variety import Chosen, varied
-from engine.taste.results import Pick, Reason
-from engine.taste.tuning import CROWD, Explaining, Picking, Published
+from engine.taste.ranking.variety import varied
+from engine.taste.tuning import CROWD, Picking, Published
 
 # What it cannot predict comes last.
 _UNPREDICTED = 1e-6
@@ -33,20 +32,20 @@ class Picker:
         self._matrix, self._items, self._scale = matrix, matrix.items, matrix.scale
         self._model, self._forecaster, self._candidates = model, forecaster, candidates
 
-    def pick(
+    def choose(
         self,
         row: int,
         wanted: Wanted,
         count: int,
-        neighbors: WeightedNeighbors,
+        neighbors: Callable[[], WeightedNeighbors],
         *,
         side: int,
-    ) -> list[Pick]:
+    ) -> Choice:
         """What the member would love if `side` is 1, and hate if it is -1."""
         items, taste = self._items, self._model.taste(row)
         open_ = items.matching(wanted)
         leads = self._candidates.leads(taste.own, wanted, side)
-        open_[self._matrix.item_ids[taste.own.columns]] = open_[leads.ids] = False
+        open_[self._matrix.item_ids.take(taste.own.columns)] = open_[leads.ids] = False
         familiar = leads.ids if wanted.albums and side > 0 and wanted.like is None else None
         if wanted.like is None:
             interest = self._candidates.of(leads, open_, albums=wanted.albums)
@@ -56,11 +55,11 @@ class Picker:
         if wanted.adventurous:
             weights = self._unfamiliar(leads, open_, albums=wanted.albums)
         rare: dict[int, int] = {}
-        if len(neighbors.rows) and wanted.like is None and not wanted.adventurous:
-            close = CloseNeighbors(self._matrix, self._model.influence, neighbors, side)
-            # Among hundreds of people, what hardly any have rated is seldom a good pick.
-            if side > 0 and self._matrix.height <= Picking.RARITIES_AMONG:
-                rare = close.rarities(open_, weights)
+        # Among hundreds of people, what hardly any have rated is seldom a good pick.
+        intimate = side > 0 and self._matrix.height <= Picking.RARITIES_AMONG
+        if (intimate or len(interest.likes.ids)) and wanted.like is None and not wanted.adventurous:
+            close = CloseNeighbors(self._matrix, self._model.influence, neighbors(), side)
+            rare = close.rarities(open_, weights) if intimate else {}
             close.endorse(weights, float(interest.atlas.max()))
         if side < 0 and len(interest.likes.ids):
             # The atlas says what they may come across; scores say what to warn of.
@@ -69,40 +68,29 @@ class Picker:
         ids = self._shortlist(weights, open_, length, familiar)
         if items.genre_count > 1 and wanted.genre is None:
             weights[ids] *= self._genre_variety(ids, interest)
+        kept = np.zeros(len(ids), bool)
         if rare:
             ids = np.append(ids, np.setdiff1d(list(rare), ids).astype(ids.dtype))
+            kept = np.isin(ids, list(rare))
 
+        weights = weights.take(ids)
         merit = self._sketched(taste, ids, weights, side)
-        kept = np.isin(ids, list(rare))
-        if side > 0 and wanted.like is None and wanted.depth is None and not wanted.albums:
-            kept[
-                self._deep_cuts(ids, merit * ~kept, interest.likes, Picking.DEEP_CUTS - len(rare))
-            ] = True
+        plain = wanted.like is None and wanted.depth is None and not wanted.albums
+        if len(interest.likes.ids) >= CROWD and side > 0 and plain:
+            kept[self._deep_cuts(ids, merit, kept, interest.likes)] = True
+        marked = None if familiar is None else np.isin(items.parents[ids], familiar)
+        atlas = self._candidates.atlas
         # The full forecast may put a finalist on the wrong side; then more of them are tried.
         for length in (count + 2, 6 * count):
-            marked = None if familiar is None else np.isin(items.parents[ids], familiar)
-            atlas = self._candidates.atlas
-            chosen = varied(items, atlas, ids, merit, length, marked, kept, interest.likes)
-            outlook = self._forecaster.outlook(taste, ids[chosen.places], wanted.seen)
-            order = self._final_order(ids, chosen, weights, outlook, kept, count, side)
-            if len(order) == count or len(chosen.places) < length:
+            places, discounts = varied(
+                items, atlas, ids, merit, length, marked, kept, interest.likes
+            )
+            outlook = self._forecaster.outlook(taste, ids[places], wanted.seen)
+            order = self._final_order(outlook, weights[places] * discounts, side)
+            order = _keeping_places(order, kept[places], count)
+            if len(order) == count or len(places) < length:
                 break
-        picked = ids[chosen.places[order]]
-        backed = (side * outlook.backing > Picking.NOTABLE_BACKING) & outlook.forecasts.personal
-        explainer = Explainer(self._matrix, self._candidates, leads, interest, picked)
-        reasons: Iterable[Why] = [Why(Reason.ADVENTURE)] * len(order)
-        if not wanted.adventurous:
-            agreed = self._raters_agree(row, picked, wanted.seen, side)
-            reasons = explainer.reasons(
-                backed[order], outlook.raters[order], agreed, resembling=wanted.like is not None
-            )
-        shown, matches = outlook.shown.at(order).listed(), explainer.matches(backed[order])
-        return [
-            Pick(item, forecast, *why, match, self._openly(row, rare.get(item), item, wanted.seen))
-            for item, forecast, why, match in zip(
-                picked.tolist(), shown, reasons, matches, strict=True
-            )
-        ]
+        return Choice(row, wanted, side, ids[places[order]], outlook, order, leads, interest, rare)
 
     def related(self, item: int, allowed: Bools | None, count: int) -> list[int]:
         albums = bool(self._items.parents[item])
@@ -122,60 +110,29 @@ class Picker:
         ids = np.append(new, shortlist(weights, open_ & theirs, length // 4))
         return ids[largest(weights[ids], len(ids))]
 
-    def _deep_cuts(self, ids: Ints, merit: Floats, likes: Sources, count: int) -> Ints:
+    def _deep_cuts(self, ids: Ints, merit: Floats, kept: Bools, likes: Sources) -> Ints:
         """Someone who keeps to one taste knows its big names, so some places go to lesser ones."""
-        if len(likes.ids) < CROWD:
-            return ids[:0]
         centre = likes.weights @ self._candidates.atlas.positions(likes.ids) / likes.weights.sum()
         if centre @ centre < Picking.ONE_TASTE:
             return ids[:0]
-        return shortlist(merit, self._items.fame[ids] < Picking.RARE_FAME, count)
+        lesser = ~kept & (self._items.fame[ids] < Picking.RARE_FAME)
+        return shortlist(merit, lesser, Picking.DEEP_CUTS - int(kept.sum()))
 
     def _sketched(self, taste: Taste, ids: Ints, weights: Floats, side: int) -> Floats:
         """The merit of a shortlist, by forecasts that are quick to make."""
         scores, deviations = self._forecaster.sketch(taste, ids)
-        weights = weights[ids]
         if method := self._forecaster.method:
             scores, predicted = self._published_scores(method, taste, ids, scores)
-            weights[~predicted] *= _UNPREDICTED
+            weights = np.where(predicted, weights, _UNPREDICTED * weights)
         return self._merit(weights, scores, deviations, side)
 
-    def _final_order(
-        self,
-        ids: Ints,
-        chosen: Chosen,
-        weights: Floats,
-        outlook: Outlook,
-        kept: Bools,
-        count: int,
-        side: int,
-    ) -> Ints:
-        """The best of the finalists by their full forecasts, with those whose places are kept."""
+    def _final_order(self, outlook: Outlook, weights: Floats, side: int) -> Ints:
+        """The finalists that are on the right side, best first by their full forecasts."""
         scores = outlook.forecasts.scores
         order: Ints = np.arange(len(scores))
         if not self._forecaster.method:
-            weights = weights[ids[chosen.places]] * chosen.discounts
             order = largest(self._merit(weights, scores, outlook.deviations, side), len(order))
-        order = order[~self._is_wrong_side(scores[order], side)]
-        kept = kept[chosen.places[order]]
-        best: Ints = order[kept | ((~kept).cumsum() <= count - kept.sum())]
-        return best[:count]
-
-    def _raters_agree(self, row: int, ids: Ints, seen: SeenScores | None, side: int) -> Bools:
-        """Whether the average that the viewer may be shown is clearly on the side of the advice."""
-        _, places, scores = opinions_of(self._matrix, row, ids, seen).raters
-        felt = side * (scores - self._scale.midpoint) / self._scale.span
-        return np.bincount(places, felt - Explaining.CLEARLY_FELT, len(ids)) > 0
-
-    def _openly(
-        self, row: int, other: int | None, item: int, seen: SeenScores | None
-    ) -> int | None:
-        """The other member's id, if the viewer may be shown that they love the item."""
-        if other is None:
-            return None
-        (rows, _, scores), private = opinions_of(self._matrix, row, np.array([item]), seen)
-        shown = (rows == other) & ~private & (scores >= self._scale.favourite)
-        return int(self._matrix.member_ids[other]) if shown.any() else None
+        return order[~self._is_wrong_side(scores[order], side)]
 
     def _genre_variety(self, ids: Ints, interest: Interest) -> Floats:
         """Of items in order that are there for one genre alone, each next one counts for less."""
@@ -246,3 +203,10 @@ class Picker:
         if side > 0:
             return scores < self._scale.midpoint
         return scores > self._scale.midpoint
+
+
+def _keeping_places(order: Ints, kept: Bools, count: int) -> Ints:
+    """The first `count` in this order, but with all of those whose places are kept."""
+    if places := int(np.count_nonzero(kept := kept[order])):
+        order = order[kept | ((~kept).cumsum() <= count - places)]
+    return order[:count]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.taste.arrays import Bools, Floats, Ints
+from engine.taste.arrays import Bools, Floats, Ints, shortlist
 from engine.taste.data.atlas_map import AtlasMap
 from engine.taste.data.items import Items
 from engine.taste.ranking.affinity import Sources
@@ -31,8 +31,13 @@ def varied(
     Few are by any one artist, and few are of those marked `familiar`. Those marked `first` are
     sure of a place if they have any merit. A taste among the `likes` gains until it has a pick.
     """
+    if first is not None and np.count_nonzero(first):
+        merit = merit + 1e6 * (first & (merit > 0))
+    if atlas.is_empty and not items.has_albums:
+        # Nothing is known to be close to anything.
+        places = shortlist(merit, merit > 0, count)
+        return Chosen(places, np.ones(len(places)))
     families, positions = items.families(ids), atlas.positions(ids)
-    merit = merit.astype(np.float64) + (0 if first is None else 1e6 * (first & (merit > 0)))
     left, chosen, discounts = np.ones(len(ids)), list[int](), []
     near, unserved = np.zeros((len(ids), 0), bool), np.zeros(0)
     if likes and len(likes.ids):
