@@ -1,1 +1,1 @@
-"""Ringo measured against its targets, beside other recommenders. Run `python -m bench`."""
+"""Ringo measured beside other recommenders. Run `python -m bench`."""

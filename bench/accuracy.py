@@ -3,26 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from math import isnan, nan
 
 import numpy as np
 
 from bench.datasets import Data
-from bench.measure import table, timed, verdict
+from bench.measure import reseeded, spread, table, timed
 from bench.peers import PREDICTORS
 from engine.evaluation.metrics import in_range, mean, rmse
 from engine.evaluation.splits import Split
 from engine.evaluation.trials import fit, forecast
 from engine.taste import Forecasts
 
-GOALS = {
-    "ml-100k u1": 0.879,
-    "ml-100k u1–u5": 0.873,
-    "rym": 0.9755,
-    "douban-music": 0.7760,
-    "ml-latest-small": 0.7953,
-    "ml-1m": 0.8292,
-}
+SEEDS = range(5)
 # Beyond this it alone would take longer than all the rest of the run.
 MOST_FOR_SVDPP = 500_000
 
@@ -37,43 +29,51 @@ class Contest:
 
 def run(data: Data) -> Iterator[str]:
     contests = {name: _contest(split) for name, split in data.splits()}
-    rows = []
-    for name, contest in contests.items():
-        if name == "ml-100k":
-            folds = [contest, *(_contest(data.split(name, fold)) for fold in range(2, 6))]
-            rows += [_rmse_row(f"{name} u1", folds[:1]), _rmse_row(f"{name} u1–u5", folds)]
-        else:
-            rows.append(_rmse_row(name, [contest]))
-    yield table("RMSE", ["Set", *PREDICTORS, "Ringo", "At most", "Target"], rows)
+    columns = {name: [contest] for name, contest in contests.items()}
+    if "ml-100k" in contests:
+        folds = [_contest(data.split("ml-100k", fold)) for fold in range(2, 6)]
+        columns["ml-100k, all five folds"] = [contests["ml-100k"], *folds]
     yield table(
-        "Confidence",
-        ["Set", "In 80% range", "MAE, low (share)", "fair", "high", "High ÷ low", "Target"],
-        (_confidence_row(name, contest) for name, contest in contests.items()),
+        "RMSE, and the time of the fit",
+        ["", *columns],
+        (
+            [who, *(_cell(who, folds) for folds in columns.values())]
+            for who in (*PREDICTORS, "Ringo")
+        ),
     )
     yield table(
-        "Full fit",
-        ["Set", "myFM", "Ringo", "Ratio", "Target"],
-        (_fit_row(name, contest) for name, contest in contests.items()),
+        f"Ringo's RMSE over {len(SEEDS)} random starts",
+        list(contests),
+        [[spread(_restarted(contest.split), ".4f") for contest in contests.values()]],
+    )
+    yield table(
+        "Confidence",
+        ["Set", "In 80% range", "MAE, low (share)", "fair", "high", "High ÷ low"],
+        (_confidence_row(name, contest) for name, contest in contests.items()),
     )
 
 
 def _contest(split: Split) -> Contest:
     community, took = timed(partial(fit, split))
     forecasts = forecast(community, split.test)
-    rmses, seconds = dict.fromkeys(PREDICTORS, nan), {"Ringo": took}
+    rmses, seconds = {"Ringo": rmse(forecasts.scores - split.test.scores)}, {"Ringo": took}
     for name, fit_peer in PREDICTORS.items():
         if name != "Surprise SVD++" or len(split.train.scores) <= MOST_FOR_SVDPP:
             predict, seconds[name] = timed(partial(fit_peer, split))
             rmses[name] = rmse(predict() - split.test.scores)
-    rmses["Ringo"] = rmse(forecasts.scores - split.test.scores)
     return Contest(split, forecasts, rmses, seconds)
 
 
-def _rmse_row(name: str, folds: list[Contest]) -> list[str]:
-    means = np.mean([list(fold.rmses.values()) for fold in folds], axis=0)
-    met = means[-1] <= GOALS[name] and means[-1] < np.nanmin(means[:-1])
-    cells = ("not run" if isnan(figure) else f"{figure:.4f}" for figure in (*means, GOALS[name]))
-    return [name, *cells, verdict(met)]
+def _cell(who: str, folds: list[Contest]) -> str:
+    if who not in folds[0].rmses:
+        return "not run"
+    error, seconds = np.mean([(fold.rmses[who], fold.seconds[who]) for fold in folds], axis=0)
+    return f"{error:.4f} in {seconds:.{2 if seconds < 10 else 0}f} s"
+
+
+def _restarted(split: Split) -> list[float]:
+    splits = (reseeded(split, seed) for seed in SEEDS)
+    return [rmse(forecast(fit(one), one.test).scores - one.test.scores) for one in splits]
 
 
 def _confidence_row(name: str, contest: Contest) -> list[str]:
@@ -84,22 +84,4 @@ def _confidence_row(name: str, contest: Contest) -> list[str]:
     cells = (
         f"{error:.3f} ({mean(level):.0%})" for error, level in zip(errors, levels, strict=True)
     )
-    ratio = errors[-1] / errors[0]
-    return [
-        name,
-        f"{held:.1%}",
-        *cells,
-        f"{ratio:.2f}",
-        verdict(0.77 <= held <= 0.83 and ratio <= 0.7),
-    ]
-
-
-def _fit_row(name: str, contest: Contest) -> list[str]:
-    theirs, ours = contest.seconds["myFM"], contest.seconds["Ringo"]
-    return [
-        name,
-        f"{theirs:.1f} s",
-        f"{ours:.2f} s",
-        f"{theirs / ours:.1f}×",
-        verdict(theirs >= 10 * ours),
-    ]
+    return [name, f"{held:.1%}", *cells, f"{errors[-1] / errors[0]:.2f}"]

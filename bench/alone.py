@@ -11,7 +11,7 @@ import numpy as np
 
 from bench import named
 from bench.datasets import Data
-from bench.measure import table, verdict
+from bench.measure import table
 from engine.catalogue.matching import Naming
 from engine.evaluation.metrics import rmse
 from engine.scale import Scale
@@ -32,51 +32,29 @@ async def _tables(folder: Path) -> list[str]:
     music, films = named.collectors(folder, "music"), named.collectors(folder, "films")
     artists = [list({Naming(n.name): 0 for n, s in own.items() if s >= 8}) for own in music]
     loved = [[name for name, score in own.items() if score >= 4] for own in films]
+    listeners = random.Random(0).sample(named.listeners(folder), LISTENERS)
     trials = (
-        (
-            "Last.fm listeners",
-            "music",
-            random.Random(0).sample(named.listeners(folder), LISTENERS),
-            1,
-            0.48,
-            0.33,
-        ),
-        ("Music collectors", "music", artists, DRAWS, 0.42, 0.55),
-        ("Film collectors", "films", [own for own in loved if len(own) >= 20], DRAWS, 0.50, 0.45),
+        ("Last.fm listeners", "music", listeners, 1),
+        ("Music collectors", "music", artists, DRAWS),
+        ("Film collectors", "films", [own for own in loved if len(own) >= 20], DRAWS),
     )
     rows, by_match = [], []
-    for title, domain, people, draws, least_hits, least_distinct in trials:
+    for title, domain, people, draws in trials:
         verdicts, distinct = await _lists(domain, people, draws)
         hits = sum(map(sum, verdicts.values())) / (len(people) * draws * PICKS)
-        rows.append(
-            [
-                title,
-                f"{hits:.3f}",
-                f"{least_hits:.2f}: {verdict(hits >= least_hits)}",
-                f"{distinct:.0%}",
-                f"{least_distinct:.0%}: {verdict(distinct >= least_distinct)}",
-            ]
-        )
+        rows.append([title, f"{hits:.3f}", f"{distinct:.0%}"])
         by_match.append(
             [title, *(f"{mean(verdicts[m] or [0]):.2f} of {len(verdicts[m])}" for m in Match)]
         )
     known, share = map(mean, zip(*[await _collector(own) for own in music], strict=True))
     libraries = [
-        [
-            "Rows whose artist Ringo knows, with styles",
-            f"{known:.1%}",
-            f"75%: {verdict(known >= 0.75)}",
-        ],
-        [
-            "RMSE on held-out albums, over their own mean's",
-            f"{share:.3f}",
-            f"0.90: {verdict(share <= 0.9)}",
-        ],
+        ["Rows whose artist Ringo knows, with styles", f"{known:.1%}"],
+        ["RMSE on held-out albums, over their own mean's", f"{share:.3f}"],
     ]
     return [
-        table("Picks after ten favourites", ["", "Hits", "Target", "Distinct", "Target"], rows),
+        table("Picks after ten favourites", ["", "Hits", "Distinct"], rows),
         table("Hits by strength of match", ["", *Match], by_match),
-        table("A collector's library", ["Mean over people", "Ringo", "Target"], libraries),
+        table("A collector's library", ["Mean over people", "Ringo"], libraries),
     ]
 
 

@@ -12,7 +12,7 @@ from functools import partial, reduce
 import numpy as np
 
 from bench.datasets import Data, counts_and_means, synthetic
-from bench.measure import table, timed, verdict
+from bench.measure import table, timed
 from engine.evaluation.splits import Split, by_member, cells, joined, pick
 from engine.evaluation.trials import PICKS, fit
 from engine.taste import Floats, Ints, Ratings, Wanted, largest
@@ -38,8 +38,8 @@ def run(data: Data) -> Iterator[str]:
     median, slow = np.percentile(seconds, [50, 99]) * 1000
     yield table(
         "Picks for 25 at a million synthetic ratings",
-        ["Median", "p99", "Under", "Target"],
-        [[f"{median:.1f} ms", f"{slow:.1f} ms", "100 ms", verdict(slow < 100)]],
+        ["Median", "p99"],
+        [[f"{median:.1f} ms", f"{slow:.1f} ms"]],
     )
 
 

@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 
 from bench.datasets import Data
-from bench.measure import table, verdict
+from bench.measure import table
 from engine.evaluation.metrics import rmse
 from engine.evaluation.splits import Split, by_member, pick
 from engine.evaluation.trials import fit, forecast
@@ -34,7 +34,6 @@ def run(data: Data) -> Iterator[str]:
             "20 most rated",
             "100 of the thesis's list",
             "Ringo's 20",
-            "Target",
         ],
         (_row(name, split) for name, split in data.splits()),
     )
@@ -54,7 +53,7 @@ def _row(name: str, split: Split) -> list[str]:
     ]
     community, own = fit(settled), split.among(newcomers, newcomers)
     rmses = [_rmse_after(interviewer, community, own) for interviewer in interviewers]
-    return [name, *(f"{figure:.4f}" for figure in rmses), verdict(rmses[-1] < rmses[2])]
+    return [name, *(f"{figure:.4f}" for figure in rmses)]
 
 
 def _rmse_after(interview: Interviewer, community: Community, newcomers: Split) -> float:

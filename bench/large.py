@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from bench.datasets import Data, synthetic
-from bench.measure import new_ratings, rate_and_suggest, table, timed, verdict
+from bench.measure import new_ratings, rate_and_suggest, table, timed
 from engine.evaluation.trials import fit
 
 ASKED = 500
@@ -24,10 +24,10 @@ def run(_: Data) -> Iterator[str]:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
     yield table(
         "Ten million ratings",
-        ["100,000 members, 30,000 items", "Ringo", "Under", "Target"],
+        ["100,000 members, 30,000 items", "Ringo"],
         [
-            ["Top eight after a new rating, p99", f"{slow:.1f} ms", "50 ms", verdict(slow < 50)],
-            ["Refit", f"{refit:.1f} s", "60 s", verdict(refit < 60)],
-            ["Peak memory, with the input", f"{peak:.2f} GB", "1.5 GB", verdict(peak < 1.5)],
+            ["Top eight after a new rating, p99", f"{slow:.1f} ms"],
+            ["Refit", f"{refit:.1f} s"],
+            ["Peak memory, with the input", f"{peak:.2f} GB"],
         ],
     )

@@ -1,40 +1,62 @@
-"""The top eight, beside implicit's ALS."""
+"""The top eight and the time of a fit, beside implicit's ALS."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
 
 from bench.datasets import Data
-from bench.measure import table, verdict
-from bench.peers import implicit_picks
+from bench.measure import reseeded, spread, table, timed
+from bench.peers import Setting, fit_implicit
 from engine.evaluation.metrics import list_shares
-from engine.evaluation.splits import Split
-from engine.evaluation.trials import fit, judged_members, top_eight
-from engine.taste import Wanted
+from engine.evaluation.splits import Split, hold_out
+from engine.evaluation.trials import Picks, fit, judged_members, top_eight
+from engine.taste import Ints, Wanted
 
-# Factors, ridge and alpha. The best is chosen on the test rows, which flatters the peer.
-SETTINGS = ((32, 20, 2), (32, 50, 10), (64, 50, 5), (64, 100, 20))
+SHAPES = ((32, 20, 2), (32, 50, 10), (64, 50, 5), (64, 100, 20))
+SEEDS = range(3)
+
+Fit = Callable[[Split], Callable[[Ints], Picks]]
 
 
 def run(data: Data) -> Iterator[str]:
     yield table(
         "Top eight",
-        ["Set", "Favourites: ALS", "Ringo", "Dislikes: ALS", "Ringo", "Best ALS", "Target"],
-        (_row(name, split) for name, split in data.splits()),
+        ["Set", "Recommender", "Favourites", "Dislikes", "Fit"],
+        (row for name, split in data.splits() for row in _rows(name, split)),
     )
 
 
-def _row(name: str, split: Split) -> list[str]:
-    members, community = judged_members(split, split.test), fit(split)
-    wanted = Wanted(split.candidates)
-    picks = {member: top_eight(community, member, wanted) for member in members.tolist()}
-    ours = list_shares(split, split.test, picks)
-    peers = {
-        f"{setting}, {'favourites' if favourites_only else 'all ratings'}": list_shares(
-            split, split.test, implicit_picks(split, members, *setting, favourites_only)
-        )
-        for setting in SETTINGS
-        for favourites_only in (False, True)
-    }
-    best = max(peers, key=peers.__getitem__)
-    theirs = peers[best]
-    shares = (f"{share:.2%}" for share in (theirs[0], ours[0], theirs[1], ours[1]))
-    return [name, *shares, best, verdict(ours[0] > theirs[0] and ours[1] <= theirs[1])]
+def _rows(name: str, split: Split) -> Iterator[list[str]]:
+    train, held = hold_out(split.train)
+    practice = replace(split, train=train, test=held)
+    best = max(
+        (Setting(*shape, liked) for shape in SHAPES for liked in (False, True)),
+        key=lambda setting: _trial(partial(fit_implicit, setting=setting), practice)[0],
+    )
+    theirs = [_trial(partial(fit_implicit, setting=best, seed=seed), split) for seed in SEEDS]
+    taught = "favourites" if best.favourites_only else "all ratings"
+    yield [name, f"ALS {best[:3]} on {taught}", *_cells(theirs)]
+    yield ["", "Ringo", *_cells([_trial(_fit_ringo, split, seed) for seed in SEEDS])]
+
+
+def _fit_ringo(split: Split) -> Callable[[Ints], Picks]:
+    community, wanted = fit(split), Wanted(split.candidates)
+    return lambda members: {one: top_eight(community, one, wanted) for one in members.tolist()}
+
+
+def _trial(fitter: Fit, split: Split, seed: int | None = None) -> tuple[float, float, float]:
+    """The shares of favourites and of dislikes, and the fit's time. A seed renumbers members."""
+    members = judged_members(split, split.test)
+    if seed is not None:
+        renumbered = reseeded(split, seed)
+        members = np.unique(renumbered.test.members[np.isin(split.test.members, members)])
+        split = renumbered
+    picks, seconds = timed(partial(fitter, split))
+    return *list_shares(split, split.test, picks(members)), seconds
+
+
+def _cells(trials: list[tuple[float, float, float]]) -> list[str]:
+    favourites, dislikes, seconds = zip(*trials, strict=True)
+    return [spread(favourites, ".2%"), f"{np.mean(dislikes):.2%}", f"{np.median(seconds):.2f} s"]

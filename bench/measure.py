@@ -1,6 +1,7 @@
 """Timing, and tables to put the results in."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from time import process_time
 from typing import TypeVar
@@ -51,8 +52,16 @@ def import_live(community: Community, library: Ratings) -> Iterator[float]:
         yield timed(partial(community.rate_many, member, dict(rows[start : start + SLICE])))[1]
 
 
-def verdict(met: object) -> str:
-    return "met" if met else "**missed**"
+def reseeded(split: Split, seed: int) -> Split:
+    """With the members renumbered by lot. Ringo's random start follows from their ids."""
+    numbers = np.append(0, np.random.default_rng(seed).permutation(split.members.max()) + 1)
+    train, test = (replace(r, members=numbers[r.members]) for r in (split.train, split.test))
+    return replace(split, train=train, test=test)
+
+
+def spread(figures: Sequence[float], style: str) -> str:
+    """The mean, with the lowest and the highest."""
+    return f"{np.mean(figures):{style}} ({min(figures):{style}}–{max(figures):{style}})"
 
 
 def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -11,9 +11,9 @@ import numpy as np
 from bench import named
 from bench.alone import FAVOURITES
 from bench.datasets import SCALES, Data
-from bench.lists import SETTINGS
-from bench.measure import table, verdict
-from bench.peers import PREDICTORS, implicit_picks, lenskit_picks
+from bench.lists import SHAPES
+from bench.measure import table
+from bench.peers import PREDICTORS, Setting, fit_implicit, lenskit_picks
 from bench.shapes import FEWEST, MOST
 from engine.catalogue.matching import Naming
 from engine.evaluation.metrics import rmse
@@ -37,7 +37,6 @@ def run(data: Data) -> Iterator[str]:
             "Ringo alone",
             "Ringo",
             "Over the best peer",
-            "Target",
         ],
         (asyncio.run(_hits(data.folder, size)) for size in SIZES),
     )
@@ -47,7 +46,7 @@ def run(data: Data) -> Iterator[str]:
     )
     yield table(
         "RMSE on a server, with names",
-        ["Set", "Members", "Best peer", "RMSE", "Ringo, all private", "Ringo, all open", "Target"],
+        ["Set", "Members", "Best peer", "RMSE", "Ringo, all private", "Ringo, all open"],
         (asyncio.run(_errors(*one, size)) for one in sets for size in SIZES),
     )
 
@@ -90,7 +89,6 @@ async def _hits(folder: Path, size: int) -> list[object]:
         size,
         *(f"{one:.3f}" for one in best),
         f"{ratio:.2f}×",
-        verdict(ratio >= 1.3 and best[-1] >= best[-2]),
     ]
 
 
@@ -103,8 +101,8 @@ def _peers_picks(split: Split, members: list[int]) -> dict[tuple[str, object], P
         for m in members
     }
     found: dict[tuple[str, object], Picks] = {("popularity", ""): popular}
-    for setting in (*SETTINGS, (4, 1, 5), (8, 5, 5), (16, 10, 10)):
-        found["implicit", setting] = implicit_picks(split, np.array(members), *setting, False)
+    for shape in (*SHAPES, (4, 1, 5), (8, 5, 5), (16, 10, 10)):
+        found["implicit", shape] = fit_implicit(split, Setting(*shape))(np.array(members))
     return found | {("LensKit", name): picks for name, picks in lenskit_picks(split, members)}
 
 
@@ -142,14 +140,7 @@ async def _errors(name: str, domain: str, people: list[named.Library], size: int
     cells = (
         f"{rmses[who]:.4f} ({rmses[who] / rmses[peer] - 1:+.1%})" for who in ("private", "open")
     )
-    return [
-        name,
-        size,
-        peer,
-        f"{rmses[peer]:.4f}",
-        *cells,
-        verdict(rmses["private"] <= 0.97 * rmses[peer]),
-    ]
+    return [name, size, peer, f"{rmses[peer]:.4f}", *cells]
 
 
 def _split(

@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import surprise
 from implicit.cpu.als import AlternatingLeastSquares
-from lenskit import recommend, topn_pipeline
-from lenskit.als import ImplicitMFScorer
-from lenskit.data import from_interactions_df
+from lenskit import predict, recommend, topn_pipeline
+from lenskit.als import BiasedMFScorer, ImplicitMFScorer
+from lenskit.data import ItemList, from_interactions_df
 from lenskit.knn import ItemKNNScorer, UserKNNScorer
+from lenskit.pipeline import predict_pipeline
+from lenskit.training import TrainingOptions
 from myfm import MyFMRegressor, RelationBlock
 from scipy import sparse
 
-from engine.evaluation.splits import Split
+from engine.evaluation.splits import Split, by_member
 from engine.evaluation.trials import PICKS, Picks
 from engine.taste import Floats, Ints, Ratings
 
@@ -34,6 +37,20 @@ def fit_surprise(make: Callable[[], surprise.AlgoBase], split: Split) -> Predict
     )
     asked = list(zip(split.test.members.tolist(), split.test.items.tolist(), strict=True))
     return lambda: np.array([model.predict(member, item).est for member, item in asked])
+
+
+def fit_lenskit(split: Split) -> Predict:
+    """Biased ALS, which falls back on the biases alone."""
+    pipeline, test = predict_pipeline(BiasedMFScorer()), split.test
+    pipeline.train(from_interactions_df(frame(split.train)), TrainingOptions(rng=0))
+
+    def scores() -> Floats:
+        scores = np.empty(len(test.scores))
+        for member, rows in by_member(test):
+            scores[rows] = predict(pipeline, member, ItemList(test.items[rows])).scores()
+        return scores.clip(split.scale.low, split.scale.high)
+
+    return scores
 
 
 def fit_myfm(split: Split) -> Predict:
@@ -73,26 +90,41 @@ PREDICTORS: dict[str, Callable[[Split], Predict]] = {
             sim_options={"name": "pearson_baseline", "user_based": False}, verbose=False
         ),
     ),
+    "Surprise SVD": partial(fit_surprise, partial(surprise.SVD, random_state=0)),
     "Surprise SVD++": partial(
         fit_surprise, partial(surprise.SVDpp, random_state=0, cache_ratings=True)
     ),
+    "LensKit ALS": fit_lenskit,
     "myFM": fit_myfm,
 }
 
 
-def implicit_picks(
-    split: Split, members: Ints, factors: int, ridge: float, alpha: float, favourites_only: bool
-) -> Picks:
-    """ALS on who rated what, or on their favourites alone. Nothing rated is picked either way."""
+class Setting(NamedTuple):
+    """Of implicit's ALS, on who rated what or on their favourites alone."""
+
+    factors: int
+    ridge: float
+    alpha: float
+    favourites_only: bool = False
+
+
+def fit_implicit(split: Split, setting: Setting, seed: int = 0) -> Callable[[Ints], Picks]:
+    """Gives a function for some members' picks, among which is nothing that they rated."""
     train, shape = split.train, (split.members.max() + 1, len(split.parents))
     cells = (train.members.astype(np.int32), train.items.astype(np.int32))
-    rated = sparse.csr_matrix((np.ones(len(train.scores), np.float32), cells), shape)
-    liked = sparse.csr_matrix((train.scores >= split.scale.favourite, cells), shape, np.float32)
-    liked.eliminate_zeros()
-    model = AlternatingLeastSquares(factors, ridge, alpha, num_threads=1, random_state=0)
-    model.fit(liked if favourites_only else rated, show_progress=False)
-    items, _ = model.recommend(members, rated[members], PICKS)
-    return dict(zip(members.tolist(), items.tolist(), strict=True))
+    taught = rated = sparse.csr_matrix((np.ones(len(train.scores), np.float32), cells), shape)
+    if setting.favourites_only:
+        liked = train.scores >= split.scale.favourite
+        taught = sparse.csr_matrix((liked, cells), shape, np.float32)
+        taught.eliminate_zeros()
+    model = AlternatingLeastSquares(*setting[:3], num_threads=1, random_state=seed)
+    model.fit(taught, show_progress=False)
+
+    def picks(members: Ints) -> Picks:
+        items, _ = model.recommend(members, rated[members], PICKS)
+        return dict(zip(members.tolist(), items.tolist(), strict=True))
+
+    return picks
 
 
 def lenskit_picks(split: Split, members: list[int]) -> Iterator[tuple[str, Picks]]:
