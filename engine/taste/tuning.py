@@ -265,6 +265,8 @@ class Interests:
     ATLAS_PEOPLE = 50
     # How far the company of a few people is held to what the atlas finds suitable.
     SUITABILITY = 1.0
+    # Company loses say once it suits less than this share of what the atlas's own picks do.
+    LEAST_SUITING = 0.5
     ATLAS_SHARE, GENRE_SHARE, ARTIST_SHARE = 0.95, 0.8, 0.15
     # The warmth of what a member knows or plays, but has not rated.
     KNOWN = 0.2
@@ -289,7 +291,7 @@ class Picking:
     # Scales what close neighbours love against the atlas's first choice.
     ENDORSEMENT = 0.5
     # Places for lesser names, where the likes' mean closeness to each other is this high.
-    DEEP_CUTS, ONE_TASTE = 3, 0.6
+    DEEP_CUTS, ONE_TASTE = 3, 0.5
     # Places kept for what close neighbours love and few know.
     MOST_RARITIES, CLOSE_IN_COMMON, RARE_FAME = 2, 5, 0.25
     RARITIES_AMONG = 150  # raters, at most

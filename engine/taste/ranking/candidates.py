@@ -135,8 +135,10 @@ class Candidates:
             atlas[ids] = Interests.ATLAS_SHARE * unproven * _shares(chances)
             if len(kept):
                 # What a few people rated together is mostly chance, unless it also suits.
+                # Where none of it suits, the least unsuitable must not gain by comparison.
+                least = Interests.LEAST_SUITING * float(suits @ _shares(chances))
                 suits = suits[ids.searchsorted(kept)]
-                usual = suits @ company[kept] / company[kept].sum()
+                usual = max(suits @ company[kept] / company[kept].sum(), least)
                 company[kept] *= (suits / usual) ** (Interests.SUITABILITY * unproven)
         artist = genre = np.zeros(len(items), np.float32)
         if items.has_albums:

@@ -161,6 +161,14 @@ async def test_a_close_neighbours_rarity_is_picked_and_they_are_named_only_if_op
     )
 
 
+async def test_sharing_a_few_famous_names_does_not_bring_in_strangers_tastes(place):
+    for account, style in enumerate(("jazz", *("metal", "techno", "rap") * 2), 1):
+        await loves(place, style, range(9), account)
+        await loves(place, "rock", range(3), account, score=4)
+    await place.ringo.refit()
+    assert styles_of(await picks(place)) == ["jazz"] * 8
+
+
 async def test_an_entry_outside_the_atlas_is_listed_under_the_style_of_those_who_love_it(place):
     await loves(place, "jazz", range(9), 2)
     await place.bring(2, "music,Cellar Trio,,7\n")
