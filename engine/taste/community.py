@@ -10,7 +10,7 @@ from engine.scale import Scale
 from engine.taste.arrays import Bools, Floats, Ints, largest
 from engine.taste.data.atlas_map import AtlasMap
 from engine.taste.data.columns import Change
-from engine.taste.data.fake_accounts import suspects
+from engine.taste.data.fake_accounts import says
 from engine.taste.data.influence import Influence
 from engine.taste.data.items import Items
 from engine.taste.data.matrix import RatingMatrix
@@ -74,10 +74,10 @@ class Community:
         """Learn from scratch. `quick` gives a rough model of a large community in a few seconds."""
         matrix = RatingMatrix(scale, ratings, Items(item_table, ratings.items))
         stride = matrix.size // Fitting.QUICK_RATINGS + 1 if quick else 1
-        if stride == 1:
-            matrix.distrust(suspects(matrix))
+        say = says(matrix) if stride == 1 else np.ones(matrix.height, np.float32)
+        matrix.distrust(say == 0)
         rows = np.flatnonzero(matrix.trusted)[::stride]
-        influence, atlas = Influence(matrix), AtlasMap(matrix.items, hints)
+        influence, atlas = Influence(matrix, say), AtlasMap(matrix.items, hints)
         fit = train(matrix, atlas, influence, rows, quick=quick, progress=progress)
         candidates = Candidates(matrix, atlas, influence, rows, hints, quick=quick)
         return cls(matrix, Model(matrix, influence, fit), candidates, algorithm)

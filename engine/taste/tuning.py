@@ -326,27 +326,38 @@ class Asking:
     SAME_GENRES, SAME_TASTE, ANY_TWO = 0.3, 0.25, 0.05
 
 
-class Fakes:
-    """Finding accounts made in a batch to push one item."""
+class Blocs:
+    """Members who are not established, and who push one item the same way."""
 
-    SMALLEST_COMMUNITY = 50
-    SMALLEST_GROUP = 8
-    FEWEST_RATINGS = 4
-    # An item with this many top scores may be a bandwagon, which fakes all praise to blend in.
-    BANDWAGON = 20
-    TASTES = 12
-    ROUNDS = 8
-    # Each taste is padded with this share of plain popularity.
-    SMOOTHING = 0.4
-    # The shares of the community, oddest first, among which a group is looked for.
-    ODD_SHARES = (0.02, 0.04, 0.07, 0.12, 0.2, 0.35)
-    # The chance that an honest community has any item looked into.
-    FALSE_ALARM = 1e-3
-    MOST_INQUIRIES = 20
-    # A group's stragglers stand up to this many times further in than the share that gave it away.
-    STRAGGLING = 3
-    WIDEST_NET = 0.7
-    # Odd members who scored the item otherwise, beyond those that chance puts there.
-    DISSENT = 0.25
-    # A group outnumbers the honest voters who would be as odd by this much.
-    CROWDING = 6
+    # A vote is a score beyond these shares of the scale. Merely good scores are too common to
+    # bound: counting the top quarter cost small servers up to 0.002 of RMSE.
+    TOP, BOTTOM = 0.9, 0.25
+    # The evidence that establishes a member: three items that are each about three times as well
+    # known as the average one. Asking for more leaves too much of a sparse community in doubt.
+    ESTABLISHED = 3
+    # The usual rating earns at least this much. Otherwise nobody would be established where all
+    # items are about equally well known, as when everyone rates the same list.
+    USUAL_EVIDENCE = 0.3
+    # Members are judged in this many folds, each by the ratings of all the others.
+    FOLDS = 32
+    # Any bloc is allowed this many voices, or this many times the root of the number of members
+    # who are not established, among whom honest blocs form by chance.
+    LEAST_ALLOWED, ALLOWED_BY_ROOT = 3.5, 0.5
+    # It is also allowed as many such votes as an item with its other raters usually gets, and this
+    # much for each established member who votes with it.
+    BY_BACKER = 0.3
+    # A member's say falls by a power of their bloc's excess. Strangers soon count for nothing.
+    # Friends may be an honest circle, so between them they keep their whole allowance.
+    STRANGERS_POWER, FRIENDS_POWER = 5, 1
+    # The other items that each have in common with most of their bloc, and how many are most.
+    STRANGERS_ITEMS, FRIENDS_ITEMS, MOST = 1, 3, 0.6
+    # What is usual is measured with no member weighing more than this quantile of them does.
+    LARGEST_USUAL = 0.9
+    # With less say than this, a member has no part in the patterns of who rated what.
+    FAINT = 0.3
+    # With less than this, they inform nobody and are left out of the tallies. That is hard on
+    # an honest member, so it takes a bloc of eight strangers or more.
+    SET_ASIDE = 0.02
+    # It also takes this many members who count in full. Among fewer, honest people have too
+    # little in common to be told from strangers.
+    FEWEST_TO_SET_ASIDE = 100

@@ -1,180 +1,124 @@
-"""Accounts made in a batch to push one item up, or down.
+"""A bound on what fake accounts can do to one item, without deciding who is fake.
 
-Such accounts pad their profiles by lot, so they are strangers to every taste in the community
-and to each other, and yet they agree on one item. A group is set aside only when all of that
-holds. A club or an interview gives its members more in common than chance does, and a small
-server cannot supply the evidence that is asked for.
+A member becomes *established* by rating what other people rate. Those who are not, and who give
+one item a top score or a low one, are a *bloc*. A bloc has an allowance of a few voices, and its
+members count for less once it outgrows that.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.special import bdtrc, xlogy
+from scipy import sparse
 
-from engine.scale import Scale
-from engine.taste.arrays import Bools, Floats, Ints
+from engine.taste.arrays import Bools, Floats, Ints, filtered, with_data
 from engine.taste.data.matrix import RatingMatrix
-from engine.taste.tuning import Fakes
+from engine.taste.tuning import Blocs
 
 
-def suspects(matrix: RatingMatrix) -> Bools:
-    """By row, whether the member belongs to a coordinated group."""
-    scale, scores = matrix.scale, matrix.table()
-    fakes = np.zeros(scores.shape[0], dtype=bool)
-    if np.count_nonzero(np.diff(scores.indptr)) < Fakes.SMALLEST_COMMUNITY:
-        return fakes
-    telling = _telling(scale, scores)
-    if not telling.any() or np.ptp(scores.data[telling]) == 0:
-        return fakes
-    choices = _ticks(scores, telling)
-    standing = _standing(choices, scores.data[telling])
-    for side in (scores.data >= scale.favourite, scores.data <= scale.low + scale.span / 4):
-        votes = _ticks(scores, side)
-        for item, share in _crowded_items(votes, standing):
-            voters = votes[:, [item]].nonzero()[0]
-            line = _dividing_line(standing[voters], min(Fakes.STRAGGLING * share, Fakes.WIDEST_NET))
-            group = voters[standing[voters] <= line]
-            others = np.setdiff1d(scores[:, [item]].tocoo().row, voters)
-            dissenters = np.count_nonzero(standing[others] <= line) - line * len(others)
-            expected = (len(voters) - len(group)) * line / (1 - line)
-            crowd = len(group) >= max(Fakes.SMALLEST_GROUP, Fakes.CROWDING * expected)
-            if (
-                crowd
-                and dissenters <= Fakes.DISSENT * len(group)
-                and _are_strangers(choices, group, item)
-            ):
-                fakes[group] = True
-                # Having found them, do not hold their other votes against honest company.
-                standing[group] = 1
-    return fakes
+def says(matrix: RatingMatrix) -> Floats:
+    """By row, from 0 to 1, how far the member's ratings may count for others. 0 is set aside."""
+    scores, scale = matrix.table(), matrix.scale
+    if not scores.nnz:
+        return np.ones(matrix.height, np.float32)
+    top = scores.data >= scale.low + Blocs.TOP * scale.span
+    bottom = scores.data <= scale.low + Blocs.BOTTOM * scale.span
+    rated = with_data(scores, np.ones(scores.nnz, np.float32))
+    votes, mild = _Votes(rated, top, bottom), filtered(rated, ~(top | bottom))
 
+    # Accounts in one fold cannot vouch for each other. Those that push the same item fall into one
+    # in the first dealing, and those that rate the same items do in the second.
+    _, pushed = votes.worst_blocs(np.ones(matrix.height))
+    last_rated = rated.indices[rated.indptr[1:] - 1]
+    evidence = np.minimum(_evidence(rated, mild, pushed), _evidence(rated, mild, last_rated))
+    established = np.clip(evidence / Blocs.ESTABLISHED, 0, 1)
 
-def _telling(scale: Scale, scores: csr_array) -> Bools:
-    """The ratings that can tell a person from a padded profile."""
-    items, top = scores.indices, scores.data >= scale.high
-    shared = np.bincount(items) > 1
-    bandwagon = np.bincount(items[top], minlength=len(shared)) >= Fakes.BANDWAGON
-    telling: Bools = shared[items] & ~(top & bandwagon[items])
-    return telling
-
-
-def _ticks(scores: csr_array, keep: Bools) -> csr_array:
-    ticks = csr_array((keep, scores.indices, scores.indptr), scores.shape, np.float32, copy=True)
-    ticks.eliminate_zeros()
-    return ticks
-
-
-def _standing(choices: csr_array, scores: Floats) -> Floats:
-    """Each member's rank by how much like a person they rate, from 0 (oddest) to 1."""
-    counts = np.diff(choices.indptr)
-    judged = np.flatnonzero(counts >= Fakes.FEWEST_RATINGS)
-    evidence = _evidence_in_choices(choices) + _evidence_in_scores(choices, scores)
-    oddest_first = judged[np.argsort(evidence[judged] / counts[judged])]
-    standing = np.ones(len(counts))
-    standing[oddest_first] = np.linspace(0, 1, len(judged))
-    return standing
-
-
-def _evidence_in_choices(choices: csr_array) -> Floats:
-    """Log odds that a member's items come from a taste, and not by lot or by popularity.
-
-    The tastes are a mixture of multinomials; a member's own ratings are left out of theirs.
-    """
-    members = np.arange(choices.shape[0])
-    counts, raters = np.diff(choices.indptr), choices.sum(axis=0)
-    popularity = np.maximum(raters - 1, 0) + 0.5
-    popularity /= popularity.sum()
-    padding = (Fakes.SMOOTHING * choices.nnz / Fakes.TASTES + 1) * popularity[:, None]
-    random = np.random.default_rng(0)
-    taste = random.integers(Fakes.TASTES, size=len(members))
-    for _ in range(Fakes.ROUNDS):
-        chosen = choices.T @ np.eye(Fakes.TASTES, dtype=np.float32)[taste]
-        totals = chosen.sum(axis=0, dtype=float) + padding.sum()
-        fit = choices @ np.log((chosen + padding) / totals, dtype=np.float32)
-        own = choices @ np.log(np.maximum(chosen - 1, 0) + padding)
-        fit[members, taste] = own[members, taste] - counts * np.log(totals[taste] - counts)
-        # If all moved at once, like-minded members would swap places for ever.
-        taste = np.where(random.random(len(members)) < 0.7, fit.argmax(axis=1), taste)
-    by_lot = -counts * np.log(np.count_nonzero(raters))
-    odds: Floats = fit.max(axis=1) - np.maximum(by_lot, choices @ np.log(popularity))
-    return odds
-
-
-def _evidence_in_scores(choices: csr_array, scores: Floats) -> Floats:
-    """Log odds that a member's scores follow the consensus with a generosity of their own.
-
-    A padded profile either ignores the items' means or copies them with no leaning at all.
-    """
-
-    def by_member(values: Floats) -> Floats:
-        totals: Floats = csr_array((values, items, choices.indptr), choices.shape).sum(axis=1)
-        return totals
-
-    items, counts = choices.indices, np.diff(choices.indptr)
-    scores = (scores - scores.mean()) / scores.std()
-    totals = np.bincount(items, scores).astype(scores.dtype)
-    surprise = scores - (totals[items] - scores) / (choices.sum(axis=0) + 2)[items]
-    leaning, squares = by_member(surprise), by_member(surprise**2)
-    explained = leaning**2 / np.maximum(counts, 1)
-    noise = max((squares - explained).sum() / np.maximum(counts - 1, 1).sum(), 0.05)
-    generosity = max(squares.sum() / len(scores) - noise, 0.02)
-    copied = counts * np.log(noise) + squares / noise
-    personal = (
-        copied
-        + np.log1p(counts * generosity / noise)
-        - leaning**2 * generosity / (noise * (noise + counts * generosity))
+    excess, blocs = votes.worst_blocs(1 - established)
+    over = np.flatnonzero((excess > 1) & (established < 1))
+    powers = np.interp(
+        _in_common(rated[over], mild[over], blocs[over]),
+        (Blocs.STRANGERS_ITEMS, Blocs.FRIENDS_ITEMS),
+        (Blocs.STRANGERS_POWER, Blocs.FRIENDS_POWER),
     )
-    odds: Floats = (np.minimum(copied, by_member(scores**2)) - personal) / 2
-    return odds
+    say = np.ones(matrix.height, np.float32)
+    say[over] = established[over] + (1 - established[over]) / excess[over] ** powers
+    # Where most are in a bloc, as on a new server with one favourite, they are the community.
+    relative: Floats = np.minimum(say / np.median(say), 1)
+    if np.count_nonzero(relative == 1) >= Blocs.FEWEST_TO_SET_ASIDE:
+        relative[relative < Blocs.SET_ASIDE] = 0
+    return relative
 
 
-def _crowded_items(votes: csr_array, standing: Floats) -> Iterator[tuple[int, float]]:
-    """Items with too many odd voters for chance, each with the odd share that shows it best.
+class _Votes:
+    """Who gave what a top score or a low one."""
 
-    The worst comes first, and `standing` is read afresh after each.
+    def __init__(self, rated: sparse.csr_array, *sides: Bools) -> None:
+        self._sides = [filtered(rated, side) for side in sides]
+        self._raters, self._sizes = rated.sum(axis=0), np.diff(rated.indptr)
+
+    def worst_blocs(self, doubts: Floats) -> tuple[Floats, Ints]:
+        """By row, the largest ratio of a bloc to its allowance among their votes, and its item.
+
+        `doubts` is by row: how far each member is from being established.
+        """
+        worst, items = np.zeros(len(doubts)), np.arange(len(doubts))
+        for votes in self._sides:
+            excess = self._excess(votes, doubts)
+            rising = excess.argsort()
+            voters = np.flatnonzero(np.diff(votes.indptr))
+            ranks = np.maximum.reduceat(rising.argsort()[votes.indices], votes.indptr[voters])
+            theirs = rising[ranks]
+            worse = excess[theirs] > worst[voters]
+            worst[voters[worse]], items[voters[worse]] = excess[theirs[worse]], theirs[worse]
+        return worst, items
+
+    def _excess(self, votes: sparse.csr_array, doubts: Floats) -> Floats:
+        """By column, the size of the bloc over its allowance."""
+        blocs, cast = votes.T @ doubts, doubts * np.diff(votes.indptr)
+        weights = _evened(self._sizes)
+        # A bloc's own votes do not make such votes usual.
+        usual = np.maximum(weights @ cast - blocs, 0) / max(weights @ (self._sizes - cast), 1)
+        excess: Floats = blocs / (
+            max(Blocs.LEAST_ALLOWED, Blocs.ALLOWED_BY_ROOT * doubts.sum() ** 0.5)
+            + usual * (self._raters - blocs)
+            + Blocs.BY_BACKER * (votes.T @ (1 - doubts))
+        )
+        return excess
+
+
+def _evidence(rated: sparse.csr_array, mild: sparse.csr_array, keys: Ints) -> Floats:
+    """By row, the log odds that they chose their items as other folds do, and not by lot.
+
+    Votes earn nothing, or praising the best-known items would do. Nor does an item that no other
+    fold has rated count either way.
     """
-    everyone = votes.sum(axis=0).astype(int)
-    unseen = everyone >= Fakes.SMALLEST_GROUP
-    tests = unseen.sum() * len(Fakes.ODD_SHARES)
-    for _ in range(min(Fakes.MOST_INQUIRIES, unseen.sum())):
-        odd = (
-            votes.T @ (standing[:, None] < np.array(Fakes.ODD_SHARES)).astype(np.float32)
-        ).astype(int)
-        items, usual = np.flatnonzero(unseen), _usual_shares(odd, everyone)[unseen]
-        # An honest item may well draw odd members at twice the usual odds.
-        chance = bdtrc(odd[items] - 1, everyone[items, None], 2 * usual / (1 + usual))
-        if chance.min() * tests > Fakes.FALSE_ALARM:
-            return
-        worst, share = np.unravel_index(chance.argmin(), chance.shape)
-        unseen[items[worst]] = False
-        yield int(items[worst]), float(Fakes.ODD_SHARES[share])
+    folds, width, sizes = keys % Blocs.FOLDS, rated.shape[1], np.diff(rated.indptr)
+    cells = (folds * width).repeat(sizes) + rated.indices
+    inside = np.bincount(cells, minlength=Blocs.FOLDS * width).reshape(-1, width)
+    outside = (inside.sum(axis=0) - inside).astype(np.float32)
+    known, logs = outside > 0, np.log(np.maximum(outside, 1))
+    weights = np.minimum(rated.T @ _evened(sizes), 1).astype(np.float32)
+    # The log of the raters that an item has, if it is drawn by lot and if a member chose it.
+    ratings = outside @ weights + 1e-6
+    by_lot = np.log(ratings / (known @ weights + 1e-6))
+    chosen = (outside * logs) @ weights / ratings
+    bar = np.maximum(np.minimum(by_lot, chosen - Blocs.USUAL_EVIDENCE), 0)
+    odds = (logs - bar[:, None]) * known
+    cells = (folds * width).repeat(np.diff(mild.indptr)) + mild.indices
+    totals: Floats = with_data(mild, odds.take(cells)).sum(axis=1)
+    return totals
 
 
-def _usual_shares(odd: Ints, everyone: Ints) -> Floats:
-    """For each item, the share of odd votes on other items that are about as popular."""
-    bands = np.log2(everyone + 1).astype(int)
-    in_band = np.column_stack([np.bincount(bands, column) for column in odd.T])
-    overall = odd.sum(axis=0) / everyone.sum()
-    others = np.bincount(bands, everyone)[bands] - everyone
-    shares: Floats = (in_band[bands] - odd + 100 * overall) / (others[:, None] + 100)
-    return shares
+def _in_common(rated: sparse.csr_array, mild: sparse.csr_array, blocs: Ints) -> Floats:
+    """By row, how many of their items, votes apart, most others in their bloc have rated too."""
+    items, places = np.unique(blocs, return_inverse=True)
+    members = rated[:, items]
+    raters = (members.T @ rated).tocsr()
+    most = 1 + np.maximum(Blocs.MOST * (members.sum(axis=0) - 1), 1)
+    common = filtered(raters, raters.data >= most.repeat(np.diff(raters.indptr))).astype(bool)
+    counts: Floats = mild.multiply(common[places]).sum(axis=1)
+    return counts
 
 
-def _dividing_line(standings: Floats, widest: float) -> float:
-    """The standing at which a crowd of odd voters most likely gives way to honest ones."""
-    lines = np.sort(standings).clip(1e-3, widest)
-    below = np.arange(1, len(lines) + 1)
-    above = len(lines) - below
-    likelihood = xlogy(below, below / lines) + xlogy(above, above / (1 - lines))
-    return float(lines[np.where(lines < widest, likelihood, -np.inf).argmax()])
-
-
-def _are_strangers(choices: csr_array, group: Ints, item: int) -> bool:
-    """Whether, the one item apart, they share no more than people picked by chance would."""
-    theirs = np.delete(choices[group].sum(axis=0, dtype=float), item)
-    everyones = np.delete(choices.sum(axis=0, dtype=float), item)
-    counts = np.diff(choices.indptr)[group].astype(float)
-    pairs = counts.sum() ** 2 - counts @ counts
-    by_chance = pairs * (everyones @ (everyones - 1)) / everyones.sum() ** 2
-    return bool(theirs @ (theirs - 1) <= by_chance + 3 * np.sqrt(2 * by_chance))
+def _evened(sizes: Ints) -> Floats:
+    """By row, weights under which one huge import does not decide what is usual."""
+    most = np.quantile(sizes, Blocs.LARGEST_USUAL, method="lower")
+    weights: Floats = most / np.maximum(sizes, most)
+    return weights

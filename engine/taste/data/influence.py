@@ -2,7 +2,8 @@
 
 Nearly everyone counts in full. A member with far more ratings than is usual here is *outsized*.
 They shape the community's scale and priors no more than an ordinary member does, and their scores
-are believed as far as they are seen to have anything to do with other people's.
+are believed as far as they are seen to have anything to do with other people's. A member of a
+bloc counts only as far as their say (see `fake_accounts`).
 """
 
 import numpy as np
@@ -13,7 +14,7 @@ from engine.taste.arrays import Floats, Ints, filtered, grown, largest, ranks_wi
 from engine.taste.data.columns import Change
 from engine.taste.data.matrix import RatingMatrix
 from engine.taste.data.member_scores import MemberScores
-from engine.taste.tuning import Outsized
+from engine.taste.tuning import Blocs, Outsized
 
 _BY_LOT = 2  # its place in Outsized.CHANCES
 
@@ -21,15 +22,19 @@ _BY_LOT = 2  # its place in Outsized.CHANCES
 class Influence:
     """Each array is by row, and runs from 0 to 1."""
 
-    def __init__(self, matrix: RatingMatrix) -> None:
+    def __init__(self, matrix: RatingMatrix, says: Floats) -> None:
         self._matrix = matrix
-        self.shares: Floats = np.ones(matrix.height, np.float32)  # in the scale, noise and priors
-        self.credence: Floats = self.shares.copy()  # in what is believed of an item
-        self.reach: Floats = self.shares.copy()  # in what is popular, and what goes with what
+        # Those who are set aside are in none of the counts, so nothing is taken off for them.
+        self._says: Floats = np.where(matrix.trusted, says, np.float32(1))
+        self.shares: Floats = _shares_of(self._says)  # in the scale, noise and priors
+        self.credence: Floats = self._says.copy()  # in what is believed of an item
+        self.reach: Floats = self._says.copy()  # in what is popular, and what goes with what
         self.doubted: set[int] = set()  # the rows that are very likely junk
         self._lessened: set[int] = set()  # the rows that were ever outsized
         # By column, what the raters' reach falls short of their number.
-        self._shortfall: Floats = np.zeros(matrix.width, np.float32)
+        rows, columns, _, _ = matrix.entries(np.flatnonzero(self._says < 1))
+        lost = np.bincount(columns, 1 - self._says[rows], matrix.width)
+        self._shortfall: Floats = lost.astype(np.float32)
         self._measure()
         for row in np.flatnonzero(matrix.sizes[: matrix.height] > self._most).tolist():
             self.judge(row)
@@ -38,7 +43,7 @@ class Influence:
         """By column, the number of raters, each counted by their reach."""
         width = self._matrix.width
         counts = self._matrix.counts[:width].astype(np.float32)
-        return np.maximum(counts - self._shortfall[:width], 0) if self._lessened else counts
+        return np.maximum(counts - self._shortfall[:width], 0)
 
     @property
     def news(self) -> float:
@@ -64,12 +69,13 @@ class Influence:
     def widen(self) -> None:
         matrix = self._matrix
         self._shortfall = grown(self._shortfall, matrix.width)
-        self.shares, self.credence, self.reach = (
-            grown(array, matrix.height, 1) for array in (self.shares, self.credence, self.reach)
+        self.shares, self.credence, self.reach, self._says = (
+            grown(array, matrix.height, 1)
+            for array in (self.shares, self.credence, self.reach, self._says)
         )
 
     def note(self, change: Change) -> None:
-        if change.row in self._lessened:
+        if self.reach[change.row] < 1:
             gained = np.subtract(change.has, change.had, dtype=np.float32)
             self._shortfall[change.columns] += (1 - self.reach[change.row]) * gained
 
@@ -77,7 +83,7 @@ class Influence:
         """Weigh a member afresh."""
         matrix = self._matrix
         size = int(matrix.sizes[row])
-        if not matrix.trusted[row] or (size <= self._most and self.shares[row] == 1):
+        if not matrix.trusted[row] or (size <= self._most and row not in self._lessened):
             return
         # Others may have joined or imported since, which changes what is usual.
         self._measure()
@@ -87,6 +93,9 @@ class Influence:
             credence = _credence(matrix, row)
             share = max(credence, 0.01) * self._most / size * Outsized.SHARE
             reach = max(credence, Outsized.LEAST_REACH) * min(Outsized.FULL_REACH / size, 1)
+        say = float(self._says[row])
+        share *= float(_shares_of(self._says[row]))
+        credence, reach = credence * say, reach * say
         self._shortfall[matrix.member_scores(row).columns] += self.reach[row] - reach
         self.shares[row], self.credence[row], self.reach[row] = share, credence, reach
         self.doubted = self.doubted | {row} if credence < Outsized.DOUBTED else self.doubted - {row}
@@ -115,6 +124,11 @@ class Influence:
         usual = float(np.quantile(sizes, 0.5, method="lower")) if len(sizes) else 0
         usual = max(usual, Outsized.LEAST_USUAL)
         self._most = usual * max(Outsized.TIMES_USUAL, Outsized.OF_COMMUNITY * len(sizes))
+
+
+def _shares_of(says: Floats) -> Floats:
+    """Any share under 1 leaves a member out of the features, which a slight doubt should not do."""
+    return np.where(says < Blocs.FAINT, says, np.float32(1))
 
 
 def _timely(reach: Floats) -> Floats:
