@@ -5,11 +5,36 @@ from cogs.framework.request import Request
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card, Menu, Option
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import lines, moment, plain, title
+from cogs.ui.text import dotted, lines, moment, plain, title
 from engine.catalogue.item import Item
 from engine.service.moderation.sanctions import Action
 
 PAGE = 15
+# By the kind that is stored. {0} is the entry or the member, and {1} the action's detail.
+_WORDINGS = {
+    "hide item": "hid {0}",
+    "hide review": "hid a review of {0}",
+    "block": "blocked {0}",
+    "remove": "removed {0}",
+    "merge": "merged {1} into {0}",
+    "rename": "renamed {1} to {0}",
+    "confirm": "let every server see {0}",
+    "tag": "gave styles to {0}",
+    "approve note": "approved a note about {0}",
+    "reject note": "rejected a note about {0}",
+    "close report": "closed a report about {0}",
+    "pass on report": "passed on a report about {0}",
+    "set domain": "set a channel to {1}",
+    "set news": "wrote a note for the digest",
+    "clear news": "cleared the digest's note",
+    "post starter set": "posted starter cards",
+    "start club": "started a club",
+    "change club": "changed a club",
+    "stop club": "stopped a club",
+    "start feed": "started the feed",
+    "move feed": "moved the feed",
+    "stop feed": "stopped the feed",
+}
 
 
 def done(what: str, number: int) -> Card:
@@ -64,24 +89,19 @@ async def log_card(request: Request, page: int = 0) -> Card:
 
 
 def _line(one: Action) -> str:
-    subject = (
-        title(one.item, 60)
-        if one.item
-        else "an entry since erased" * one.kind.startswith(("hide", "remove"))
-    )
-    if one.kind == "block" and not one.target:
-        subject = (
-            f"the author of a review {subject and f'of {subject}'}"
-            if one.anonymous
-            else "someone since erased"
-        )
-    words = [
-        f"`#{one.id}`",
-        moment(one.when),
-        pieces.named(one.moderator) if one.moderator else "",
-        f"**{one.kind}**",
-        pieces.named(one.target) if one.target else subject,
-        f"({plain(one.detail, 50)})" if one.detail and subject != plain(one.detail, 60) else "",
-        "· undone" * one.undone,
-    ]
-    return " ".join(filter(None, words))
+    subject = title(one.item, 60) if one.item else "an entry since erased"
+    if one.target:
+        subject = pieces.named(one.target)
+    elif one.kind == "block" and not one.anonymous:
+        subject = "someone since erased"
+    elif one.kind == "block":
+        subject = "the author of a review" + f" of {subject}" * bool(one.item)
+    wording = _WORDINGS.get(one.kind, one.kind)
+    if not one.item:
+        wording = wording.removesuffix(" about {0}")
+    detail = plain(one.detail, 60)
+    deed = wording.format(subject, detail)
+    if "{1}" not in wording and detail not in ("", subject):
+        deed += f" ({detail})"
+    who = pieces.named(one.moderator) if one.moderator else "Someone"
+    return dotted(f"`#{one.id}` {who} {deed}", moment(one.when), "undone" * one.undone)

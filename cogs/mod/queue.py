@@ -16,8 +16,8 @@ from engine.service.moderation.reports import Note, Report
 async def queue_card(request: Request, page: int = 0) -> Card:
     waiting = await request.ringo.reports.queue(request.viewer)
     if not waiting:
-        rows = [[Button("Open the log", in_place("log"))]]
-        return Card("Nothing is waiting", "Reports and dossier notes arrive here.", rows=[*rows])
+        log = Button("Open the log", in_place("log"))
+        return Card("Nothing is waiting", "Reports and dossier notes arrive here.", rows=[[log]])
     shown = pieces.paged(waiting, page, 1, lambda p: in_place("reports", p))
     [matter] = shown.entries
     card = _note_card(matter) if isinstance(matter, Note) else _report_card(matter)
@@ -35,7 +35,8 @@ def _note_card(note: Note) -> Card:
 
 
 def _report_card(report: Report) -> Card:
-    about = f" about {title(report.item, 200)}" if report.item else ""
+    what = "a review of " * report.about_review
+    about = f" about {what}{title(report.item, 200)}" if report.item else ""
     card = Card(f"A report{about}", quoted(report.text, 2500))
     buttons = [Button("Close", in_place("close report", report.id), ButtonStyle.success)]
     if report.for_operator:

@@ -42,7 +42,7 @@ async def test_a_reported_review_is_hidden_without_naming_its_author(stage, serv
     await mod.press(report, "Block its author")
     assert "Nothing is waiting" in await mod.press(report, "Close")
     log = await mod.run("mod log")
-    assert "mod **block** the author of a review of Queen" in log
+    assert "mod blocked the author of a review of Queen" in log
     assert str(author.id) not in log
     await mod.choose(log, "#2 block")
     await stage.restart()
@@ -224,3 +224,19 @@ async def test_a_blocked_member_cannot_make_the_bot_speak_in_the_channel(stage, 
     assert not server.posts
     await me.press(await me.run("forget"), "Erase everything")
     assert "someone since erased" in await mod.run("mod log")
+
+
+async def test_the_log_says_what_was_done_in_sentences(stage, me, mod):
+    stage.operators.add(mod.id)
+    await me.run("feedback", text="It is slow.")
+    await mod.press(await mod.run("mod queue"), "Close")
+    await mod.run("mod merge", name="Oasis", into="Blur")
+    await mod.run("mod rename", name="Blur", to="Blurred")
+    await mod.press(await mod.run("mod hide", name="Queen"), "Undo")
+    log = (await mod.run("mod log")).embed.description
+    assert [line.split("` ")[1].split(" · ")[::2] for line in log.splitlines()] == [
+        ["mod hid Queen", "undone"],
+        ["mod renamed Blur to Blurred"],
+        ["mod merged Oasis into Blurred"],
+        ["mod closed a report"],
+    ]
