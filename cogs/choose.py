@@ -168,12 +168,9 @@ async def real_artists(request: Request, name: str, then: Then) -> tuple[list[Op
 
 
 def picker(heading: str, offers: Sequence[Option], way_out: Button | None) -> Card:
-    return Card(
-        body=lines(heading, *(f"- {plain(offer.label, 100)}" for offer in offers[:25])),
-        rows=[Menu("Choose one", offers), [way_out] if way_out else []],
-        colour=GREY,
-        footer="Nothing has been saved yet.",
-    )
+    listing = (f"- {plain(offer.label, 100)}" for offer in offers[:25])
+    card = question(lines(heading, *listing), [way_out] if way_out else [])
+    return replace(card, rows=[Menu("Choose one", offers), *card.rows])
 
 
 def question(heading: str, answers: Sequence[Button]) -> Card:

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from cogs.choose import adding, entries
+from cogs.choose import adding, entries, question
 from cogs.framework.actions import action
 from cogs.framework.request import Request
 from cogs.suggest import picks_card
 from cogs.ui import pieces
-from cogs.ui.card import GREY, Button, Card, Menu, Option, main_button
+from cogs.ui.card import Button, Card, Menu, Option, main_button
 from cogs.ui.routes import in_place, route
 from cogs.ui.text import clip, lines, listed, paragraphs, plain, title
 from engine.catalogue.item import Item
@@ -22,14 +22,14 @@ MOST_OFFERS = 3
 async def first_picks(request: Request, domain: Domain, found: Understood, *, played: bool) -> Card:
     """Picks, under what was understood. `played` says that their listening has been read."""
     if found.named or found.styles or played:
-        card = await picks_card(request, Wish(domain))
+        # With the menu of doubts, there is no row left for asking about a review.
+        card = await picks_card(request, Wish(domain), prompting=False)
         card.rows.append(
             [Button("My favourites", route("favourites", domain)), pieces.digest_offer(domain)]
         )
     else:
         buttons = [pieces.name_favourites(domain, "Try again"), pieces.skip_favourites(domain)]
-        card = Card("Which did you mean?", rows=[buttons], colour=GREY)
-        card.footer = "Nothing has been saved yet."
+        card = replace(question("", buttons), title="Which did you mean?")
     taken = [*map(_named, found.named), *map(plain, dict.fromkeys(found.styles))]
     told = lines(
         clip(f"**Understood:** {listed(taken)}.", 700) if taken else "",

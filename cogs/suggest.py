@@ -94,7 +94,9 @@ def _ignoring(ignored: list[str], everything: bool) -> str:
 
 
 @action("picks")
-async def picks_card(request: Request, wish: Wish, page: int = 0, *, note: str = "") -> Card:
+async def picks_card(
+    request: Request, wish: Wish, page: int = 0, *, note: str = "", prompting: bool = True
+) -> Card:
     found = await request.ringo.advice.suggest(request.viewer, wish, page)
     heading = subject(wish) + (f" like {title(wish.like)}" if wish.like else "")
     items, terms = [pick.item for pick in found.picks], understood(wish)
@@ -105,13 +107,13 @@ async def picks_card(request: Request, wish: Wish, page: int = 0, *, note: str =
         fields=pick_fields(found, wish, page * PICKS),
         rows=[
             pieces.opener(items),
-            Menu("I know it: tick any, and get new ones", known, in_place("know", wish, page)),
+            Menu("Know some already? Tick them to get others", known, in_place("know", wish, page)),
             _buttons(found, wish, page),
         ],
         thumbnail=pieces.first_cover(items),
         share=route("picks", wish, page) if found.picks else "",
     )
-    if page or wish.avoid:
+    if page or wish.avoid or not prompting:
         return card
     return with_prompt(card, await request.ringo.prompts.take(request.viewer, wish.domain))
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.cogs.conftest import RAP, ROCK
+
 
 async def favourites(person):
     ringo = person.stage.ringo
@@ -42,6 +44,13 @@ async def test_a_near_match_waits_for_the_members_word(me):
     card = await me.choose(await me.choose(card, "Earth, Wind & Fire"), "Add “Zzyzx”")
     assert set(await favourites(me)) == {"Radiohead", "Earth, Wind & Fire", "Zzyzx"}
     assert "Left out" not in card
+
+
+async def test_a_member_who_is_due_a_request_for_a_review_can_join_again(me):
+    await me.has_rated(dict.fromkeys([*ROCK, *RAP], 7))
+    card = await me.join("Björk, radiohed")
+    assert (len(card.message.components), "Left out" in card) == (5, True)
+    assert "Your turn" in await me.run("suggest")
 
 
 async def test_a_surname_offers_the_artist_first(me):
