@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
+from string import ascii_uppercase
 
 from engine.catalogue.item import Item
 from engine.domains import Domain
@@ -44,7 +45,8 @@ class Fan:
 
     @property
     def name(self) -> str:
-        return f"Simulated {self.camp} fan {self.number // len(CAMPS) + 1}"
+        # A number here would be taken for a score.
+        return f"Simulated {self.camp} fan {ascii_uppercase[self.number // len(CAMPS)]}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import discord
 import simcord
@@ -22,10 +22,10 @@ from engine.service.ringo import Ringo
 
 CHORES_EVERY = 5
 GREETING = (
-    "This is the real bot, on a pretend Discord. Press the button, or type `/` for its commands.\n"
-    "The page lets you switch between three viewers, to try `/club`, `/together` or `/post`. "
-    "What the bot posts unasked, such as a club's pick, shows after **Refresh preview**. "
-    "Nothing is kept once you stop it."
+    "This is the real bot, on a pretend Discord. Press **Start**, or type `/` for its commands.\n"
+    "- **Viewing as**, at the top, switches between three members, for `/club` or `/together`.\n"
+    "- **Refresh preview** shows what the bot has posted unasked, such as a club's pick.\n"
+    "- Nothing is kept once you stop the demo."
 )
 DM_GREETING = (
     "This is your DM with the real bot, on a pretend Discord. Press the button, type `/` for its "
@@ -40,16 +40,22 @@ class Scene:
     channel: simcord.ChannelHandle
     viewers: list[simcord.MemberActor]
 
-    def page(self, *, dm: bool, port: int | None) -> simcord.Preview:
+    @asynccontextmanager
+    async def page(self, *, dm: bool, port: int | None) -> AsyncIterator[simcord.Preview]:
         """A page shows one channel: the server's, or the first viewer's DM."""
         you = self.viewers[0].user
-        return self.env.preview(
+        async with self.env.preview(
             you.dm_channel if dm else self.channel,
             viewers=[you] if dm else self.viewers,
             layout="channel",
             port=port,
             presentation_time=datetime.now(UTC),
-        )
+        ) as page:
+            ticking = asyncio.create_task(_keep_time(page))
+            try:
+                yield page
+            finally:
+                ticking.cancel()
 
 
 @asynccontextmanager
@@ -116,6 +122,13 @@ async def _give_club(
     meetings = bot.get_cog(ClubMeetings.__name__)
     assert isinstance(meetings, ClubMeetings)
     await meetings.meet()
+
+
+async def _keep_time(page: simcord.Preview) -> None:
+    """The page's clock stands still too, and would show what has just happened as yet to come."""
+    while True:
+        page.capture_time = datetime.now(UTC) + timedelta(seconds=2)
+        await asyncio.sleep(1)
 
 
 async def _keep_house(bot: RingoBot, ready: asyncio.Event) -> None:
