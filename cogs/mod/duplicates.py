@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from cogs.framework.actions import action
 from cogs.framework.request import Request
 from cogs.ui.card import Button, Card, Menu, Option
 from cogs.ui.routes import in_place
@@ -12,7 +11,6 @@ from engine.service.catalogue.duplicates import Pair
 PAGE = 10
 
 
-@action("duplicates")
 async def duplicates_card(request: Request) -> Card:
     await request.defer()
     found = await request.ringo.duplicates.likely(request.viewer, PAGE + 1)
