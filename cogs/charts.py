@@ -14,7 +14,7 @@ from cogs.ui import pieces
 from cogs.ui.card import Button, Card, Menu, Option
 from cogs.ui.picks import subject
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import lines, title
+from cogs.ui.text import counted, dotted, lines, title
 from engine.service.recommend.advice import Wish
 from engine.tallies import Chart, Standing
 
@@ -83,17 +83,15 @@ async def chart_card(
         for place, (item, standing) in enumerate(shown.entries, start=shown.start + 1)
     )
     empty = (
-        f"{EMPTY.get(which, 'Nothing has been rated by enough people yet')}. A place takes three "
-        "other people's scores, and private scores count only four at a time."
+        f"{EMPTY.get(which, 'Nothing has been rated by enough people yet')}. An entry needs scores "
+        "from three other people, and private scores count only four at a time."
     )
-    weighted = "An average counts for more, the more people stand behind it." * (
-        which != "most_rated"
-    )
+    weighted = "The order also counts how many have rated each" * (which != "most_rated")
     return Card(
         f"{NAMES[which]} {subject(wish)}{' in this server' * here}",
         lines(*places) or empty,
         rows=[pieces.opener(item for item, _ in shown.entries), tabs, buttons],
-        footer=" ".join((weighted, shown.footer)).strip() if chart else "",
+        footer=dotted(weighted, shown.footer) if chart else "",
         share=route("charts", wish, which, here, page) if chart else "",
     )
 
@@ -108,7 +106,10 @@ async def styles_card(request: Request, wish: Wish, which: str, here: bool) -> C
     styles = request.ringo.styles
     narrower = sorted(styles.below(wish.domain, wish.genre)[:MOST_STYLES])
     menus = [
-        Menu(f"From {some[0]} to {some[-1]}", [Option(style, chart_of(style)) for style in some])
+        Menu(
+            f"Styles from {some[0]} to {some[-1]}",
+            [Option(style, chart_of(style)) for style in some],
+        )
         for start in range(0, len(narrower), 25)
         if (some := narrower[start : start + 25])
     ]
@@ -116,7 +117,9 @@ async def styles_card(request: Request, wish: Wish, which: str, here: bool) -> C
     buttons = [Button(f"All {style}", chart_of(style)) for style in wider]
     return Card(
         f"Charts of {subject(wish)} by style",
-        "A style covers those within it." if narrower else "No style lies within this one.",
+        "Choose a style. Its chart includes the narrower styles within it."
+        if narrower
+        else "This style has no narrower ones.",
         rows=[*menus, [*buttons, Button("Every style", chart_of(""))]],
         footer="Styles come from Ringo's model-written atlas, and from /tag.",
     )
@@ -124,4 +127,4 @@ async def styles_card(request: Request, wish: Wish, which: str, here: bool) -> C
 
 def _figures(standing: Standing, which: str) -> str:
     spread = f" ± {standing.spread:.1f}" if which == "divisive" else ""
-    return f"**{standing.mean:.1f}**{spread} from {standing.ratings:,}"
+    return f"**{standing.mean:.1f}**{spread} from {counted(standing.ratings, 'rating')}"

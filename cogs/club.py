@@ -86,7 +86,7 @@ async def club_card(request: Request, channel: int) -> Card:
         f"The {noun(request.ringo.domains[club.domain])} club",
         paragraphs(
             lines(f"It meets in <#{channel}>." * (channel != request.channel), now),
-            lines("**Next**", HOW_IT_PICKS[club.picker], waiting),
+            lines("**The next pick**", HOW_IT_PICKS[club.picker], waiting),
         ),
         rows=[
             *vote_rows(club, agenda.nominations),
@@ -103,7 +103,7 @@ async def club_card(request: Request, channel: int) -> Card:
 def _buttons(agenda: Agenda) -> list[Button]:
     channel, buttons = agenda.club.channel, []
     if agenda.pick:
-        buttons.append(main_button("Rate this week's", route("item", agenda.pick.item)))
+        buttons.append(main_button("Rate this week's pick", route("item", agenda.pick.item)))
     if any(one.own for one in agenda.nominations):
         buttons.append(Button("Withdraw mine", in_place("club withdraw", channel)))
     elif agenda.club.picker is not Picker.RINGO:

@@ -64,7 +64,8 @@ async def comparison_card(request: Request, domain: Domain, member: int) -> Card
             Menu(f"Recommend one to {found.name}", [] if public else offers),
             buttons,
         ],
-        footer=f"Of two scores, {found.name}'s is the second. Within {gap:g} counts as agreeing.",
+        footer=f"Where there are two scores, {found.name}'s is the second. "
+        f"Scores within {gap:g} of each other agree.",
         thumbnail=pieces.first_cover(one.item for one in (*found.loves, *shown)),
         share=route("compare", domain, member) if request.open_here else "",
     )
@@ -106,7 +107,7 @@ def _verdict(found: Comparison, who: str) -> str:
     agreed, common = found.accord.agreed, found.accord.common
     shared = f"{who} agree on **{agreed:,}** of the {common:,} that both have rated."
     if found.similarity is None:
-        return f"With {counted(common, 'rating')} in common, it is too early to say how alike."
+        return f"With {counted(common, 'rating')} in common, it is too early to compare tastes."
     return lines(
         shared if common else "",
         f"Correlation **{found.similarity:.2f}**, where -1 is opposites and 1 the same taste.",

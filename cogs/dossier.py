@@ -10,7 +10,7 @@ from cogs.ui import pictures, pieces
 from cogs.ui.card import Blank, Button, Card, Form, main_button
 from cogs.ui.raters import raters_field
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import lines, paragraphs, plain, quoted, title
+from cogs.ui.text import counted, lines, paragraphs, plain, quoted, title
 from engine.catalogue.item import Item
 from engine.service.moderation.reports import LONGEST_NOTE
 from engine.tallies import Tally
@@ -120,5 +120,5 @@ async def save_note(request: Request, item: Item) -> Card:
 
 
 def _album(album: Item, tally: Tally | None) -> str:
-    figures = f" · **{tally.mean:.1f}** from {tally.ratings:,}" if tally else ""
+    figures = f" · **{tally.mean:.1f}** from {counted(tally.ratings, 'rating')}" if tally else ""
     return plain(album.label, 70) + figures

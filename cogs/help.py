@@ -8,7 +8,7 @@ from cogs.framework.request import Request
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import lines
+from cogs.ui.text import lines, listed
 from engine.domains import Domain
 from engine.service.recommend.advice import Wish
 
@@ -78,13 +78,13 @@ async def manual(request: Request, domain: Domain) -> Card:
     return Card(
         "How Ringo works",
         lines(
+            f"You rate {domain.plural} from {domain.scale}, and Ringo learns whose taste is like "
+            "yours. Its replies are for your eyes only, unless you share them.\n",
             *(f"{number}. {step}" for number, step in enumerate(FIRST_FIVE, 1)),
-            f"\nYou rate {domain.plural} from {domain.scale}, and Ringo learns whose taste is like "
-            "yours. Its replies are for your eyes only, unless you share them.",
         ),
         fields=[(topic, lines(*(f"- {tip}" for tip in tips))) for topic, tips in TOPICS.items()],
         rows=[buttons],
-        footer=f"Most commands take a domain: {', '.join(request.ringo.domains)}.",
+        footer=f"Most commands have a domain option, for {listed(request.ringo.domains)}.",
         share=route("help", domain),
     )
 

@@ -14,6 +14,7 @@ from cogs.framework.dispatcher import explain
 from cogs.framework.request import Request
 from cogs.import_questions import corrections, question
 from cogs.near_matches import Answers, asking
+from cogs.ui import pieces
 from cogs.ui.card import GREY, Attachment, Button, Card, Row, main_button
 from cogs.ui.plans import LISTED, plan_card
 from cogs.ui.routes import in_place, route
@@ -27,10 +28,13 @@ from engine.service.transfer.imports import Sent
 from engine.service.transfer.plans import Plan
 
 ACCEPTED = (
-    "Run `/import` with a file from RateYourMusic, Album of the Year, Discogs, Letterboxd, IMDb, "
-    "Criticker, Trakt, Goodreads, StoryGraph, BookWyrm, LibraryThing or Yamtrack, your own or "
-    "your club's spreadsheet, or Ringo's `/export` or `/full`. Spotify's account data, a playlist "
-    "or a file of scrobbles chooses what `/rate` asks you. You see what would change first. "
+    "Run `/import` with a file. You see what would change before anything is saved.\n"
+    "- **Music:** RateYourMusic, Album of the Year or Discogs\n"
+    "- **Films and books:** Letterboxd, IMDb, Criticker, Trakt, Goodreads, StoryGraph, BookWyrm, "
+    "LibraryThing or Yamtrack\n"
+    "- **A spreadsheet:** your own, your club's, or Ringo's `/export` or `/full`\n"
+    "- **What you play:** Spotify's account data, a playlist or a file of scrobbles. These give "
+    "no scores, but choose what `/rate` asks you.\n\n"
     f"A file holds up to {MEMBER.size // MB} MB and {MEMBER.kept:,} ratings."
 )
 SHARING = (
@@ -115,7 +119,7 @@ async def preview(request: Request, sent: Sent, terms: Terms) -> Card:
         buttons.append(Button("Cancel", in_place("cancel import")))
     else:
         card.title, card.footer = f"Nothing new from {batch.source}", ""
-        buttons.append(Button("Rate some more", route("interview", request.domain)))
+        buttons.append(pieces.rate_more(request.domain))
     card.rows = [buttons, *corrections(request, batch, again)]
     card.attachments = _all_problems(plan)
     return card
@@ -157,7 +161,7 @@ async def confirm(request: Request, sent: Sent, terms: Terms) -> Card:
 
 @action("cancel import")
 async def cancel(request: Request) -> Card:
-    return Card(body="Nothing was imported.")
+    return Card(body="Nothing was imported.", rows=[[pieces.rate_more(request.domain)]])
 
 
 @action("imports")

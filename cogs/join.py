@@ -68,7 +68,7 @@ async def first_form(request: Request, domain: Domain) -> Card:
     if domain.addresses:
         return await skip(request, domain)
     what = f"{domain.plural}, albums or styles" if domain.albums else f"{domain.plural} or styles"
-    hint = f"{what.capitalize()}, typed any way. Send it all empty to skip."
+    hint = f"{what.capitalize()}, typed any way. Leave it all empty to skip."
     fields: list[Blank | FileBox] = [
         Blank("favourites", "A few of your favourites", LONGEST_LIST, hint=hint, required=False)
     ]

@@ -29,7 +29,6 @@ class Predict(RingoCog):
 async def prediction_card(request: Request, item: Item) -> Card:
     domain = request.domain_of(item)
     prediction = await request.ringo.advice.predict(request.viewer, item)
-    weighed = (f"{title(other)}: {score:g}" for other, score in prediction.because)
     buttons = [Button("Rate it", route("item", item)), Button("Dossier", route("dossier", item))]
     if prediction.reviews:
         buttons.append(Button("All reviews", route("reviews", item)))
@@ -41,7 +40,7 @@ async def prediction_card(request: Request, item: Item) -> Card:
         fields=[
             ("Neighbours", _neighbors(prediction.evidence)),
             raters_field(await request.ringo.raters.of(request.viewer, item)),
-            ("Your ratings that weigh most", lines(*weighed)),
+            ("Your ratings that weigh most", pieces.score_list(prediction.because)),
             *pieces.review_fields(
                 prediction.reviews, item, 700, domain.scale.side(prediction.forecast.score)
             ),
@@ -66,7 +65,7 @@ def _headline(prediction: Prediction, domain: Domain, whom: str) -> str:
         basis = "This is not personal yet: too few people here have rated the same things."
     return lines(
         f"Prediction for {whom}: {pieces.scored(domain, round(forecast.score, 1))}",
-        f"Four times in five, between {forecast.low:.1f} and {forecast.high:.1f}"
+        f"Between {forecast.low:.1f} and {forecast.high:.1f}, four times in five"
         f" · **{forecast.confidence}** confidence",
         basis,
         yours,
@@ -77,15 +76,12 @@ def _neighbors(evidence: Evidence) -> str:
     """Private neighbours are never counted: a count that moved would tell how one had scored."""
     if evidence.figure is None:
         return (
-            "No figure yet. It takes three who have rated this, and a neighbour is someone who "
+            "No figure yet: it needs scores from three neighbours. A neighbour is someone who "
             "agrees with you on at least three ratings."
         )
     if evidence.rounded:
-        return (
-            "Three or more of them rated it (chosen by constrained Pearson), and they give it "
-            f"about **{evidence.figure:.0f}**."
-        )
+        return f"Three or more of them rated it, and they give it about **{evidence.figure:.0f}**."
     return (
-        f"{evidence.neighbors:,} of them rated it. Weighted by how closely each agrees "
-        f"(constrained Pearson), they give it **{evidence.figure:.1f}**."
+        f"{evidence.neighbors:,} of them rated it. Weighted by how closely each agrees with you, "
+        f"they give it **{evidence.figure:.1f}**."
     )

@@ -61,7 +61,7 @@ async def profile_card(request: Request, domain: Domain) -> Card:
         return card
     buttons.insert(1, Button("My ratings", route("my ratings", domain)))
     more.append(Button("Neighbours", route("neighbors", domain)))
-    held_out = "between real scores and what Ringo predicts with each one hidden"
+    held_out = "between the scores given and Ringo's guesses at them"
     card.fields = [
         ("Highest scores", pieces.score_list(profile.highest)),
         (
@@ -105,6 +105,6 @@ async def reviews_card(request: Request, domain: Domain, page: int = 0) -> Card:
 
 def _in_words(correlation: float | None, wordings: tuple[tuple[float, str], ...], of: str) -> str:
     if correlation is None:
-        return "Too early to say: it takes more, and more varied, ratings that others share."
+        return "Too early to say. Rate more, including some that you dislike."
     words = next((words for floor, words in wordings if correlation >= floor), wordings[-1][1])
     return f"{words}. The correlation {of} is {correlation:.2f}."

@@ -42,7 +42,7 @@ def _question(prompt: Prompt) -> str:
     name = f"**{title(prompt.item)}**"
     if prompt.in_demand:
         return f"Ringo expects others here to love {name}, as you do. Would you tell them why?"
-    return f"You love {name}. One line on why would go with it when Ringo suggests it to others."
+    return f"You love {name}. Say why in one line, for others to read when Ringo suggests it."
 
 
 def _answer_button(prompt: Prompt) -> Button:

@@ -44,7 +44,7 @@ class Reviews(RingoCog):
 @action("review")
 async def review_form(request: Request, item: Item) -> Card:
     own = next(iter(await request.ringo.reviews.own(request.viewer, item)), None)
-    return _form(item.id, item.name, own.text if own else "", bool(own and own.signed))
+    return _form(item.id, f"Review {item.name}", own.text if own else "", bool(own and own.signed))
 
 
 @action("one line")
@@ -57,11 +57,11 @@ async def one_line_form(request: Request, item: Item) -> Card:
         Blank("text", "Why, in one line?", ONE_LINE, hint=hint),
         Tick("signed", "Sign it", SIGNING),
     )
-    return Card(item.name, form=Form(route("save review", item), fields))
+    return Card(f"Review {item.name}", form=Form(route("save review", item), fields))
 
 
 def _form(item: int, heading: str, text: str, signed: bool) -> Card:
-    hint = "Shown to people who share a server with you. Leave it empty to delete it."
+    hint = "Shown to people who share a server with you." + " Empty it to delete it." * bool(text)
     fields = (
         Blank("text", "Your review", LONGEST_REVIEW, text, hint, required=False),
         Tick("signed", "Sign it", SIGNING, signed),
@@ -127,17 +127,19 @@ async def read_reviews(request: Request, item: Item, page: int = 0) -> Card:
     """One review to a page, in full; a very long one runs on to the next."""
     reviews = await request.ringo.reviews.of(request.viewer, item, page + 2)
     sheets = [(review, part) for review in reviews for part in pages(review.text, 3_850)]
+    heading = f"Reviews of {title(item, 200)}"
     if not sheets:
         first = main_button("Write one", route("review", item))
-        return Card(title(item, 250), "Ringo has no one else's review to show you.", rows=[[first]])
+        return Card(heading, "Ringo has no one else's review to show you.", rows=[[first]])
     page = min(page, len(sheets) - 1)
     review, part = sheets[page]
     buttons = pieces.turners(page, page + 1 < len(sheets), lambda p: in_place("reviews", item, p))
+    buttons.append(Button("Open its card", route("item", item)))
     buttons.append(Button("Report", route("report review", review.id)))
     if request.viewer.moderator and request.viewer.server:
         buttons.append(Button("Hide here", route("hide review", review.id), ButtonStyle.danger))
     return Card(
-        title(item, 250),
+        heading,
         f"**{pieces.byline(review, item)}**\n{part}",
         rows=[buttons],
         thumbnail=pieces.cover(review.item),

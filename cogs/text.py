@@ -170,8 +170,9 @@ class _Batch:
         if not self._saved:
             helps = Button("Text commands", route("language", self._request.domain))
             return Card(body=problems, rows=[[helps]], colour=RED)
+        skipped = f", and skipped {len(self._problems):,}" if self._problems else ""
         return Card(
-            f"Saved {counted(len(self._saved), 'line')}",
+            f"Saved {counted(len(self._saved), 'line')}{skipped}",
             paragraphs(problems, lines(*(card.receipt for card in self._saved))),
             rows=[
                 [

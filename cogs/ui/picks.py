@@ -56,13 +56,21 @@ def pick_fields(found: Suggestions, wish: Wish, before: int = 0) -> list[tuple[s
         (
             f"{number}. {title(pick.item)}",
             lines(
-                "" if pick.backer and pick.backer.name == pick.neighbor else _reason(pick, wish),
+                dotted(*_description(pick, wish)),
                 backing(pick.backer),
                 dotted(*_details(pick, wish)),
                 pieces.excerpts(pick.reviews, pick.item, -1 if wish.avoid else 1),
             ),
         )
         for number, pick in enumerate(found.picks, start=before + 1)
+    ]
+
+
+def _description(pick: Suggestion, wish: Wish) -> list[str]:
+    """Why it is here, unless its backer's line says so, and what it sounds like."""
+    return [
+        "" if pick.backer and pick.backer.name == pick.neighbor else _reason(pick, wish),
+        "" if pick.reason is Reason.SCENE else plain(", ".join(pick.item.styles[:2]), 60),
     ]
 
 
@@ -74,7 +82,6 @@ def _details(pick: Suggestion, wish: Wish) -> list[str]:
     return [
         "" if wish.avoid or (safe and pick.match is Match.LONG_SHOT) else pick.match.capitalize(),
         pieces.outlook(forecast) if forecast.personal or wish.avoid else "",
-        "" if pick.reason is Reason.SCENE else plain(", ".join(pick.item.styles[:2]), 60),
         pieces.listen(pick.link),
     ]
 

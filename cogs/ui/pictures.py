@@ -73,11 +73,11 @@ def _columns(heading: str, counts: Sequence[int]) -> bytes:
 
 def _bars(genres: Sequence[tuple[str, float, int]], scale: Scale) -> bytes:
     canvas = _Canvas(100 + 46 * len(genres), f"Average by genre, {scale} (number rated)")
-    left, right = 250, WIDTH - 175
+    left, right = 310, WIDTH - 175
     for place, (genre, mean, count) in enumerate(genres):
         y = 104 + 46 * place
         end = left + 8 + (right - left - 8) * (mean - scale.low) / scale.span
-        canvas.write(left - 14, y, clip(genre, 16), "rm")
+        canvas.write(left - 14, y, clip(genre, 19), "rm")
         canvas.bar((left, y - 14, right, y + 14), TRACK)
         canvas.bar((left, y - 14, end, y + 14), AMBER.to_rgb())
         canvas.write(right + 14, y, f"{mean:.1f}", "lm")

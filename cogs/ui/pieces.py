@@ -57,7 +57,6 @@ def mark_name(domain: Domain, mark: Mark) -> str:
         Mark.UNKNOWN: "Don't know",
         Mark.KNOWN: "I know it",
         Mark.NEVER: "Not interested",
-        Mark.KNOWN: "I know it",
     }
     return names.get(mark, f"Must {domain.verb}")
 
@@ -113,7 +112,7 @@ def outlook(forecast: Forecast) -> str:
     """A forecast in a few words, never without its range."""
     if forecast.score is None:
         return "no prediction yet"
-    likely = f"**{forecast.score:.1f}** (likely {forecast.low:.1f}–{forecast.high:.1f})"
+    likely = f"Predicted **{forecast.score:.1f}** (likely {forecast.low:.1f}–{forecast.high:.1f})"
     return likely if forecast.personal else f"{likely} · not personal yet"
 
 
@@ -126,12 +125,17 @@ def listening_row(links: Sequence[str]) -> list[Button]:
     return [link_button(service_of(url), url) for url in links[:5]]
 
 
-def byline(review: Review, subject: Item, advice: int = 0) -> str:
-    """Who is speaking, as far as the reader may know. `advice` is 1 for the item, -1 against."""
+def byline(review: Review, subject: Item, advice: int = 0, *, heading: bool = False) -> str:
+    """Who is speaking, as far as the reader may know. `advice` is 1 for the item, -1 against.
+
+    As a `heading` among a card's others, a bare name would not say what follows.
+    """
     if review.signature:
         who = plain(review.signature, 60) + (", whose taste is like yours" * review.by_neighbor)
     else:
-        who = "A member"
+        who = "a member" if heading else "A member"
+    if heading:
+        who = f"Review by {who}"
     if review.item.id != subject.id:
         who += f", on {plain(review.item.name, 80)}"
     return f"A dissent · {who}" if review.side * advice < 0 else who
@@ -145,7 +149,10 @@ def named(person: Person) -> str:
 def review_fields(
     reviews: Iterable[Review], subject: Item, limit: int, advice: int = 0
 ) -> list[tuple[str, str]]:
-    return [(byline(review, subject, advice), quoted(review.text, limit)) for review in reviews]
+    return [
+        (byline(review, subject, advice, heading=True), quoted(review.text, limit))
+        for review in reviews
+    ]
 
 
 def excerpts(reviews: Iterable[Review], subject: Item, advice: int) -> str:

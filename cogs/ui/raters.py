@@ -15,8 +15,8 @@ def agreement(accord: Accord | None) -> str:
 
 
 def rater_line(rater: Rater) -> str:
-    over = f", over {counted(rater.albums, 'album')}" * bool(rater.albums)
-    return dotted(f"**{rater.score:g}** {plain(rater.name, 40)}{over}", agreement(rater.accord))
+    albums = f" (from {counted(rater.albums, 'album')})" * bool(rater.albums)
+    return dotted(f"**{rater.score:g}** {plain(rater.name, 40)}{albums}", agreement(rater.accord))
 
 
 def raters_field(raters: Iterable[Rater]) -> tuple[str, str]:

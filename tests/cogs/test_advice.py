@@ -18,8 +18,8 @@ async def test_a_prediction_shows_its_evidence(me, camps):
     await me.has_rated(ROCK_FAN)
     card = await me.run("predict", name=ROCK[-1])
     assert predicted(card) > 5
-    assert re.search(r"between \d\.\d and \d\.\d · \*\*(high|fair|low)\*\* confidence", card.text)
-    assert re.search(r"Three or more of them rated it .* about \*\*[67]\*\*", card.text)
+    assert re.search(r"\d\.\d and \d\.\d, four times in five · \*\*(high|fair|low)\*\*", card.text)
+    assert re.search(r"Three or more of them rated it, .* about \*\*[67]\*\*", card.text)
     assert "Your ratings that weigh most" in card
     assert predicted(await me.run("predict", name=RAP[-1])) < 3
 

@@ -173,7 +173,7 @@ async def test_a_verdict_names_only_the_open_and_reactions_give_no_cover(
     await meet(stage)
     verdict = server.posts[1]
     assert "Average **5.0** from 4 ratings" in verdict
-    assert "Who rated it\n**5** ann\nbob\n> Hm." in verdict
+    assert "Who rated it\n**5** ann\nReview by bob\n> Hm." in verdict
 
 
 async def test_a_past_verdict_follows_erasures(stage, server, mod, club, me, ann):

@@ -176,7 +176,7 @@ async def test_it_tells_what_open_neighbours_have_loved_since_the_last(stage, me
 
 
 async def test_the_picks_reviews_give_way_to_the_later_sections(stage, me, mod, camps, monkeypatch):
-    monkeypatch.setattr(render, "EMBED_TOTAL", 2_200)
+    monkeypatch.setattr(render, "EMBED_TOTAL", 2_300)
     for fan in camps["rock"][:2]:
         for name in ROCK[4:]:
             await stage.ringo.reviews.write(await fan.viewer(), await fan.item(name), "Loud. " * 40)

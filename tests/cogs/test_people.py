@@ -37,7 +37,7 @@ async def test_open_raters_are_named_and_private_ones_change_nothing(server, me,
 async def test_an_artists_rater_may_have_rated_only_albums(server, me):
     albums = {("The Beatles", "Abbey Road"): 7, ("The Beatles", "Revolver"): 6}
     await open_rater(server, "fan", albums)
-    assert "**6.5** fan, over 2 albums" in await me.run("who", name="The Beatles")
+    assert "**6.5** fan (from 2 albums)" in await me.run("who", name="The Beatles")
 
 
 async def test_nobody_is_named_elsewhere_or_once_blocked(stage, me, mod, friend):
@@ -87,7 +87,7 @@ async def test_rating_only_an_album_points_to_a_review_of_its_artist_too(server,
     fan = await open_rater(server, "fan", {("The Beatles", "Revolver"): 7})
     await fan.fill(await fan.run("review", name="The Beatles"), text="Tape loops")
     card = await me.run("dossier", name="The Beatles")
-    assert "fan, over 1 album" in card
+    assert "fan (from 1 album)" in card
     assert "Tape loops" not in card
 
 

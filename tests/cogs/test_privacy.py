@@ -168,7 +168,7 @@ async def test_an_only_neighbours_unsigned_review_is_not_pointed_out(server, me)
     for member in (me, friend):
         await member.has_rated(ROCK_FAN)
     await friend.run("rate", name="Björk", review=WORDS)
-    assert f"A member\n> {WORDS}" in await me.run("predict", name="Björk")
+    assert f"Review by a member\n> {WORDS}" in await me.run("predict", name="Björk")
 
 
 async def test_autocomplete_stops_sharing_with_someone_who_left(stage, server, me, author):

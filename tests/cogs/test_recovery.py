@@ -83,5 +83,5 @@ async def test_a_restore_publishes_nothing_that_was_withdrawn(stage, server, me,
     await asyncio.to_thread(ringo.run, "restore", "copy.db")
     await stage.restart()
     assert "Of Queen." not in await reader.run("dossier", name="Queen")
-    assert "A member\n> Of U2." in await reader.run("dossier", name="U2")
+    assert "Review by a member\n> Of U2." in await reader.run("dossier", name="U2")
     assert "me\n> Of Blur." in await reader.run("dossier", name="Blur")

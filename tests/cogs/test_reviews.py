@@ -1,7 +1,7 @@
 async def test_a_review_is_written_edited_signed_and_deleted(server, me):
     reader = server.member("reader")
     await me.fill(await me.run("review", name="Queen"), text="First thoughts.", signed=False)
-    assert "A member\n> First thoughts." in await reader.run("rate", name="Queen")
+    assert "Review by a member\n> First thoughts." in await reader.run("rate", name="Queen")
     assert await me.score("Queen") is None
 
     form = await me.run("review", name="Queen")

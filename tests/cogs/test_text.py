@@ -14,7 +14,7 @@ end"""
 
 async def test_many_lines_take_effect_and_bad_ones_are_reported_by_number(stage, me):
     summary, prediction, albums, dossier = await me.write(MESSAGE)
-    assert summary.title == "Saved 4 lines"
+    assert summary.title == "Saved 4 lines, and skipped 2"
     assert "Line 4: “7+” is not a score" in summary
     assert "Line 6: That is not a command" in summary
     assert "`/forget` erases" in summary

@@ -115,7 +115,7 @@ async def test_a_fortnight(stage, services, server):
     [verdict] = titled(server, "The verdict")
     assert "Average **5.0** from 6 ratings" in verdict
     assert "**7** Ada\n**3** Bruno" in verdict
-    assert "A member\n> Nobody can tell" in verdict
+    assert "Review by a member\n> Nobody can tell" in verdict
     [second_pick] = titled(server, "Radiohead")
     assert "Nominated by Chiara, with 2 votes." in second_pick
     assert len(stage.bot.get_guild(server.guild.id).threads) == 2
