@@ -7,7 +7,7 @@ from tests.bot.loopback import refusals
 from tests.bot.loopback.refusals import Refusal, distinct, invalid, require, sized, within, worded
 
 SLASH, ON_A_USER, ON_A_MESSAGE = 1, 2, 3
-SUBCOMMAND, GROUP, STRING, INTEGER, BOOLEAN, USER, NUMBER, ATTACHMENT = 1, 2, 3, 4, 5, 6, 10, 11
+SUBCOMMAND, GROUP, STRING, INTEGER, BOOLEAN, USER, NUMBER = 1, 2, 3, 4, 5, 6, 10
 _MOST = {SLASH: 100, ON_A_USER: 15, ON_A_MESSAGE: 15}
 _NAME = re.compile(r"[-\w]{1,32}")
 
