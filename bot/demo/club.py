@@ -41,14 +41,15 @@ async def found_club(
         began = club.due_at - (PAST_WEEKS - week) * WEEK
         await ringo.state.db.write(clubs.adjourn, club, pick.item.id, pick.id, began)
         await _discuss(ringo, pick.item, domain, regulars, dice)
-    standing = await ringo.nominations.standing(moderator, club)
-    await asyncio.gather(
-        *(
-            ringo.nominations.vote(fan, club, dice.choice(standing).id)
-            for fan in regulars
-            if standing
-        )
-    )
+
+
+async def cast_votes(ringo: Ringo, moderator: Viewer, fans: Sequence[Viewer]) -> None:
+    """For after the first meeting, which clears any votes."""
+    dice = random.Random(0)
+    for club in await ringo.clubs.in_server(moderator):
+        if standing := await ringo.nominations.standing(moderator, club):
+            for fan in fans[:REGULARS]:
+                await ringo.nominations.vote(fan, club, dice.choice(standing).id)
 
 
 async def _discuss(

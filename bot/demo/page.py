@@ -11,7 +11,7 @@ import simcord
 
 from bot.client import RingoBot
 from bot.demo import community
-from bot.demo.club import found_club
+from bot.demo.club import cast_votes, found_club
 from cogs.club_meetings import ClubMeetings
 from cogs.framework.cog import RingoCog
 from cogs.ui.card import Card, main_button
@@ -25,6 +25,7 @@ GREETING = (
     "This is the real bot, on a pretend Discord. Press **Start**, or type `/` for its commands.\n"
     "- **Viewing as**, at the top, switches between three members, for `/club` or `/together`.\n"
     "- **Refresh preview** shows what the bot has posted unasked, such as a club's pick.\n"
+    "- Digests come by DM, which `ringo demo --dm` shows.\n"
     "- Nothing is kept once you stop the demo."
 )
 DM_GREETING = (
@@ -92,6 +93,9 @@ async def scene(ringo: Ringo, domain: Domain, *, simulated: bool) -> AsyncIterat
         chores = asyncio.create_task(_keep_house(bot, ready))
         try:
             await ringo.moderation.set_domain(await viewer_of(you.id), channel.id, domain)
+            # Only someone who uses Ringo can be sent a recommendation.
+            for guest in guests:
+                await viewer_of(guest.id)
             fans = await asyncio.gather(*map(enrol, community.fans() if simulated else ()))
             if fans:
                 await _give_club(bot, await viewer_of(you.id), channel.id, domain, fans)
@@ -122,6 +126,7 @@ async def _give_club(
     meetings = bot.get_cog(ClubMeetings.__name__)
     assert isinstance(meetings, ClubMeetings)
     await meetings.meet()
+    await cast_votes(bot.dispatcher.ringo, moderator, fans)
 
 
 async def _keep_time(page: simcord.Preview) -> None:

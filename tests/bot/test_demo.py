@@ -6,6 +6,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from bot.demo.club import REGULARS
 from bot.demo.page import scene
 from engine.service.ringo import Ringo
 from tests.cogs.stage import Shown, answer
@@ -37,6 +38,19 @@ async def test_a_newcomer_gets_labelled_personal_picks_with_reviews(data_folder)
     assert "Picked from 10 ratings" in picks
     assert "\n> " in picks
     assert "the community is simulated" in picks
+
+
+@pytest.mark.slow
+async def test_the_club_has_votes_and_a_guest_can_be_sent_a_recommendation(data_folder):
+    async with (
+        await Ringo.open(data_folder) as ringo,
+        scene(ringo, ringo.domains["music"], simulated=True) as shown,
+    ):
+        you, guest, _ = shown.viewers
+        club = answer(await you.slash(shown.channel, "club"))
+        sent = answer(await you.slash(shown.channel, "recommend", name="Slowdive", to=guest))
+    assert sum(map(int, re.findall(r"(\d+) votes?", club.text))) == REGULARS
+    assert "It is in Guest 1's `/queue`" in sent
 
 
 @pytest.mark.slow
