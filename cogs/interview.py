@@ -8,7 +8,7 @@ from cogs.item import invites_review
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card, Menu, Option, Row, main_button
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import clip, counted, lines, listed, paragraphs, plain, title
+from cogs.ui.text import clip, counted, dotted, lines, listed, paragraphs, plain, title
 from engine.catalogue.item import Item
 from engine.domains import DEFAULT_DOMAIN, Domain
 from engine.language import quote
@@ -104,7 +104,7 @@ async def answer(request: Request, item: Item, score: int, ticking: bool = False
         f"Ringo guessed {guess.score:.1f}" if guess.personal and guess.score else "",
         f"average {tally.mean:.1f} from {counted(tally.ratings, 'rating')}" if tally else "",
     ]
-    last = lines(" · ".join(filter(None, told)), "Strong feelings! Care to say why?" * strong)
+    last = lines(dotted(*told), "Strong feelings! Care to say why?" * strong)
     undo = Button("Undo", in_place("ask again", item, version))
     review = (main_button if strong else Button)(
         f"Review {clip(item.name, 30)}", route("one line" if strong else "review", item)
@@ -170,7 +170,8 @@ async def screenful(
     ]
     return Card(
         f"Which of these {domain.plural} do you know?",
-        paragraphs(last, " · ".join(title(item, 80) for item in items)),
+        dotted(*(title(item, 80) for item in items)),
+        fields=[("Your last answer", last)],
         rows=[
             Menu("Tick all that you know, liked or not", options, request.later(ticked)),
             _genre_menu(request, domain, questions, "screenful genres"),
@@ -223,6 +224,6 @@ def _progress(rated: int) -> str:
     first, good = MILESTONES
     if rated >= good:
         return f"{rated:,} rated · every answer sharpens your picks"
-    goal, prize = (first, "your first picks") if rated < first else (good, "sharper picks")
+    goal, prize = (first, "better picks") if rated < first else (good, "sharper picks")
     done = rated * 10 // goal
     return f"{'▰' * done}{'▱' * (10 - done)} {rated} of {goal} rated for {prize}"

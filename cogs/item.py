@@ -77,10 +77,10 @@ async def standing(request: Request, item: Item, mine: Opinion) -> str:
     raters = await request.ringo.raters.of(request.viewer, item, NAMED, closest=False)
     return lines(
         f"Your score: {pieces.scored(domain, mine.score)}",
-        pieces.average(await request.ringo.dossiers.tally(request.viewer, item)),
-        *map(rater_line, raters),
         "Strong feelings! One line would tell others why." * invites_review(domain, mine),
         *notes,
+        pieces.average(await request.ringo.dossiers.tally(request.viewer, item)),
+        *map(rater_line, raters),
     )
 
 

@@ -157,7 +157,10 @@ async def shared_playing(request: Request, item: Item) -> Card:
 def _invitation(request: Request) -> Card:
     if not (services := request.ringo.lookups.scrobblers):
         music = request.ringo.domains[DEFAULT_DOMAIN]
-        offline = "This Ringo is offline, so it cannot read your listening; `/import` takes a file."
+        offline = (
+            "This Ringo is offline, so it cannot see what you play. "
+            "You can give `/import` a file of your plays instead."
+        )
         return Card(body=offline, rows=[[pieces.rate_more(music)]], colour=GREY)
     names = " or ".join(service.value for service in services)
     return Card(

@@ -118,6 +118,7 @@ async def test_a_newcomers_interview_opens_with_names_to_tick_and_they_can_cut_t
     name = first.menus[0].options[0].label
     second = await me.choose(first, name)
     assert second.title == first.title == "Which of these artists do you know?"
+    assert "Your last answer\nYou know 1 of those" in second
     assert (await me.press(second, "Ask me one at a time")).title == name
 
 
