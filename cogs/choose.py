@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cogs.framework.request import Request, Screen, showing
 from cogs.ui.card import GREY, Blank, Button, Card, Form, Menu, Option, main_button
-from cogs.ui.text import clip, lines, paragraphs, plain
+from cogs.ui.text import clip, dotted, lines, paragraphs, plain
 from engine.catalogue.item import Item
 from engine.catalogue.music_links import Mention, is_link
 from engine.catalogue.previews import Preview
@@ -161,8 +161,8 @@ async def real_artists(request: Request, name: str, then: Then) -> tuple[list[Op
             return await then(later, await later.ringo.lookups.adopt(later.viewer, artist, found))
 
         label = f"{artist.name} ({artist.disambiguation})" if artist.disambiguation else artist.name
-        details = filter(None, ("From MusicBrainz", artist.type, artist.country))
-        return Option(label, request.later(adopt), " · ".join(details))
+        details = dotted("From MusicBrainz", artist.type, artist.country)
+        return Option(label, request.later(adopt), details)
 
     return [offer(artist) for artist in found], ""
 

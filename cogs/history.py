@@ -7,7 +7,7 @@ from cogs.framework.request import Request
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card, Menu, Option
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import clip, lines, moment, plain, title, unspoilt
+from cogs.ui.text import clip, dotted, lines, moment, plain, title, unspoilt
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.service.history import Kind, Version
@@ -94,4 +94,4 @@ def _line(version: Version) -> str:
         moment(version.given_at, "D"),
         "undone" if version.undone else "stands now" * version.standing,
     ]
-    return " · ".join(filter(None, notes))
+    return dotted(*notes)

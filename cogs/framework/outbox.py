@@ -8,7 +8,7 @@ import discord
 from cogs.ui import render
 from cogs.ui.card import Button, Card, with_button
 from cogs.ui.routes import route
-from cogs.ui.text import lines
+from cogs.ui.text import dotted, lines
 from engine.errors import RingoError
 from engine.service.ringo import Ringo
 
@@ -37,7 +37,7 @@ class Outbox:
             card = with_button(card, Button("Share here", route("share", card.share)))
         return replace(
             card,
-            label=" · ".join(filter(None, (card.label, self._label))),
+            label=dotted(card.label, self._label),
             lead=lines(card.lead, notice),
         )
 

@@ -73,9 +73,7 @@ async def log_card(request: Request, page: int = 0) -> Card:
         Option(
             f"#{one.id} {one.kind}",
             in_place("undo action", one.id),
-            " · ".join(
-                filter(None, (one.item.title if one.item else "", one.detail * one.anonymous))
-            ),
+            dotted(one.item.title if one.item else "", one.detail * one.anonymous),
         )
         for one in shown
         if one.undoable
