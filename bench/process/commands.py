@@ -146,7 +146,13 @@ async def club(rig: Rig) -> dict[str, Request]:
     """With a full list of nominations."""
     discord, channel = rig.discord, channel_of(SERVER)
     await discord.command(OWNER, "mod club", day="Monday")
-    nominators, names = rig.installation.accounts[:MOST_NOMINATIONS], rig.installation.names
+    nominators = rig.installation.accounts[:MOST_NOMINATIONS]
+    # An unconfirmed album that nobody added is known to nobody.
+    rated = rig.host.query(
+        """SELECT artists.name FROM items JOIN items AS artists ON artists.id = items.artist
+           WHERE items.name = 'Volume 1' AND items.id IN (SELECT item FROM ratings)"""
+    )
+    names = [name for (name,) in rated]
     unused = itertools.cycle(names).__next__
 
     def nominate(account: int) -> Awaitable[Answer]:
