@@ -77,6 +77,11 @@ def places_in(rising: Ints, values: Ints) -> Ints:
     return places
 
 
+def among(values: Ints, others: Ints) -> Bools:
+    """As `np.isin`, which is several times slower on thousands of widely spread values."""
+    return places_in(np.sort(others), values) >= 0
+
+
 def ranks_within(groups: Ints) -> Ints:
     """For each entry, how many earlier ones are of the same group."""
     order = groups.argsort(kind="stable")

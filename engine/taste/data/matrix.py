@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.scale import Scale
-from engine.taste.arrays import Bools, Floats, Ints, filtered, grown, places_in, spans
+from engine.taste.arrays import Bools, Floats, Ints, among, filtered, grown, places_in, spans
 from engine.taste.data.columns import Change, Columns, Raters
 from engine.taste.data.items import Items
 from engine.taste.data.member_scores import MemberScores
@@ -210,9 +210,7 @@ class RatingMatrix:
         first_cells = stated.rows.astype(np.int64) * self.width
         cells, groups = np.unique(first_cells[albums] + artists[albums], return_inverse=True)
         means = np.bincount(groups, stated.scores[albums]) / np.bincount(groups)
-        lacking = ~np.isin(
-            cells, first_cells[~albums] + stated.columns[~albums], assume_unique=True
-        )
+        lacking = ~among(cells, first_cells[~albums] + stated.columns[~albums])
         extra = (*np.divmod(cells[lacking], self.width), means[lacking], ~lacking[lacking])
         return Entries(
             *(np.append(a, b.astype(a.dtype)) for a, b in zip(stated, extra, strict=True))

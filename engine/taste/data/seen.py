@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.taste.arrays import Bools, Floats, Ints, places_in, ranks_within
+from engine.taste.arrays import Bools, Floats, Ints, among, places_in, ranks_within
 from engine.taste.data.columns import Raters
 from engine.taste.data.matrix import RatingMatrix
 from engine.taste.inputs import SeenScores
@@ -92,7 +92,7 @@ class SeenTable:
         cells, groups = np.unique(artists[albums] * height + rows[albums], return_inverse=True)
         means = np.bincount(groups, scores[albums]) / np.bincount(groups)
         hidden = np.bincount(groups, private[albums]) > 0
-        lacking = ~np.isin(cells, places[~albums] * height + rows[~albums])
+        lacking = ~among(cells, places[~albums] * height + rows[~albums])
         extra = Raters(cells % height, cells // height, means.astype(np.float32)).at(lacking)
         return Opinions(self._stated.plus(extra), np.append(private, hidden[lacking]))
 

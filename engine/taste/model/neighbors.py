@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.taste.arrays import Floats, Ints, largest
+from engine.taste.arrays import Floats, Ints, among, largest
 from engine.taste.data.matrix import RatingMatrix
 from engine.taste.data.member_scores import MemberScores
 from engine.taste.data.seen import Opinions
@@ -52,7 +52,7 @@ def shared_scores(matrix: RatingMatrix, row: int, own: MemberScores) -> Pairs:
     if (is_album := artists >= 0).any():
         _, families = np.unique(np.where(is_album, artists, own.columns), return_inverse=True)
         meetings, on_album = families[places] * matrix.height + rows, is_album[places]
-        kept &= on_album | ~np.isin(meetings, meetings[on_album])
+        kept &= on_album | ~among(meetings, meetings[on_album])
     where = kept.nonzero()[0]
     return Pairs(rows.take(where), own.scores.take(places.take(where)), theirs.take(where))
 
