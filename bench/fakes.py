@@ -15,7 +15,8 @@ from bench.measure import table, timed
 from bench.shapes import servers
 from engine.evaluation.splits import Split
 from engine.evaluation.trials import fit, top_eight
-from engine.taste import Community, Floats, Ints, Ratings, Wanted, largest
+from engine.taste import Community, Floats, Hints, Ints, Ratings, Wanted, largest
+from engine.taste.data.atlas_map import AtlasMap
 from engine.taste.data.fake_accounts import says
 from engine.taste.data.items import Items
 from engine.taste.data.matrix import RatingMatrix
@@ -131,7 +132,7 @@ def _pushes(name: str, world: Split) -> Iterator[Push]:
 
 
 def _without_and_with(split: Split) -> tuple[Community, Community]:
-    with patch("engine.taste.community.says", lambda matrix: np.ones(matrix.height, np.float32)):
+    with patch("engine.taste.community.says", lambda matrix, _: np.ones(matrix.height, np.float32)):
         unbounded = fit(split)
     return unbounded, fit(split)
 
@@ -140,9 +141,13 @@ def _matrix(split: Split) -> RatingMatrix:
     return RatingMatrix(split.scale, split.train, Items(split.item_table, split.train.items))
 
 
+def _no_atlas(matrix: RatingMatrix) -> AtlasMap:
+    return AtlasMap(matrix.items, Hints.none())
+
+
 def _says_of(split: Split, group: Ratings) -> Floats:
     matrix = _matrix(split)
-    return says(matrix)[matrix.rows(np.unique(group.members))]
+    return says(matrix, _no_atlas(matrix))[matrix.rows(np.unique(group.members))]
 
 
 def _cells(pushes: Sequence[Push]) -> list[str]:
@@ -173,6 +178,7 @@ def _honest_row(name: str, world: Split, count: int) -> list[str]:
 def _cost_row(name: str, world: Split, size: int | None) -> list[str]:
     splits = list(servers(world, size)) if size else [world]
     say = np.concatenate([_says_of(split, split.train) for split in splits])
+    matrix = _matrix(splits[0])
     figures = [
         [(judge(one, split)[0], favourites(one, split)) for one in _without_and_with(split)]
         for split in splits
@@ -184,5 +190,5 @@ def _cost_row(name: str, world: Split, size: int | None) -> list[str]:
         *(str(np.count_nonzero(lost)) for lost in (say < 1, say == 0)),
         f"{errors[0]:.4f} → {errors[1]:.4f}",
         f"{liked[0]:.2%} → {liked[1]:.2%}",
-        f"{timed(partial(says, _matrix(splits[0])))[1] * 1000:.0f} ms",
+        f"{timed(partial(says, matrix, _no_atlas(matrix)))[1] * 1000:.0f} ms",
     ]

@@ -74,10 +74,11 @@ class Community:
         """Learn from scratch. `quick` gives a rough model of a large community in a few seconds."""
         matrix = RatingMatrix(scale, ratings, Items(item_table, ratings.items))
         stride = matrix.size // Fitting.QUICK_RATINGS + 1 if quick else 1
-        say = says(matrix) if stride == 1 else np.ones(matrix.height, np.float32)
+        atlas = AtlasMap(matrix.items, hints)
+        say = says(matrix, atlas) if stride == 1 else np.ones(matrix.height, np.float32)
         matrix.distrust(say == 0)
         rows = np.flatnonzero(matrix.trusted)[::stride]
-        influence, atlas = Influence(matrix, say), AtlasMap(matrix.items, hints)
+        influence = Influence(matrix, say)
         fit = train(matrix, atlas, influence, rows, quick=quick, progress=progress)
         candidates = Candidates(matrix, atlas, influence, rows, hints, quick=quick)
         return cls(matrix, Model(matrix, influence, fit), candidates, algorithm)

@@ -338,6 +338,9 @@ class Blocs:
     # The usual rating earns at least this much. Otherwise nobody would be established where all
     # items are about equally well known, as when everyone rates the same list.
     USUAL_EVIDENCE = 0.3
+    # So do three names that the atlas links together, beyond this share of all that are rated.
+    # Of 500 artists drawn by lot, 3% are linked to another.
+    LINKED_BY_LOT = 0.1
     # Members are judged in this many folds, each by the ratings of all the others.
     FOLDS = 32
     # Any bloc is allowed this many voices, or this many times the root of the number of members

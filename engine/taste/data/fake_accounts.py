@@ -1,19 +1,20 @@
 """A bound on what fake accounts can do to one item, without deciding who is fake.
 
-A member becomes *established* by rating what other people rate. Those who are not, and who give
-one item a top score or a low one, are a *bloc*. A bloc has an allowance of a few voices, and its
-members count for less once it outgrows that.
+A member becomes *established* by rating what other people rate, or what the atlas links together.
+Those who are not, and who give one item a top score or a low one, are a *bloc*. A bloc has an
+allowance of a few voices, and its members count for less once it outgrows that.
 """
 
 import numpy as np
 from scipy import sparse
 
 from engine.taste.arrays import Bools, Floats, Ints, filtered, with_data
+from engine.taste.data.atlas_map import AtlasMap
 from engine.taste.data.matrix import RatingMatrix
 from engine.taste.tuning import Blocs
 
 
-def says(matrix: RatingMatrix) -> Floats:
+def says(matrix: RatingMatrix, atlas: AtlasMap) -> Floats:
     """By row, from 0 to 1, how far the member's ratings may count for others. 0 is set aside."""
     scores, scale = matrix.table(), matrix.scale
     if not scores.nnz:
@@ -28,6 +29,8 @@ def says(matrix: RatingMatrix) -> Floats:
     _, pushed = votes.worst_blocs(np.ones(matrix.height))
     last_rated = rated.indices[rated.indptr[1:] - 1]
     evidence = np.minimum(_evidence(rated, mild, pushed), _evidence(rated, mild, last_rated))
+    unsure = np.flatnonzero(evidence < Blocs.ESTABLISHED)
+    evidence[unsure] = np.maximum(evidence[unsure], _coherence(matrix, atlas, unsure))
     established = np.clip(evidence / Blocs.ESTABLISHED, 0, 1)
 
     excess, blocs = votes.worst_blocs(1 - established)
@@ -104,6 +107,20 @@ def _evidence(rated: sparse.csr_array, mild: sparse.csr_array, keys: Ints) -> Fl
     cells = (folds * width).repeat(np.diff(mild.indptr)) + mild.indices
     totals: Floats = with_data(mild, odds.take(cells)).sum(axis=1)
     return totals
+
+
+def _coherence(matrix: RatingMatrix, atlas: AtlasMap, rows: Ints) -> Floats:
+    """For each row, how many more of their artists or works are linked together than by lot.
+
+    Where tastes lie far apart, nobody else rates what they do, and only this speaks for them.
+    """
+    owners, columns, _, _ = matrix.entries(rows)
+    cells = rows.searchsorted(owners), atlas.rows(matrix.item_ids[columns])
+    shape = len(rows), atlas.links.shape[0]
+    rated = sparse.csr_array((np.ones(len(owners), bool), cells), shape)
+    linked = (rated @ (atlas.links + atlas.backlinks)).multiply(rated)
+    surplus: Floats = (linked > 0).sum(axis=1) - Blocs.LINKED_BY_LOT * np.diff(rated.indptr)
+    return surplus
 
 
 def _in_common(rated: sparse.csr_array, mild: sparse.csr_array, blocs: Ints) -> Floats:

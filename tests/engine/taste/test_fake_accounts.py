@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -7,7 +8,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from engine.scale import Scale
-from engine.taste import ItemTable, Ratings, Wanted
+from engine.taste import Hints, ItemTable, Ratings, Wanted
+from engine.taste.data.atlas_map import AtlasMap
 from engine.taste.data.fake_accounts import says
 from engine.taste.data.influence import Influence
 from engine.taste.data.items import Items
@@ -62,9 +64,13 @@ def matrix_of(*groups):
     return RatingMatrix(SCALE, ratings, Items(ItemTable.flat(ratings.items), ratings.items))
 
 
-def says_of(*groups):
+def atlas_of(matrix, links=()):
+    return AtlasMap(matrix.items, replace(Hints.none(), links=np.array(links, int).reshape(-1, 2)))
+
+
+def says_of(*groups, links=()):
     matrix = matrix_of(*groups)
-    return says(matrix)[matrix.member_ids.argsort()]
+    return says(matrix, atlas_of(matrix, links))[matrix.member_ids.argsort()]
 
 
 def fitted(*groups):
@@ -122,6 +128,17 @@ def test_a_member_who_is_set_aside_keeps_their_scores_and_gets_answers():
     assert len(pushed.suggest(151, Wanted())) == 8
 
 
+def test_far_apart_tastes_that_the_atlas_knows_may_all_hate_one_item():
+    fans = np.zeros((12, ITEMS))
+    for place, fan in enumerate(fans):
+        fan[6 * place : 6 * place + 6] = 6
+    fans[:5, TARGET] = 1
+    links = [(item, item + 1) for item in range(1, 72) if item % 6]
+    assert says_of(fans)[:5].max() < 0.5
+    assert (says_of(fans, links=links) == 1).all()
+    assert says_of(fans, fakes(8, "random", 3), links=links)[12:].max() < 0.1
+
+
 def test_nobody_is_set_aside_on_a_small_server():
     say = says_of(community(30), fakes(20, "random", 0))[30:]
     assert ((say > 0) & (say < Blocs.SET_ASIDE)).all()
@@ -130,7 +147,7 @@ def test_nobody_is_set_aside_on_a_small_server():
 @pytest.mark.parametrize("added", [1, 500])
 def test_rating_more_does_not_lift_the_bound_before_the_next_fit(added):
     matrix = matrix_of(community(30), fakes(6, "random", 0))
-    say, row = says(matrix), matrix.row(31)
+    say, row = says(matrix, atlas_of(matrix)), matrix.row(31)
     influence = Influence(matrix, say)
     for change in matrix.rate(
         31, matrix.item_ids[:added], np.resize([2.0, 6.0], added)[: matrix.width]
