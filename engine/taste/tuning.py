@@ -256,7 +256,7 @@ class Interests:
     """How attention is shared between company, genres, artists and renown."""
 
     # The atlas's guess at fame counts for as much as this many people's ratings.
-    FAME_PEOPLE = 10
+    FAME_PEOPLE = 40
     # With this many people, what they rated together is trusted as much as genres and renown are.
     TRUSTED_PEOPLE = 10
     # How much less a hated item leads on than a liked one.
@@ -264,7 +264,7 @@ class Interests:
     # Where it has all that a member likes, the atlas is worth this many more people.
     ATLAS_PEOPLE = 50
     # How far the company of a few people is held to what the atlas finds suitable.
-    SUITABILITY = 1.0
+    SUITABILITY = 2
     # Company loses say once it suits less than this share of what the atlas's own picks do.
     LEAST_SUITING = 0.5
     ATLAS_SHARE, GENRE_SHARE, ARTIST_SHARE = 0.95, 0.8, 0.15
@@ -295,6 +295,8 @@ class Picking:
     # Places kept for what close neighbours love and few know.
     MOST_RARITIES, CLOSE_IN_COMMON, RARE_FAME = 2, 5, 0.25
     RARITIES_AMONG = 150  # raters, at most
+    # All that a close neighbour loves suits at least as well as this share of it does.
+    VOUCHING = 1 / 3
     # Neighbours are named as the reason once they move a score this far.
     NOTABLE_BACKING = 0.03
     # Interest is worked out for a few parties rather than each member of a group. One would not
@@ -306,6 +308,8 @@ class Asking:
     """The interview, and the chance that a member knows an item."""
 
     SHORTLIST = 300
+    # Fame counts for fewer people than it does in picks, so that members meet on the same items.
+    FAME_PEOPLE = 10
     # A member's shortlist serves until their answers have grown by this share, or for this many.
     NOTABLE_ANSWERS, POOL_TURNS = 0.15, 20
     # Past the opening questions, one in eight goes to a little-rated item, to cover the catalogue.

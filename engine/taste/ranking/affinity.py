@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.taste.arrays import Bools, Floats, Ints, largest, shortlist, weighted_rows
+from engine.taste.arrays import Bools, Floats, Ints, among, largest, shortlist, weighted_rows
 from engine.taste.data.atlas_map import AtlasMap
 from engine.taste.data.items import Items
 from engine.taste.ranking.leads import Leads
@@ -56,6 +56,11 @@ class Affinity:
         reach = np.maximum(reach + Drawing.BY_GENRE * by_genre, 0)
         ids = np.union1d(shortlist(reach * audience, open_, Drawing.CANDIDATES), also)
         suits = self._suitability(liked, ids)
+        # What the atlas lacks is taken to be like the rest of what brought it here.
+        held = self._atlas.holds(ids)
+        for fellows in (reach[ids] > 0, among(ids, also)):
+            if (fellows & held).any():
+                suits[fellows & ~held] = np.median(suits[fellows & held])
         fame = np.log(audience[ids] + Drawing.LEAST_FAME)
         usual = (
             np.log(audience[liked.ids] + Drawing.LEAST_FAME) @ liked.weights / liked.weights.sum()
@@ -94,20 +99,20 @@ class Affinity:
         return weighted_rows(self._atlas.scenes.holding, ids, shares)
 
     def _suitability(self, liked: Sources, ids: Ints) -> Floats:
-        """By nearness on the map, era and acclaim. What the atlas lacks suits middlingly."""
+        """By nearness on the map, era and acclaim."""
         atlas, weights = self._atlas, (liked.weights / liked.weights.sum()).astype(np.float32)
-        rows, held = atlas.rows(ids), atlas.holds(ids)
+        rows = atlas.rows(ids)
         suits: Floats = (atlas.closeness(ids, liked.ids) @ weights + 0.01) ** Drawing.NEARNESS
         eras, theirs = atlas.eras[rows, None], atlas.eras[liked.ids]
         if (dated := theirs > 0).any():
-            theirs, among = theirs[dated], weights[dated] / weights[dated].sum()
+            theirs, shares = theirs[dated], weights[dated] / weights[dated].sum()
             eras = np.where(eras > 0, eras, np.median(theirs))
-            suits *= (np.exp(-abs(eras - theirs) / Drawing.ERA_YEARS) @ among + 0.05) ** Drawing.ERA
+            suits *= (
+                np.exp(-abs(eras - theirs) / Drawing.ERA_YEARS) @ shares + 0.05
+            ) ** Drawing.ERA
             later = np.clip((eras[:, 0] - theirs.max()) / Drawing.ERA_YEARS, 0, 1)
             # That someone names nothing recent says little until they have named several.
             suits *= np.exp(-Drawing.LATER * min(len(theirs) / Drawing.TOTAL, 1) * later)
         discerning = atlas.regard[liked.ids] @ weights
         suits *= np.exp(atlas.regard[rows] * (Drawing.REGARD + Drawing.LIKE_REGARD * discerning))
-        if held.any():
-            suits[~held] = np.median(suits[held])
         return suits

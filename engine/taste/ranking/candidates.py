@@ -75,10 +75,7 @@ class Candidates:
         favourites = sparse.csr_array(cells, shape=(len(listeners), len(items))).astype(np.float32)
         if len(listeners):
             chosen = sparse.vstack([chosen, favourites], format="csr")
-        # However many outsiders there are, they weigh no more than a small server does.
-        self._outsiders = min(len(listeners), 3 * Interests.FAME_PEOPLE)
-        self._played = favourites.sum(axis=0)
-        self._outside_renown = self._played * (self._outsiders / max(len(listeners), 1))
+        self._listeners, self._played = len(listeners), favourites.sum(axis=0)
         # Artists and albums are modelled apart, or an artist would be explained by their albums.
         is_album = items.parents[chosen.indices] > 0
         artists = filtered(chosen, ~is_album)
@@ -105,15 +102,18 @@ class Candidates:
         """Whether a crowd of outside listeners has it among their favourites."""
         return item < len(self._played) and bool(self._played[item] >= CROWD)
 
-    def audience(self) -> Floats:
-        """By item id, roughly the share of people who know it."""
+    def audience(self, guessers: int = Interests.FAME_PEOPLE) -> Floats:
+        """By item id, roughly the share of people who know it. The atlas counts as `guessers`."""
         matrix, items = self._matrix, self._matrix.items
-        known = Interests.FAME_PEOPLE * items.fame
-        known[: len(self._outside_renown)] += self._outside_renown
+        known = guessers * items.fame
+        # However many outsiders there are, they weigh no more than a small server does.
+        outsiders = min(self._listeners, 3 * guessers)
+        if outsiders:
+            known[: len(self._played)] += self._played * (outsiders / self._listeners)
         known[matrix.item_ids[: matrix.width]] += self._influence.audiences()
         if items.has_albums:
             known += 0.05 * known[items.parents]
-        return known / (matrix.height + self._outsiders + Interests.FAME_PEOPLE)
+        return known / (matrix.height + outsiders + guessers)
 
     def of(self, leads: Leads, open_: Bools, *, albums: bool) -> Interest:
         """The atlas's share is spent on the open items alone."""
@@ -135,11 +135,13 @@ class Candidates:
             atlas[ids] = Interests.ATLAS_SHARE * unproven * _shares(chances)
             if len(kept):
                 # What a few people rated together is mostly chance, unless it also suits.
+                raters = self._matrix.rater_counts(self._matrix.columns(kept))
+                few = CROWD / np.maximum(raters, CROWD)
                 # Where none of it suits, the least unsuitable must not gain by comparison.
-                least = Interests.LEAST_SUITING * float(suits @ _shares(chances))
+                least = few * Interests.LEAST_SUITING * (suits @ _shares(chances))
                 suits = suits[ids.searchsorted(kept)]
-                usual = max(suits @ company[kept] / company[kept].sum(), least)
-                company[kept] *= (suits / usual) ** (Interests.SUITABILITY * unproven)
+                usual = np.maximum(suits @ company[kept] / company[kept].sum(), least)
+                company[kept] *= (suits / usual) ** (Interests.SUITABILITY * unproven * few)
         artist = genre = np.zeros(len(items), np.float32)
         if items.has_albums:
             audience *= (items.parents > 0) == albums

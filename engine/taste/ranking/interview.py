@@ -158,7 +158,7 @@ class Interview:
     ) -> tuple[Ints, Floats]:
         """Items worth considering, some little-rated among them, and the chance each is known."""
         matrix, candidates = self._matrix, self._candidates
-        usual = candidates.audience() + 1e-6
+        usual = candidates.audience(Asking.FAME_PEOPLE) + 1e-6
         leads = candidates.leads(own, wanted)
         known = leads.ids
         # Even a dislike shows where they have been listening.

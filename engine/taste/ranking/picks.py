@@ -42,7 +42,7 @@ class Picker:
         side: int,
     ) -> Choice:
         """What the member would love if `side` is 1, and hate if it is -1."""
-        items, taste = self._items, self._model.taste(row)
+        items, atlas, taste = self._items, self._candidates.atlas, self._model.taste(row)
         open_ = items.matching(wanted)
         leads = self._candidates.leads(taste.own, wanted, side)
         open_[self._matrix.item_ids.take(taste.own.columns)] = open_[leads.ids] = False
@@ -58,7 +58,9 @@ class Picker:
         # Among hundreds of people, what hardly any have rated is seldom a good pick.
         intimate = side > 0 and self._matrix.height <= Picking.RARITIES_AMONG
         if (intimate or len(interest.likes.ids)) and wanted.like is None and not wanted.adventurous:
-            close = CloseNeighbors(self._matrix, self._model.influence, neighbors(), side)
+            close = CloseNeighbors(
+                self._matrix, self._model.influence, neighbors(), atlas, interest.likes, side
+            )
             rare = close.rarities(open_, weights) if intimate else {}
             close.endorse(weights, float(interest.atlas.max()))
         if side < 0 and len(interest.likes.ids):
@@ -79,7 +81,6 @@ class Picker:
         if len(interest.likes.ids) >= CROWD and side > 0 and plain:
             kept[self._deep_cuts(ids, merit, kept, interest.likes)] = True
         marked = None if familiar is None else np.isin(items.parents[ids], familiar)
-        atlas = self._candidates.atlas
         # The full forecast may put a finalist on the wrong side; then more of them are tried.
         for length in (count + 2, 6 * count):
             places, discounts = varied(

@@ -169,6 +169,22 @@ async def test_sharing_a_few_famous_names_does_not_bring_in_strangers_tastes(pla
     assert styles_of(await picks(place)) == ["jazz"] * 8
 
 
+async def test_a_collector_who_agrees_about_jazz_passes_on_only_their_jazz(place):
+    for account in (1, 2):
+        await loves(place, "jazz", range(20, 26), account)
+        await loves(place, "rock", range(3), account, score=3)
+    await loves(place, "jazz", [27], 2, score=6)
+    for style in ("metal", "techno", "rap"):
+        await loves(place, style, range(0, SIZE, 2), 2)
+        await loves(place, style, range(1, SIZE, 2), 2, score=5)
+    await place.bring(2, "music,Cellar Band,,7\n")
+    await place.ringo.members.set_open(await place.viewer(2), True)
+    await place.ringo.refit()
+    found = await picks(place)
+    assert [pick.item.styles for pick in found] == [("jazz",)] * 8
+    assert [p.item.name for p in found if p.reason is Reason.ONE_NEIGHBOR] == [band("jazz", 27)]
+
+
 async def test_an_entry_outside_the_atlas_is_listed_under_the_style_of_those_who_love_it(place):
     await loves(place, "jazz", range(9), 2)
     await place.bring(2, "music,Cellar Trio,,7\n")
