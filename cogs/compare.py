@@ -105,13 +105,20 @@ async def member_card(request: Request, domain: Domain, member: int) -> Card:
 
 def _verdict(found: Comparison, who: str) -> str:
     agreed, common = found.accord.agreed, found.accord.common
-    shared = f"{who} agree on **{agreed:,}** of the {common:,} that both have rated."
-    if found.similarity is None:
-        return f"With {counted(common, 'rating')} in common, it is too early to compare tastes."
-    return lines(
-        shared if common else "",
-        f"Correlation **{found.similarity:.2f}**, where -1 is opposites and 1 the same taste.",
-    )
+    said = []
+    if common >= CROWD:
+        said.append(f"{who} agree on **{agreed:,}** of the {common:,} that both have rated.")
+    if found.similarity is not None:
+        said.append(
+            f"Correlation **{found.similarity:.2f}**, where -1 is opposites and 1 the same taste."
+        )
+        if found.compared != common:
+            said.append(
+                f"It compares {counted(found.compared, 'pair')} of scores, "
+                "with scores for albums standing in for their artist."
+            )
+    early = f"With {counted(common, 'rating')} in common, it is too early to compare tastes."
+    return lines(*said) or early
 
 
 def _listed(entries: Sequence[Both]) -> str:

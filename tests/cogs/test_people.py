@@ -126,3 +126,20 @@ async def test_old_buttons_show_nothing_of_someone_who_has_become_private(me, fr
     await friend.press(await friend.run("privacy"), "Become private")
     for label in ("Compare", "Their ratings"):
         assert "not chosen to be open" in await me.press(card, label)
+
+
+async def test_a_comparison_says_when_albums_stand_in_for_their_artist(server, me):
+    albums = {("The Beatles", "Revolver"): 1, ("Radiohead", "OK Computer"): 1}
+    fan = await open_rater(server, "fan", {"Queen": 7, "Nas": 6} | albums)
+    await me.has_rated({"Queen": 7, "Nas": 6, "The Beatles": 7, "Radiohead": 7})
+    card = await me.run("compare", member=fan.actor)
+    assert "compares 4 pairs of scores, with scores for albums standing in" in card
+    assert "agree on" not in card, "two in common say too little"
+
+
+async def test_a_comparison_gives_the_agreement_where_there_is_no_correlation(server, me):
+    scores = {"The Beatles": 7, ("The Beatles", "Revolver"): 7, ("The Beatles", "Abbey Road"): 6}
+    fan = await open_rater(server, "fan", scores)
+    await me.has_rated(scores)
+    card = await me.run("compare", member=fan.actor)
+    assert card.embed.description == "You agree on **3** of the 3 that both have rated."

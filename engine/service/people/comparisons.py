@@ -13,6 +13,7 @@ from engine.service.part import Part
 from engine.service.state.models import Model
 from engine.store import reviews
 from engine.taste import Accord, Ints
+from engine.taste import Comparison as Correlated
 
 LISTED = 5
 
@@ -29,6 +30,9 @@ class Both(NamedTuple):
 class Comparison:
     name: str
     similarity: float | None
+    # How many scores the similarity rests on. Albums stand in for their artist there, and not in
+    # the accord.
+    compared: int
     accord: Accord
     loves: list[Both]
     dislikes: list[Both]
@@ -66,7 +70,7 @@ class Comparisons(Part):
             raise RingoError("A comparison shows your scores, so only open members can share one.")
         known = self.visibility.catalogue_of(viewer)
 
-        def work(model: Model) -> tuple[float | None, Accord, list[list[int]], list[_Scores]]:
+        def work(model: Model) -> tuple[Correlated, Accord, list[list[int]], list[_Scores]]:
             community = model.community
             pair = community.side_by_side(viewer.member, member)
             lists = pair.shared_loves(), pair.shared_dislikes(), pair.clashes()
@@ -75,14 +79,14 @@ class Comparisons(Part):
                 for ids in (*lists, pair.theirs_to_try(), pair.mine_to_offer())
             ]
             scores = [community.scores(one) for one in (viewer.member, member)]
-            return community.compare(viewer.member, member).similarity, pair.accord, firsts, scores
+            return community.compare(viewer.member, member), pair.accord, firsts, scores
 
-        similarity, accord, lists, (mine, theirs) = await self.models.ask(domain.name, work)
+        alike, accord, lists, (mine, theirs) = await self.models.ask(domain.name, work)
         shown = await self.visibility.shown(viewer, (number for ids in lists for number in ids))
         listed = (
             [Both(shown[n], mine.get(n), theirs.get(n)) for n in ids if n in shown] for ids in lists
         )
-        return Comparison(name, similarity, accord, *listed)
+        return Comparison(name, alike.similarity, alike.common, accord, *listed)
 
     async def taste(self, viewer: Viewer, domain: Domain, member: int) -> Taste:
         visibility = self.visibility
