@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import discord
 import simcord
@@ -12,6 +12,7 @@ import simcord
 from bot.client import RingoBot
 from bot.demo import community
 from bot.demo.club import cast_votes, found_club
+from bot.demo.display import displayed, set_clock
 from cogs.club_meetings import ClubMeetings
 from cogs.framework.cog import RingoCog
 from cogs.ui.card import Card, main_button
@@ -41,22 +42,16 @@ class Scene:
     channel: simcord.ChannelHandle
     viewers: list[simcord.MemberActor]
 
-    @asynccontextmanager
-    async def page(self, *, dm: bool, port: int | None) -> AsyncIterator[simcord.Preview]:
+    def page(self, *, dm: bool, port: int | None) -> AbstractAsyncContextManager[simcord.Preview]:
         """A page shows one channel: the server's, or the first viewer's DM."""
         you = self.viewers[0].user
-        async with self.env.preview(
+        page = self.env.preview(
             you.dm_channel if dm else self.channel,
             viewers=[you] if dm else self.viewers,
             layout="channel",
-            port=port,
             presentation_time=datetime.now(UTC),
-        ) as page:
-            ticking = asyncio.create_task(_keep_time(page))
-            try:
-                yield page
-            finally:
-                ticking.cancel()
+        )
+        return displayed(page, port)
 
 
 @asynccontextmanager
@@ -65,6 +60,7 @@ async def scene(ringo: Ringo, domain: Domain, *, simulated: bool) -> AsyncIterat
     label = "Demo: the community is simulated" if simulated else "Demo"
     bot = RingoBot(ringo, label=label, shard_count=1)
     async with simcord.run(bot, settle_timeout=60) as env:
+        set_clock(env)
         assert bot.user is not None
         await bot.user.edit(username="Ringo")
         guild = env.create_guild("Ringo demo")
@@ -127,13 +123,6 @@ async def _give_club(
     assert isinstance(meetings, ClubMeetings)
     await meetings.meet()
     await cast_votes(bot.dispatcher.ringo, moderator, fans)
-
-
-async def _keep_time(page: simcord.Preview) -> None:
-    """The page's clock stands still too, and would show what has just happened as yet to come."""
-    while True:
-        page.capture_time = datetime.now(UTC) + timedelta(seconds=2)
-        await asyncio.sleep(1)
 
 
 async def _keep_house(bot: RingoBot, ready: asyncio.Event) -> None:

@@ -2,6 +2,7 @@ import re
 import signal
 import subprocess
 import sys
+from datetime import UTC, datetime
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -16,6 +17,7 @@ RINGO = [sys.executable, "-c", "from bot.cli import main; main()"]
 
 @pytest.mark.slow
 async def test_a_newcomer_gets_labelled_personal_picks_with_reviews(data_folder):
+    began = datetime.now(UTC)
     async with (
         await Ringo.open(data_folder) as ringo,
         scene(ringo, ringo.domains["music"], simulated=True) as shown,
@@ -32,6 +34,7 @@ async def test_a_newcomer_gets_labelled_personal_picks_with_reviews(data_folder)
         picks = answer(await you.click(card.message, label="See my picks"))
         greeting = Shown(you.user.dm_channel.last_message)
     assert "your DM" in greeting
+    assert greeting.message.created_at > began
     assert greeting.buttons == ["Start"]
     assert len(first.options) == 8
     assert len(picks.options) == 8
@@ -67,6 +70,8 @@ def test_the_page_is_served_from_a_file_of_ratings_and_leaves_nothing_behind(tmp
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+", demo.stdout.readline())[0]
             assert b"SimCord" in build_opener(ProxyHandler({})).open(address).read()
+            style = build_opener(ProxyHandler({})).open(f"{address}/preview.css").read()
+            assert b".markdown-paragraph + .markdown-paragraph" in style
             assert list(scratch.glob("*/ringo.db"))
         finally:
             demo.send_signal(signal.SIGINT)
