@@ -18,6 +18,12 @@ from engine.service.catalogue.names import Unclear
 # What to do once the item is known.
 Then = Callable[[Request, Item], Awaitable[Card]]
 
+_UNKNOWN_LINK = (
+    "Ringo never opens a link, and cannot tell what this one leads to. Press **Type its name**. "
+    "Or, if a message shows Discord's preview of the link, right-click it and choose **Apps**, "
+    "then **Rate this**."
+)
+
 
 def about(
     name: str, album: str, then: Then, *, contributing: bool = False, addable: bool = True
@@ -69,7 +75,7 @@ async def confirming(request: Request, leads: Leads, then: Then, addable: bool =
     if offers:
         told += " Is it this?" if len(offers) == 1 else " Is it one of these?"
     elif not missing:
-        told = "Ringo cannot tell what that link leads to."
+        told = _UNKNOWN_LINK
     if missing and addable:
         buttons.append(add_missing(request, missing, then))
 

@@ -117,7 +117,9 @@ async def test_what_ringo_lacks_can_be_added_from_the_preview(me, posted):
 
 
 async def test_an_unknown_link_or_a_failing_service_still_leads_on(services, me):
-    assert "cannot tell" in await me.run("add", name=SPOTIFY)
+    unknown = await me.run("add", name=SPOTIFY)
+    assert "cannot tell what this one leads to. Press **Type its name**" in unknown
+    assert unknown.buttons == ["Type its name"]
     services.outage = Fault(503)
     asked = await me.run("rate", name=SPOTIFY, score="7")
     assert "MusicBrainz is busy" in asked
