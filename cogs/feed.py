@@ -22,7 +22,9 @@ class Feeds(RingoCog):
     async def gather(self) -> None:
         feeds, dispatcher = self.ringo.feeds, self.dispatcher
         for feed in await feeds.due():
-            if issue := await feeds.claim(feed, dispatcher.roll_calls.start()):
+            channel = dispatcher.client.get_channel(feed.channel) or discord.Object(feed.channel)
+            domain = dispatcher.domain(channel)
+            if issue := await feeds.claim(feed, domain, dispatcher.roll_calls.start()):
                 gone = partial(feeds.discard, feed)
                 async with posting(dispatcher, "feed", feed.server, feed.channel, if_gone=gone):
                     await self._post(issue)

@@ -72,6 +72,8 @@ async def start_feed(request: Request) -> Card:
             "Ringo posts open members' new signed reviews and strongest scores in this channel, "
             f"at most once an hour. Each waits {SETTLING // 60} minutes, so that it can be taken "
             "back. Imports, unsigned reviews and private members never appear.",
+            f"It covers {request.domain.name}, which is what this channel rates; "
+            "`/mod channel` changes that.",
             f"The next weekly recap comes on {moment(feed.recap_at, 'F')}.",
         ),
         rows=[[Button("Stop the feed", in_place("stop feed"))]],

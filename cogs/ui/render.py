@@ -10,7 +10,7 @@ from discord import ui
 from cogs.ui.card import Blank, Button, Card, FileBox, Form, Menu, Row
 from cogs.ui.text import clip, size
 
-EMBED_TOTAL = 6_000
+EMBED_TOTAL, FIELD_VALUE = 6_000, 1_024
 # The custom id of a menu whose options are routes.
 GO = "go"
 _ROW, _BUTTON = discord.ComponentType.action_row.value, discord.ComponentType.button.value
@@ -73,7 +73,7 @@ def _embed(card: Card) -> discord.Embed:
         name = clip(name, 256)
         room -= size(name)
         if value and room > 20:
-            value = clip(value, min(1024, room))
+            value = clip(value, min(FIELD_VALUE, room))
             room -= size(value)
             embed.add_field(name=name, value=value, inline=False)
     if card.label:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from engine.catalogue.item import Item
+from engine.domains import Domain
 from engine.scale import Scale
 from engine.service.access.viewer import Viewer
 from engine.service.part import Part
@@ -37,6 +38,7 @@ class Remark:
 
 
 class Span(NamedTuple):
+    domain: Domain
     since: float
     until: float
     # Only versions after this one.
@@ -88,7 +90,8 @@ class Activity(Part):
         return Telling(told, among, any(not names[one.member] for one in standing))
 
     async def _remarks(self, viewer: Viewer, members: Iterable[int], span: Span) -> list[Remark]:
-        rows = await self.db.read_long(activity.remarks, list(members), *span)
+        domain, since, until, after = span
+        rows = await self.db.read_long(activity.remarks, list(members), since, until, after)
         visibility, known = self.visibility, self.visibility.catalogue_of(viewer)
         reaching = {m for m in {row.member for row in rows} if visibility.open_route(viewer, m)}
 
@@ -97,9 +100,8 @@ class Activity(Part):
                 Remark(version, member, item, domain.scale, tenths and tenths / 10, review or "")
                 for version, member, number, tenths, review in rows
                 if member in reaching and number < len(known) and known[number]
-                if (item := self.catalogue.get(number)) and item.domain in self.domains
+                if (item := self.catalogue.get(number)) and item.domain == domain.name
                 if not review or visibility.route(viewer, member, item)
-                for domain in [self.domains[item.domain]]
             ]
 
         return await asyncio.to_thread(allowed)

@@ -96,7 +96,7 @@ async def test_nothing_is_posted_that_was_taken_back_first(stage, server, ann, m
 
 async def test_going_private_while_discord_is_asked_is_in_time(stage, ann):
     await ann.has_rated({"Queen": 7})
-    viewer, feeds = await ann.viewer(), stage.ringo.feeds
+    viewer, feeds, music = await ann.viewer(), stage.ringo.feeds, stage.ringo.domains["music"]
     stage.skipped += HOUR
 
     async def silent(server, account):
@@ -107,9 +107,9 @@ async def test_going_private_while_discord_is_asked_is_in_time(stage, ann):
         return "ann"
 
     [feed] = await feeds.due()
-    assert not await feeds.claim(feed, silent)
+    assert not await feeds.claim(feed, music, silent)
     assert stage.db.value("SELECT seen FROM feeds") == feed.seen, "silence loses nothing"
-    assert not await feeds.claim(feed, slow)
+    assert not await feeds.claim(feed, music, slow)
 
 
 async def test_a_refused_post_is_tried_again_and_the_moderator_told(stage, server, ann, mod):
@@ -138,6 +138,33 @@ async def test_the_recap_comes_once_and_counts_only_the_open(stage, server, ann,
     assert "Most divisive\n- Drake: **5** ann · **2** bob" in recap
     await stage.pass_time(days=7)
     assert len(server.posts) == 1, "a quiet week has none"
+
+
+@pytest.mark.parametrize("domain", ["music", "films"])
+async def test_it_covers_what_its_channel_rates(stage, server, ann, mod, domain):
+    await mod.run("mod channel", domain=domain)
+    assert f"It covers {domain}" in await mod.run("mod feed")
+    await ann.has_rated({"Casablanca": 10}, "films")
+    await ann.has_rated({"Queen": 7})
+    await stage.pass_time(seconds=HOUR)
+    await stage.pass_time(days=7)
+    named = [[name in post for name in ("Queen", "Casablanca")] for post in server.posts]
+    assert named == [[domain == "music", domain == "films"]] * 2
+
+
+@pytest.mark.parametrize(("loved", "named"), [(ROCK[:1], 4), (ROCK[:5], 3)])
+async def test_the_recap_names_fewer_members_rather_than_cut_a_name(
+    stage, server, mod, loved, named
+):
+    await mod.run("mod feed")
+    for number in range(4):
+        fan = server.member(f"the_fan_with_a_very_long_name_{number}")
+        await fan.opens()
+        await fan.has_rated(dict.fromkeys(loved, 6.1))
+    await stage.pass_time(days=7)
+    [recap] = server.posts
+    assert "…" not in recap
+    assert recap.text.count("long") == named * len(loved)
 
 
 async def test_it_keeps_quiet_about_the_clubs_pick(stage, server, ann, mod):

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Set
 from dataclasses import dataclass
 
+from engine.domains import Domain
 from engine.periods import HOUR, WEEK, next_weekly
 from engine.service.access.permissions import moderated_server
 from engine.service.access.viewer import RollCall, Viewer
@@ -59,7 +60,7 @@ class Feeds(Part):
     async def due(self) -> list[Feed]:
         return await self.db.read(feeds.due, self.now())
 
-    async def claim(self, feed: Feed, roll_call: RollCall) -> Issue | None:
+    async def claim(self, feed: Feed, domain: Domain, roll_call: RollCall) -> Issue | None:
         """What to post now, if anything. It counts as posted, so that a crash repeats nothing."""
         everyone, now = Viewer(0, feed.server, roll_call, public=True), self.now()
         # Scores of a club's pick would sway those who have yet to rate it.
@@ -68,13 +69,15 @@ class Feeds(Part):
         booked = feed._replace(recap_at=next_weekly(feed.recap_at, now))
         content: News | Recap | None
         if feed.recap_at <= now:
-            content, incomplete = await self._recap(everyone, booked.recap_at - WEEK, withheld)
+            until = booked.recap_at - WEEK - SETTLING
+            span = Span(domain, until - WEEK, until)
+            content, incomplete = await self._recap(everyone, span, withheld)
         else:
             members = self._activity.open_members(everyone)
             last = await self.db.read_long(
                 activity.last_before, members, feed.seen, now - SETTLING, now + HOUR
             )
-            content, incomplete = await self._news(everyone, feed, members, last, withheld)
+            content, incomplete = await self._news(everyone, feed, domain, members, last, withheld)
             booked = booked._replace(seen=last)
         if incomplete:
             booked, content = feed, None
@@ -92,7 +95,13 @@ class Feeds(Part):
         await self.db.write(feeds.discard, feed)
 
     async def _news(
-        self, everyone: Viewer, feed: Feed, members: list[int], last: int, withheld: Set[int]
+        self,
+        everyone: Viewer,
+        feed: Feed,
+        domain: Domain,
+        members: list[int],
+        last: int,
+        withheld: Set[int],
     ) -> tuple[News | None, bool]:
         mentioned = await self.db.read_long(feeds.mentioned, feed, members)
 
@@ -101,21 +110,21 @@ class Feeds(Part):
             return newsworthy((one for one in settled if one.item.id not in withheld), mentioned)
 
         now = self.now()
+        span = Span(domain, now - WEEK, now, feed.seen)
         told, among, incomplete = await self._activity.tell(
-            everyone, members, Span(now - WEEK, now, feed.seen), lambda all_: one_post_of(new(all_))
+            everyone, members, span, lambda all_: one_post_of(new(all_))
         )
         worth = await asyncio.to_thread(new, among)
         return News(told, len(worth) - len(told)) if told else None, incomplete
 
     async def _recap(
-        self, everyone: Viewer, ended: float, withheld: Set[int]
+        self, everyone: Viewer, span: Span, withheld: Set[int]
     ) -> tuple[Recap | None, bool]:
         def choose(remarks: list[Remark]) -> list[Remark]:
             return highlights([one for one in remarks if one.item.id not in withheld]).remarks()
 
-        until = ended - SETTLING
         told, among, incomplete = await self._activity.tell(
-            everyone, self._activity.open_members(everyone), Span(until - WEEK, until), choose
+            everyone, self._activity.open_members(everyone), span, choose
         )
         members, reviews = {one.member for one in among}, sum(bool(one.review) for one in among)
         recap = Recap(len(members), len(among) - reviews, reviews, highlights(told))

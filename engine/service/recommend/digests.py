@@ -144,8 +144,8 @@ class Digests(Part):
         passed = {*rated, *self._advice.with_albums(refused)}
 
         def choose(remarks: list[Remark]) -> list[Remark]:
-            new = (r for r in remarks if r.item.domain == domain.name and r.item.id not in passed)
+            new = (r for r in remarks if r.item.id not in passed)
             return [one for given in most_loved(new) for one in given]
 
-        span = Span((last_sent or now - WEEK) - SETTLING, now - SETTLING)
+        span = Span(domain, (last_sent or now - WEEK) - SETTLING, now - SETTLING)
         return most_loved((await self._activity.tell(viewer, heard, span, choose)).told)
