@@ -73,7 +73,7 @@ async def log_card(request: Request, page: int = 0) -> Card:
         Option(
             f"#{one.id} {one.kind}",
             in_place("undo action", one.id),
-            dotted(one.item.title if one.item else "", one.detail * one.anonymous),
+            dotted(_entry(one), one.detail * one.anonymous),
         )
         for one in shown
         if one.undoable
@@ -86,8 +86,13 @@ async def log_card(request: Request, page: int = 0) -> Card:
     )
 
 
+def _entry(one: Action) -> str:
+    """A removed entry has left the catalogue, so its removal keeps its title."""
+    return one.item.title if one.item else one.detail * (one.kind == "remove")
+
+
 def _line(one: Action) -> str:
-    subject = title(one.item, 60) if one.item else "an entry since erased"
+    subject = plain(_entry(one), 60) or "an entry since removed"
     if one.target:
         subject = pieces.named(one.target)
     elif one.kind == "block" and not one.anonymous:

@@ -240,3 +240,10 @@ async def test_the_log_says_what_was_done_in_sentences(stage, me, mod):
         ["mod merged Oasis into Blurred"],
         ["mod closed a report"],
     ]
+
+
+async def test_the_log_names_a_removed_entry(operator):
+    await operator.run("mod remove", name="Queen")
+    log = await operator.run("mod log")
+    assert " removed Queen · " in log
+    assert [option.description for option in log.menus[0].options] == ["Queen"]
