@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from engine.catalogue.music_links import is_link
 from engine.errors import RingoError
 
 
@@ -186,6 +187,8 @@ class _Message:
             yield Line(number, Verb.RATE, name, album, score, review)
         elif review:
             yield Line(number, Verb.REVIEW, name, album, review=review)
+        elif is_link(name) and not quoted:
+            raise RingoError("To rate a link, put a score before it, or ? for a prediction.")
         elif not (quoted and may_skip):
             raise RingoError('That is not a command: try 6 "Björk" or ? "Björk", or send help.')
 

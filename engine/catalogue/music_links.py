@@ -9,6 +9,7 @@ from engine.catalogue.addresses import addresses_in
 SITES = "Spotify, Apple Music, Bandcamp, YouTube, Deezer, RateYourMusic, Last.fm and MusicBrainz"
 
 _WHOLE = re.compile(r"<?(?:https?://|www\.|spotify:)\S+", re.IGNORECASE)
+_BARE = re.compile(r"(?<![^\s<])(?=www\.|[\w.-]+\.[a-z]+(?:[/\s]|$))")
 _URI = re.compile(r"\bspotify:(artist|album|track):(\w+)")
 _LANGUAGE = r"(?:/[a-z]{2}(?:-[a-z]{2})?)?"
 _SPOTIFY = re.compile(r"(?:/intl-[\w-]+)?(?:/embed)?/(artist|album|track)/([A-Za-z0-9]+)")
@@ -53,14 +54,14 @@ class MusicLink(NamedTuple):
 
 
 def is_link(typed: str) -> bool:
-    """Whether a link was typed where a name might have been."""
-    return bool(_WHOLE.fullmatch(typed.strip()))
+    """Whether a link was typed where a name might have been, or a share button's words with one."""
+    return bool(_WHOLE.fullmatch(typed.strip()) or music_links(typed))
 
 
 def music_links(text: str) -> list[MusicLink]:
     """Each link to an artist, an album or a track, once, in order."""
     text = _URI.sub(r"https://open.spotify.com/\1/\2", text)
-    text = re.sub(r"(?<![^\s<])www\.", "https://www.", text)
+    text = _BARE.sub("https://", text)
     found = filter(None, map(_read, addresses_in(text)))
     return list({link.address: link for link in found}.values())
 

@@ -144,3 +144,13 @@ async def test_a_card_made_of_components_is_read(stage, server, me):
     layout.add_item(discord.ui.Container(discord.ui.TextDisplay(text)))
     message = await stage.bot.get_channel(server.channel.id).send(view=layout)
     assert (await me.right_click("Rate this", message)).options[0].startswith("Radiohead – OK")
+
+
+@pytest.mark.parametrize("typed", ["last.fm/music/ABBA", "Hear this: https://last.fm/music/ABBA"])
+async def test_a_link_without_its_scheme_or_among_words_never_becomes_a_name(me, typed):
+    assert (await me.run("add", name=typed)).title == "ABBA"
+
+
+async def test_a_link_sent_alone_is_told_how_to_rate_it(me):
+    [reply] = await me.write(SPOTIFY)
+    assert "put a score before it" in reply

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.catalogue.music_links import Mention, music_links
+from engine.catalogue.music_links import Mention, is_link, music_links
 from engine.catalogue.previews import Preview, guesses
 
 
@@ -10,6 +10,8 @@ from engine.catalogue.previews import Preview, guesses
     ("pasted", "filed"),
     [
         ("<https://open.spotify.com/intl-de/album/Ab1?si=x>", "open.spotify.com/album/Ab1"),
+        ("open.spotify.com/album/Ab1", "open.spotify.com/album/Ab1"),
+        ("try low.bandcamp.com today", "low.bandcamp.com/"),
         ("spotify:track:Ab1", "open.spotify.com/track/Ab1"),
         ("https://music.apple.com/gb/album/kid-a/12?i=34", "music.apple.com/gb/album/12"),
         ("https://music.apple.com/us/artist/657515", "music.apple.com/us/artist/657515"),
@@ -49,6 +51,11 @@ def test_a_lastfm_link_holds_the_very_names(path, names):
 )
 def test_other_pages_are_not_music(pasted):
     assert music_links(pasted) == []
+
+
+@pytest.mark.parametrize("name", ["will.i.am", "moe.", "Mt. Joy", "AC/DC", "dot.com/bust"])
+def test_a_name_with_dots_is_not_a_link(name):
+    assert not is_link(name)
 
 
 @pytest.mark.parametrize(
