@@ -1,6 +1,7 @@
 """/ratings: one's own library, or an open member's."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 import discord
@@ -12,7 +13,7 @@ from cogs.framework.request import Request
 from cogs.history import undo_button
 from cogs.item import review_button
 from cogs.ui import pieces
-from cogs.ui.card import Blank, Button, Card, Form, Menu, Option, Row
+from cogs.ui.card import Blank, Button, Card, Form, Menu, Option, Row, main_button
 from cogs.ui.picks import period
 from cogs.ui.routes import IN_PLACE, in_place, route
 from cogs.ui.text import counted, dotted, lines, moment, plain, size, title
@@ -65,14 +66,14 @@ class Library(RingoCog):
 
 async def _narrowed(request: Request, query: Query, typed: dict[str, str]) -> Query:
     ringo, domain = request.ringo, query.domain
-    query, asked = searching(query, typed["search"])
+    query, asked = searching(query, typed["search"], partial(ringo.styles.style, domain))
     years = None
     if year := typed["year"].strip() or asked:
         wish, ignored = await ringo.wishes.about(request.viewer, Wish(domain), year)
         if ignored or not (years := wish.years):
             raise RingoError(f"“{year[:30]}” is not a year: try 2025, 1990s or 1975-1982.")
     tenths = score_range(typed["score"], domain.scale) if typed["score"].strip() else None
-    style = ringo.names.genre(domain, typed["style"].strip())
+    style = ringo.names.genre(domain, typed["style"].strip()) or query.style
     return replace(query, style=style, years=years, tenths=tenths)
 
 
@@ -164,6 +165,9 @@ def _buttons(request: Request, query: Query, found: Listing) -> list[Button]:
         return [pieces.rate_more(query.domain)]
     more = found.page + 1 < found.pages
     buttons = pieces.turners(found.page, more, lambda p: IN_PLACE + _path(request, query, p))
+    if not found.found and (style := request.ringo.styles.style(query.domain, query.search)):
+        styled = _path(request, replace(query, style=style, search=""))
+        buttons.append(main_button(f"Show the style {style}", IN_PLACE + styled))
     whole = Query(query.domain, query.member, query.order)
     if found.pages > 1 or query != whole:
         kept = replace(whole, albums=query.albums, artist=query.artist)

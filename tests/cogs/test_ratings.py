@@ -31,6 +31,9 @@ async def test_filters_and_orders(me, library):
         ({"search": "road BEATLES"}, ["Abbey Road"]),
         ({"search": "my best albums of 1969"}, ["Abbey Road"]),
         ({"search": "worst albums of the 60s"}, ["Revolver", "Abbey Road"]),
+        ({"search": "my favourite hip hop albums"}, ["Illmatic"]),
+        ({"search": "top 10 60s rock albums"}, ["Abbey Road", "Revolver"]),
+        ({"search": "best unheard albums"}, []),
         ({"artist": "Beatles, The", "sort": "lowest"}, ["Revolver", "Abbey Road"]),
         ({"style": "hip hop"}, ["Illmatic", "Drake"]),
         ({"year": "1990-1999"}, ["Illmatic"]),
@@ -50,6 +53,11 @@ async def test_bad_filters_are_explained_and_an_empty_list_leads_on(me, library)
     found = await me.fill(await me.press(nothing, "Search"), search="nas", year="")
     assert listed(found) == ["Illmatic"]
     assert len(listed(await me.press(found, "Show all"))) == 5
+
+
+async def test_a_search_for_a_style_offers_that_style(me, library):
+    nothing = await me.run("ratings", search="Hip-Hop")
+    assert listed(await me.press(nothing, "Show the style hip hop")) == ["Illmatic", "Drake"]
 
 
 async def test_a_score_is_changed_in_place_even_after_a_restart(stage, me, library):

@@ -1,6 +1,7 @@
 """What a member types to narrow a library."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from engine.errors import RingoError
@@ -11,7 +12,8 @@ LONGEST_SEARCH = 100
 
 _SCORES = re.compile(r"([\d.,]+) *(?:(\+)|(?:[-–]|to) *([\d.,]+))?")
 _QUESTION = re.compile(
-    r"(?:my )?(best|top|favou?rite|worst) (\w+)(?: (?:of|from|in) (?:the )?(.*\d.*))?",
+    r"(?:my )?(?P<end>best|top|favou?rite|worst) (?:\d\d? )?(?:(?P<era>\d{4}s?|\d0s) )?"
+    r"(?:(?P<style>.+?) )??(?P<kind>\w+)(?: (?:of|from|in) (?:the )?(?P<years>.*\d.*))?",
     re.IGNORECASE,
 )
 
@@ -29,14 +31,18 @@ def score_range(typed: str, scale: Scale) -> tuple[int, int]:
     return low, top if found[2] else min(high + 9 * (high % 10 == 0), top)
 
 
-def searching(query: Query, typed: str) -> tuple[Query, str]:
+def searching(
+    query: Query, typed: str, style_called: Callable[[str], str | None]
+) -> tuple[Query, str]:
     """The query with a search, or what "my best albums of 2025" asks for; and any years named."""
     typed = " ".join(typed.split())
     if len(typed) > LONGEST_SEARCH:
         raise RingoError(f"A search holds up to {LONGEST_SEARCH} characters.")
     domain, asked = query.domain, _QUESTION.fullmatch(typed)
     kinds = {domain.plural: False, "albums": True} if domain.albums else {domain.plural: None}
-    if not asked or asked[2].lower() not in kinds:
+    style = style_called(asked["style"]) if asked and asked["style"] else ""
+    if not asked or style is None or (kind := asked["kind"].lower()) not in kinds:
         return replace(query, search=typed), ""
-    order = Order.LOWEST if asked[1].lower() == "worst" else Order.HIGHEST
-    return replace(query, order=order, albums=kinds[asked[2].lower()]), asked[3] or ""
+    order = Order.LOWEST if asked["end"].lower() == "worst" else Order.HIGHEST
+    years = asked["years"] or asked["era"] or ""
+    return replace(query, order=order, albums=kinds[kind], style=style), years
