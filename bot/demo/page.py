@@ -27,6 +27,7 @@ GREETING = (
     "- **Viewing as**, at the top, switches between three members, for `/club` or `/together`.\n"
     "- **Refresh preview** shows what the bot has posted unasked, such as a club's pick.\n"
     "- Digests come by DM, which `ringo demo --dm` shows.\n"
+    "- This page has no right-click menus, such as **Rate this**. Give `/rate` a Last.fm link.\n"
     "- Nothing is kept once you stop the demo."
 )
 DM_GREETING = (
@@ -68,7 +69,7 @@ async def scene(ringo: Ringo, domain: Domain, *, simulated: bool) -> AsyncIterat
         moderators = guild.create_role(
             "Moderators", permissions=discord.Permissions(manage_guild=True)
         )
-        you = guild.add_member(env.create_user("You"), roles=[moderators])
+        you = guild.add_member(env.create_user("Host"), roles=[moderators])
         guests = [guild.add_member(env.create_user(f"Guest {number}")) for number in (1, 2)]
         bot.dispatcher.operators = {you.id}
 
