@@ -51,9 +51,14 @@ async def item_card(
         elsewhere.append(link_button("Open", item.name))
     elif domain.albums:
         elsewhere.append(Button("Albums", route("albums", item)))
+    cleared = "You now have no score for it." + " **History** can bring one back." * mine.has_past
     return Card(
         title(item, 250),
-        lines(pieces.genres(item), await standing(request, item, mine)),
+        lines(
+            pieces.genres(item),
+            cleared * (just_rated and unrated),
+            await standing(request, item, mine),
+        ),
         fields=[*pieces.review_fields(reviews, item, 1000), pieces.legend(domain, rated)],
         rows=[
             *pieces.score_rows(domain, lambda score: in_place("score", item, score), mine.score),

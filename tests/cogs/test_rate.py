@@ -151,3 +151,10 @@ async def test_joining_at_a_milestone_offers_the_digest_once(stage, me, rated):
     artists = [item for item in stage.ringo.names.catalogue.items("music") if not item.artist]
     await me.has_rated({f"id:{artist.id}": 5 for artist in artists[:rated]})
     assert (await me.join()).buttons.count("DM me picks weekly") == 1
+
+
+async def test_clearing_a_score_says_so_and_how_to_get_it_back(me):
+    assert "History" not in await me.run("rate", name="Queen", score="0")
+    card = await me.press(await me.run("rate", name="Queen", score="6"), "Clear score")
+    assert "You now have no score for it. **History** can bring one back." in card
+    assert "History" in card.buttons
