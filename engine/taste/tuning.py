@@ -50,7 +50,7 @@ class Outsized:
     SHARE = 0.33
     # One of their scores counts as this much of an ordinary one at most. A library touches most
     # items at once, so whatever is peculiar to its owner does not average out.
-    CEILING = 0.2
+    CEILING = 0.25
     # Before any evidence: they agree with others, take sides, score by lot, or score in reverse.
     # Believing junk costs more than doubting an honest library does, so these lean to doubt.
     CHANCES = (0.2, 0.03, 0.72, 0.05)
