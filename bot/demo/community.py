@@ -22,6 +22,8 @@ FILM_CAMPS = ("action", "drama", "horror", "comedy", "crime", "science fiction",
 # Fans choose among this many of their camp's best-known scenes, so that their tastes overlap.
 SCENES_A_CAMP = 10
 WIDELY_KNOWN = 0.6
+# As shares of the scale. Most people quite like famous names outside their taste, and some do not.
+FOR_OWN_TASTE, FOR_OTHERS = 0.87, (0.35, 0.6, 0.65)
 PRAISE = (
     "The reason I got into {genre} at all.",
     "Gets better every time I come back to it.",
@@ -90,8 +92,10 @@ async def enrol(ringo: Ringo, fan: Fan, camps: dict[str, Camp], viewer: Viewer) 
     await ringo.members.set_open(viewer, fan.number % 3 == 0)
     for name, camp in camps.items():
         domain, leanings = ringo.domains[name], _leanings(camp, dice)
+        least = dice.choice(FOR_OTHERS)
         scores = {
-            item: _score(item, leanings[item], domain, dice) for item in _known(leanings, dice)
+            item: _score(item, least + (FOR_OWN_TASTE - least) * leanings[item], domain, dice)
+            for item in _known(leanings, dice)
         }
         felt = sorted(scores, key=lambda item: -abs(scores[item] - domain.scale.midpoint))
         felt = [item for item in felt if item.styles][: 3 * REVIEWS_EACH]
@@ -130,8 +134,8 @@ def _known(leanings: dict[Item, float], dice: random.Random) -> list[Item]:
     return sorted(leanings, key=lambda item: dice.expovariate(likelihood(item)))[:RATINGS_EACH]
 
 
-def _score(item: Item, leaning: float, domain: Domain, dice: random.Random) -> int:
+def _score(item: Item, expected: float, domain: Domain, dice: random.Random) -> int:
     # Seeded by name, so that every fan and every run agrees on how good it is.
     quality = random.Random((item.artist or item).name).gauss(0, 0.08)
-    liking = 0.42 + 0.45 * leaning + quality + dice.gauss(0, 0.1)
+    liking = expected + quality + dice.gauss(0, 0.1)
     return round(domain.scale.low + domain.scale.span * min(max(liking, 0), 1))
