@@ -116,4 +116,4 @@ def _reason(pick: Suggestion, wish: Wish) -> str:
         case Reason.ADVENTURE:
             return "Unlike anything rated so far"
         case _:
-            return "Based on the ratings so far"
+            return "Ringo's own guess"
