@@ -103,3 +103,8 @@ class Wanted:
     # What the member loves, and what they merely know, without having rated it.
     favourites: Sequence[int] = ()
     known: Sequence[int] = ()
+
+    @property
+    def is_particular(self) -> bool:
+        """Whether it names the kind of thing that is wanted."""
+        return bool(self.like or self.genre or self.styles or self.setting)

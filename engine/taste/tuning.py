@@ -202,6 +202,7 @@ class Knowing:
     # The map: its size, the steps that find it, and the weights in the lists that it is drawn from.
     DIMENSIONS, STEPS = 48, 6
     SCENE_WEIGHT, OWN_WEIGHT, DAMPING = 0.6, 1.5, 0.3
+    LEAST_CLOSENESS = 0.3
     # The powers of someone's weight in scenes, and of their number of albums, in their standing.
     BY_SCENES, BY_ALBUMS = 0.12, 0.42
     # How much their mean place in those scenes adds, where it is above the usual.
@@ -239,7 +240,7 @@ class Leaning:
 class Explaining:
     """Reasons, and how strong a match is."""
 
-    LEAST_WARMTH, LEAST_CLOSENESS = 0.3, 0.3
+    LEAST_WARMTH = 0.3
     FAMOUS, ACCLAIMED = 0.25, 4
     # The share of the scale by which an average passes neutral before it is called liked.
     CLEARLY_FELT = 0.125
@@ -278,6 +279,11 @@ class Picking:
     """Lists of suggestions and warnings."""
 
     SHORTLIST, SHORTLIST_TO_AVOID, GROUP_SHORTLIST = 100, 500, 200
+    # Asking for a kind of thing shows a liking that the forecast lacks. A pick may then fall this
+    # share of the scale below neutral.
+    LEEWAY = 1 / 12
+    # No more than this many items are taken to be like any one.
+    RESEMBLING = 500
     # Of eight albums: by one artist, and by artists whom the member has rated.
     MOST_BY_ONE_ARTIST, MOST_FAMILIAR = 2, 2
     # A choice takes this share from the merit of one in the same spot on the map, and leaves this

@@ -59,6 +59,12 @@ class AtlasMap:
         cosines: Floats = self.positions(left) @ self.positions(right).T
         return np.maximum(cosines, 0, out=cosines)
 
+    def are_distant(self, left: Ints, right: Ints) -> Bools:
+        """Pair by pair. A few people who happen to know both do not make such things alike."""
+        cosines = (self.positions(left) * self.positions(right)).sum(axis=1)
+        distant: Bools = (cosines < Knowing.LEAST_CLOSENESS) & self.holds(left) & self.holds(right)
+        return distant
+
     def traits(self, ids: Ints) -> Floats:
         """What bears on anyone's score: acclaim, that of the artist, having a grade, and fame."""
         if self.is_empty:

@@ -120,7 +120,7 @@ class Candidates:
         items = self._matrix.items
         audience, sources = self.audience(), self._affinity.sources(leads)
         doubt = Interests.TRUSTED_PEOPLE + Interests.ATLAS_PEOPLE * sources.coverage
-        company = self._company(self._artists, leads, doubt)
+        company = self._artists.shares(leads.ids, leads.weights, len(items), doubt)
         if (news := self._influence.news) > Interests.NOTABLE_NEWS:
             lately = self._recent_company(leads, doubt)
             company += min(news, 1) * (lately - company * lately.sum())
@@ -193,7 +193,7 @@ class Candidates:
         portions /= np.maximum(
             np.bincount(parents, portions).astype(np.float32)[parents], _LEAST_AUDIENCE
         )
-        direct = self._company(self._albums, leads, doubt)
+        direct = self._albums.shares(leads.ids, leads.weights, len(parents), doubt)
         lacking = 1 - float(direct.sum())
         liked = np.zeros_like(direct)
         liked[leads.ids] = np.maximum(leads.warmth, 0)
@@ -203,11 +203,6 @@ class Candidates:
         np.maximum.at(best, parents, portions)
         by_atlas = float(atlas.sum()) * _shares((atlas / best)[parents] * portions)
         return direct + lacking * company[parents] * portions, lacking * by_atlas, by_artist
-
-    def _company(self, relevance: Relevance, leads: Leads, doubt: float) -> Floats:
-        others = max(relevance.people - 1, 0)
-        trust = others / (others + doubt)
-        return trust * relevance.shares(leads.ids, leads.weights, len(self._matrix.items))
 
     def _recent_company(self, leads: Leads, doubt: float) -> Floats:
         """What those who share the leads have rated since the fit."""

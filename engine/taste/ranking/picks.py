@@ -1,6 +1,7 @@
 """Choosing what to suggest or warn of: interest × P(love), or its mirror image."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,19 @@ from engine.taste.tuning import CROWD, Picking, Published
 
 # What it cannot predict comes last.
 _UNPREDICTED = 1e-6
+
+
+class Aim(NamedTuple):
+    side: int
+    strong: float  # the score that a pick is hoped to pass
+    faint: float  # and that which its forecast must reach
+
+    def merit(self, weights: Floats, scores: Floats, deviations: Floats) -> Floats:
+        chances = chance_above(self.side * self.strong, self.side * scores, deviations)
+        return weights * chances * self.is_reached(scores)
+
+    def is_reached(self, scores: Floats) -> Bools:
+        return scores >= self.faint if self.side > 0 else scores <= self.faint
 
 
 class Picker:
@@ -76,7 +90,8 @@ class Picker:
             kept = np.isin(ids, list(rare))
 
         weights = weights.take(ids)
-        merit = self._sketched(taste, ids, weights, side)
+        aim = self._aim(wanted, side)
+        merit = self._sketched(taste, ids, weights, aim)
         plain = wanted.like is None and wanted.depth is None and not wanted.albums
         if len(interest.likes.ids) >= CROWD and side > 0 and plain:
             kept[self._deep_cuts(ids, merit, kept, interest.likes)] = True
@@ -87,7 +102,7 @@ class Picker:
                 items, atlas, ids, merit, length, marked, kept, interest.likes
             )
             outlook = self._forecaster.outlook(taste, ids[places], wanted.seen)
-            order = self._final_order(outlook, weights[places] * discounts, side)
+            order = self._final_order(outlook, weights[places] * discounts, aim)
             order = _keeping_places(order, kept[places], count)
             if len(order) == count or len(places) < length:
                 break
@@ -101,6 +116,11 @@ class Picker:
         chosen = varied(self._items, self._candidates.atlas, ids, weights[ids], count)
         related: list[int] = ids[chosen.places].tolist()
         return related
+
+    def _aim(self, wanted: Wanted, side: int) -> Aim:
+        midpoint, span = self._scale.midpoint, self._scale.span
+        leeway = Picking.LEEWAY * (side > 0 and wanted.is_particular)
+        return Aim(side, midpoint + side * span / 4, midpoint - leeway * span)
 
     def _shortlist(self, weights: Floats, open_: Bools, length: int, familiar: Ints | None) -> Ints:
         """Albums by familiar artists get few places, so they must not crowd out the rest."""
@@ -119,21 +139,21 @@ class Picker:
         lesser = ~kept & (self._items.fame[ids] < Picking.RARE_FAME)
         return shortlist(merit, lesser, Picking.DEEP_CUTS - int(kept.sum()))
 
-    def _sketched(self, taste: Taste, ids: Ints, weights: Floats, side: int) -> Floats:
+    def _sketched(self, taste: Taste, ids: Ints, weights: Floats, aim: Aim) -> Floats:
         """The merit of a shortlist, by forecasts that are quick to make."""
         scores, deviations = self._forecaster.sketch(taste, ids)
         if method := self._forecaster.method:
             scores, predicted = self._published_scores(method, taste, ids, scores)
             weights = np.where(predicted, weights, _UNPREDICTED * weights)
-        return self._merit(weights, scores, deviations, side)
+        return aim.merit(weights, scores, deviations)
 
-    def _final_order(self, outlook: Outlook, weights: Floats, side: int) -> Ints:
+    def _final_order(self, outlook: Outlook, weights: Floats, aim: Aim) -> Ints:
         """The finalists that are on the right side, best first by their full forecasts."""
         scores = outlook.forecasts.scores
         order: Ints = np.arange(len(scores))
         if not self._forecaster.method:
-            order = largest(self._merit(weights, scores, outlook.deviations, side), len(order))
-        return order[~self._is_wrong_side(scores[order], side)]
+            order = largest(aim.merit(weights, scores, outlook.deviations), len(order))
+        return order[aim.is_reached(scores[order])]
 
     def _genre_variety(self, ids: Ints, interest: Interest) -> Floats:
         """Of items in order that are there for one genre alone, each next one counts for less."""
@@ -150,7 +170,10 @@ class Picker:
     def _resembling(
         self, item: int, open_: Bools, *, albums: bool
     ) -> tuple[Leads, Interest, Floats]:
-        """Items that share an item's audience or genres, and divide opinion the way it does."""
+        """Items that share an item's audience or genres, and divide opinion the way it does.
+
+        Closes all the others.
+        """
         ids = self._items.known([item])
         ids = np.unique([ids, self._items.families(ids)])
         leads, open_[ids] = Leads.loved(ids), False
@@ -162,6 +185,9 @@ class Picker:
             lengths = np.sqrt(np.square(vectors).sum(axis=1) + 0.05)
             cosines = vectors @ vectors[column] / (lengths * lengths[column])
             weights[self._matrix.item_ids[: self._matrix.width]] *= (1 + cosines) ** 2
+        likely = shortlist(weights, open_, Picking.RESEMBLING)
+        open_[:] = False
+        open_[likely[~self._candidates.atlas.are_distant(likely, ids[:1])]] = True
         return leads, interest, weights
 
     def _unfamiliar(self, leads: Leads, open_: Bools, *, albums: bool) -> Floats:
@@ -193,17 +219,6 @@ class Picker:
         predicted = rated.copy()
         predicted[rated] = (support > 0) & (matrix.counts[columns] >= CROWD)
         return shrunk, predicted
-
-    def _merit(self, weights: Floats, scores: Floats, deviations: Floats, side: int) -> Floats:
-        bar = self._scale.midpoint + side * self._scale.span / 4
-        merit = weights * chance_above(side * bar, side * scores, deviations)
-        return merit * ~self._is_wrong_side(scores, side)
-
-    def _is_wrong_side(self, scores: Floats, side: int) -> Bools:
-        """Whether an item is not worth suggesting, or not worth a warning."""
-        if side > 0:
-            return scores < self._scale.midpoint
-        return scores > self._scale.midpoint
 
 
 def _keeping_places(order: Ints, kept: Bools, count: int) -> Ints:

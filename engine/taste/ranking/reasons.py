@@ -135,9 +135,7 @@ class Explainer:
         """For each pick, the well-liked item that brought it into company, or 0."""
         atlas, ids = self._atlas, self._ids
         leaders = self._candidates.leaders(self._leads, ids, Explaining.LEAST_WARMTH)
-        # A few people who happen to know both do not make two distant things alike.
-        distant = atlas.closeness(leaders, ids).diagonal() < Explaining.LEAST_CLOSENESS
-        leaders[distant & atlas.holds(leaders) & atlas.holds(ids)] = 0
+        leaders[atlas.are_distant(leaders, ids)] = 0
         named: list[int] = leaders.tolist()
         return named
 

@@ -94,8 +94,8 @@ class SparseLinks:
 class Relevance:
     """Links between some items, addressed by item id."""
 
-    def __init__(self, ids: Ints, links: Links, people: int = 0) -> None:
-        self._ids, self._links, self.people = ids, links, people
+    def __init__(self, ids: Ints, links: Links, people: int, audiences: Ints) -> None:
+        self._ids, self._links, self.people, self._audiences = ids, links, people, audiences
         self._places = np.full(ids.max(initial=0) + 2, -1)
         self._places[ids] = np.arange(len(ids))
 
@@ -113,18 +113,13 @@ class Relevance:
         usual = (lengths @ reach + 1e-9) / (reach.sum() + 1e-9)
         ticks = (np.sqrt(reach) * (lengths / usual) ** -0.25).astype(np.float32).repeat(lengths)
         chosen = sparse.csr_array((ticks, places[chosen.indices], starts), (people, len(ids)))
-        largest_side = Linking.CHEAP_SIDE if quick else Linking.LARGEST_SIDE
-        # Solving over items gives the quicker answers, unless people are far fewer.
-        if len(ids) <= max(min(Linking.CHEAP_SIDE, 4 * people + 500), min(people, largest_side)):
-            return cls(ids, ItemLinks(chosen), people)
-        if people <= largest_side:
-            return cls(ids, PeopleLinks(chosen), people)
-        if quick:
-            return cls(ids, PeopleLinks(chosen[:: people // 1000]), people)
-        return cls(ids, SparseLinks.strongest(chosen), people)
+        return cls(ids, _linked(chosen, quick=quick), people, counts[ids])
 
-    def shares(self, sources: Ints, weights: Floats, size: int) -> Floats:
-        """By item id, its share of what the sources lead to; all zero if they lead nowhere."""
+    def shares(self, sources: Ints, weights: Floats, size: int, doubt: float) -> Floats:
+        """By item id, its share of what the sources lead to.
+
+        They sum to a half where `doubt` others know the sources, and to 0 if those lead nowhere.
+        """
         shares = np.zeros(size, np.float32)
         places = self._places.take(sources, mode="clip")
         known = (places >= 0).nonzero()[0]
@@ -132,7 +127,9 @@ class Relevance:
             totals = np.maximum(self._links.spread(places, weights.take(known)), 0)
             totals[places] = 0
             if (total := totals.sum()) > 1e-6:
-                shares[self._ids] = totals / total
+                # Those who know none of the sources say nothing of where they lead.
+                others = min(self.people - 1, int(self._audiences.take(places).sum()))
+                shares[self._ids] = totals * (others / (others + doubt) / total)
         return shares
 
     def between(self, sources: Ints, targets: Ints) -> Floats:
@@ -140,6 +137,19 @@ class Relevance:
             return np.zeros((len(sources), len(targets)))
         left, right = (self._places.take(ids, mode="clip") for ids in (sources, targets))
         return self._links.between(left, right) * ((left >= 0)[:, None] & (right >= 0))
+
+
+def _linked(chosen: sparse.csr_array, *, quick: bool) -> Links:
+    people, items = chosen.shape
+    largest_side = Linking.CHEAP_SIDE if quick else Linking.LARGEST_SIDE
+    # Solving over items gives the quicker answers, unless people are far fewer.
+    if items <= max(min(Linking.CHEAP_SIDE, 4 * people + 500), min(people, largest_side)):
+        return ItemLinks(chosen)
+    if people <= largest_side:
+        return PeopleLinks(chosen)
+    if quick:
+        return PeopleLinks(chosen[:: people // 1000])
+    return SparseLinks.strongest(chosen)
 
 
 def _blocks(matrix: sparse.csr_array, width: int = 0) -> list[sparse.csr_array]:

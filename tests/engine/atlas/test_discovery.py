@@ -169,6 +169,28 @@ async def test_sharing_a_few_famous_names_does_not_bring_in_strangers_tastes(pla
     assert styles_of(await picks(place)) == ["jazz"] * 8
 
 
+async def test_one_persons_other_albums_are_not_like_an_album_that_only_they_rated(place):
+    for account in range(2, 40):
+        await place.bring(account, f"music,{band('rock', account % SIZE)},Best,6\n")
+    rated = (("jazz", 3), ("metal", 0), ("techno", 0))
+    await place.bring(40, "".join(f"music,{band(*one)},Best,7\n" for one in rated))
+    await place.ringo.refit()
+    album = await place.find(1, f"{band('jazz', 3)} - Best")
+    dossier = await place.ringo.dossiers.dossier(await place.viewer(1), album)
+    liked = [pick.item for pick in await picks(place, like=album, albums=True)]
+    assert [item.styles for item in (*dossier.related, *liked)] == [("jazz",)] * 14
+
+
+async def test_what_is_like_a_disliked_style_is_not_made_up_from_other_styles(place):
+    await loves(place, "jazz", range(0, SIZE, 2), score=1)
+    for account in range(1, 7):
+        await loves(place, "metal", range(account, account + 9), account)
+        await loves(place, "jazz", [1], account, score=2)
+    await place.ringo.refit()
+    found = await picks(place, like=await place.find(1, band("jazz", 1)))
+    assert set(styles_of(found)) <= {"jazz"}
+
+
 async def test_a_collector_who_agrees_about_jazz_passes_on_only_their_jazz(place):
     for account in (1, 2):
         await loves(place, "jazz", range(20, 26), account)
