@@ -22,7 +22,7 @@ def run(data: Data) -> Iterator[str]:
 
 
 def _row(name: str, split: Split, size: int) -> list[object]:
-    by_server = [_errors(server) for server in servers(split, size)]
+    by_server = [_errors(server) for server in servers(split, size) if len(server.test.scores)]
     rmses = [rmse(row) for row in np.hstack(by_server)]
     best = int(np.argmin(rmses[:-1]))
     leads = [rmse(errors[best]) - rmse(errors[-1]) for errors in by_server]
