@@ -10,7 +10,7 @@ from bench.datasets import Data
 from bench.measure import reseeded, spread, table, timed
 from bench.peers import Setting, fit_implicit
 from engine.evaluation.metrics import list_shares
-from engine.evaluation.splits import Split, hold_out
+from engine.evaluation.splits import Split, hold_out, pick
 from engine.evaluation.trials import Picks, fit, judged_members, top_eight
 from engine.taste import Ints, Wanted
 
@@ -48,13 +48,12 @@ def _fit_ringo(split: Split) -> Callable[[Ints], Picks]:
 
 def _trial(fitter: Fit, split: Split, seed: int | None = None) -> tuple[float, float, float]:
     """The shares of favourites and of dislikes, and the fit's time. A seed renumbers members."""
-    members = judged_members(split, split.test)
+    judged = np.isin(split.test.members, judged_members(split, split.test))
+    split = replace(split, test=pick(split.test, judged))
     if seed is not None:
-        renumbered = reseeded(split, seed)
-        members = np.unique(renumbered.test.members[np.isin(split.test.members, members)])
-        split = renumbered
+        split = reseeded(split, seed)
     picks, seconds = timed(partial(fitter, split))
-    return *list_shares(split, split.test, picks(members)), seconds
+    return *list_shares(split, split.test, picks(np.unique(split.test.members))), seconds
 
 
 def _cells(trials: list[tuple[float, float, float]]) -> list[str]:

@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator
 from bench.measure import table
 from bench.process.installations import IMPORTED
 from bench.process.rig import Plan, Times, accepted, rigged
+from engine.store import digests
+from engine.store.connection import Connection
 from engine.store.database import Database
 
 # In service they go out a second apart, for Discord's sake; here they are made and dropped.
@@ -25,10 +27,7 @@ async def run(plan: Plan) -> AsyncIterator[str]:
     times, done, took = Times(), 0, 0.0
     async with rigged(plan, IMPORTED) as rig:
         async with await Database.open(rig.host.database) as db:
-            await db.write(
-                """INSERT INTO subscriptions (member, domain, days, due_at)
-                   SELECT id, 'music', 7, 0 FROM members"""
-            )
+            await db.write(_subscribe_everyone)
         rig.bot = await rig.host.start(prelude=UNSENT)
         await rig.bot.says("Ready as")
         started = time.perf_counter()
@@ -42,3 +41,8 @@ async def run(plan: Plan) -> AsyncIterator[str]:
         ["Prepared a second", "`/suggest` meanwhile: median, ms", "p99"],
         [[f"{done / took:.0f}", *times.cells()]],
     )
+
+
+def _subscribe_everyone(db: Connection) -> None:
+    for member in db.column("SELECT id FROM members"):
+        digests.subscribe(db, member, "music", days=7, soonest=0)
