@@ -122,10 +122,12 @@ class Ringo:
         ringo = None
         try:
             ringo = cls(State(db, load_domains(folder), algorithm, now, atlas), online)
-            if warming:
+            due = await ringo.stocking.due()
+            # Stocking would void the fit, and the start would then wait for a second one.
+            if warming and not due:
                 ringo.state.models.prepare(DEFAULT_DOMAIN)
             await ringo.state.reload()
-            await ringo.stocking.stock()
+            await ringo.stocking.stock(due)
             await ringo.imports.take_back_unfinished()
             await ringo.duplicates.join_after_upgrade()
             await ringo.erasure.finish()

@@ -1,7 +1,7 @@
 """Brings the atlas into the catalogue, and extends it with what real listeners show."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from engine.atlas.adoption import Adoption
 from engine.atlas.distilling import Measurement
@@ -20,17 +20,23 @@ class Stocking(Part):
         super().__init__(core)
         self._gate = gate
 
-    async def stock(self) -> None:
-        """At the start: take in each atlas whose files have changed."""
-        stocked = False
+    async def due(self) -> dict[str, str]:
+        """By domain, the edition of each atlas whose files have changed."""
+        due = {}
+        for name, shipped in self.state.atlases.items():
+            edition = await asyncio.to_thread(shipped.edition)
+            if edition != await self.db.read(atlas.edition, name):
+                due[name] = edition
+        return due
+
+    async def stock(self, due: Mapping[str, str]) -> None:
+        """At the start: take in the atlases that are due."""
         for domain in self.domains.values():
             if not await self.db.read(items.has_scale, domain):
                 await self.db.write(items.keep_scale, domain)
-            edition = await asyncio.to_thread(self.state.atlases[domain.name].edition)
-            if edition != await self.db.read(atlas.edition, domain.name):
-                await self._stock(domain, edition)
-                stocked = True
-        if stocked:
+            if domain.name in due:
+                await self._stock(domain, due[domain.name])
+        if due:
             await self.state.reload()
 
     async def measure(self, domain: Domain, artists: Sequence[Measurement]) -> int:
