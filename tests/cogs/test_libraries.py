@@ -39,7 +39,7 @@ async def test_light_raters_are_predicted_no_worse_once_others_import(stage, ser
         for fan, name, truth in tests:
             card = (await fan.run("predict", name=name)).text
             errors.append(float(re.search(r"for you: \*\*([\d.]+)", card)[1]) - truth)
-            low, high = map(float, re.search(r"between ([\d.]+) and ([\d.]+\d)", card).groups())
+            low, high = map(float, re.search(r"Between ([\d.]+) and ([\d.]+\d)", card).groups())
             held.append(low <= truth <= high)
         return np.sqrt(np.mean(np.square(errors))), np.mean(held)
 
