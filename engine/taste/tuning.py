@@ -291,7 +291,7 @@ class Picking:
     SAME_TASTE, SAME_ARTIST = 0.04, 0.5
     # A pick serves the likes that lie this close. After the first few turns, one gains by the share
     # of likes, beyond the least that makes a taste, which it would be the first to serve.
-    SERVES, FREE_TURNS, LEAST_TASTE, COVERING = 0.4, 4, 0.15, 100
+    SERVES, FREE_TURNS, LEAST_TASTE, COVERING = 0.4, 4, 0.15, 10_000
     # For a warning, interest counts only by this root.
     WARNING_DOUBT = 4
     # Scales what close neighbours love against the atlas's first choice.

@@ -240,3 +240,14 @@ async def test_the_shipped_atlas_leads_from_death_metal_to_death_metal(tmp_path)
             await place.rate(1, name, 7)
         styles = place.ringo.state.atlases["music"].styles
         assert sum("death metal" in styles.covering(p.item.styles) for p in await picks(place)) >= 7
+
+
+@pytest.mark.slow
+async def test_one_favourite_of_four_gets_a_pick_however_far_it_is_from_the_rest(tmp_path):
+    async with installed(tmp_path, atlas=Path(engine.atlas.__file__).parent) as place:
+        names = ("Morbid Angel", "Carcass", "Obituary", "Taylor Swift")
+        loved = [await place.find(1, name) for name in names]
+        await place.ringo.interview.add_favourites(await place.viewer(1), loved)
+        found, styles = await picks(place), place.ringo.state.atlases["music"].styles
+        assert sum("death metal" in styles.covering(pick.item.styles) for pick in found) >= 6
+        assert sum("pop" in styles.covering(pick.item.styles) for pick in found) == 1
