@@ -16,7 +16,7 @@ from cogs.ui.card import Button, Card
 from cogs.ui.picks import basis, pick_fields
 from cogs.ui.remarks import fan_lines
 from cogs.ui.routes import IN_PLACE, in_place, route
-from cogs.ui.text import lines, moment, plain, quoted, title
+from cogs.ui.text import dotted, lines, moment, plain, quoted, title
 from engine.domains import Domain
 from engine.service.access.viewer import Viewer
 from engine.service.people.prompts import Prompt
@@ -87,7 +87,7 @@ class Digests(RingoCog):
             for server, text in digest.news
             if (guild := self.dispatcher.client.get_guild(server))
         ]
-        to_rate = " · ".join(title(item) for item in digest.to_rate)
+        to_rate = dotted(*map(title, digest.to_rate))
         return Card(
             f"Your {wish.domain.name} digest",
             basis(found, wish),

@@ -10,7 +10,7 @@ from cogs.ui import pictures, pieces
 from cogs.ui.card import Blank, Button, Card, Form, main_button
 from cogs.ui.raters import raters_field
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import counted, lines, paragraphs, plain, quoted, title
+from cogs.ui.text import counted, dotted, lines, paragraphs, plain, quoted, title
 from engine.catalogue.item import Item
 from engine.service.moderation.reports import LONGEST_NOTE
 from engine.tallies import Tally
@@ -66,7 +66,7 @@ async def dossier_card(request: Request, item: Item) -> Card:
             ("Notes", paragraphs(*(quoted(note, 1000) for note in dossier.notes))),
             *(("Your review", quoted(review.text, 500)) for review in own),
             *pieces.review_fields(dossier.reviews, item, 500),
-            ("Related", " · ".join(title(other, 80) for other in dossier.related)),
+            ("Related", dotted(*(title(other, 80) for other in dossier.related))),
         ],
         rows=[
             pieces.opener([*(album for album, _ in albums), *dossier.related]),

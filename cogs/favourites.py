@@ -9,7 +9,7 @@ from cogs.suggest import picks_card
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card, Menu, Option, main_button
 from cogs.ui.routes import in_place, route
-from cogs.ui.text import clip, lines, listed, paragraphs, plain, title
+from cogs.ui.text import clip, dotted, lines, listed, paragraphs, plain, title
 from engine.catalogue.item import Item
 from engine.domains import Domain
 from engine.service.recommend.advice import Wish
@@ -85,7 +85,7 @@ async def favourites_card(request: Request, domain: Domain, page: int = 0) -> Ca
     return Card(
         "Your favourites",
         paragraphs(
-            " · ".join(title(item) for item in shown.entries) or "None yet.",
+            dotted(*map(title, shown.entries)) or "None yet.",
             "Favourites steer your picks. They are not scores: rate one, and its score counts.",
         ),
         rows=[

@@ -8,7 +8,7 @@ from cogs.framework.request import Request
 from cogs.ui import pieces
 from cogs.ui.card import Button, Card, Menu, Option
 from cogs.ui.routes import route
-from cogs.ui.text import counted, lines, plain, title
+from cogs.ui.text import counted, dotted, lines, plain, title
 from engine.domains import Domain
 from engine.service.profiles import Likeness
 
@@ -60,7 +60,7 @@ def _agreement(likeness: Likeness) -> str:
     common = f"{counted(likeness.common, 'rating')} in common"
     if likeness.similarity is None:
         return f"With {common}, it is too early to say how alike you are."
-    shared = " · ".join(title(item, 80) for item in likeness.favourites[:3])
+    shared = dotted(*(title(item, 80) for item in likeness.favourites[:3]))
     return lines(
         f"Correlation **{likeness.similarity:.2f}** over {common}",
         shared and f"You both love {shared}",

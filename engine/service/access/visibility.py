@@ -315,12 +315,11 @@ class Visibility:
 
         def source(item: Item) -> tuple[Route, Item] | None:
             for entry in memory.catalogue.merged(item):
-                if self._own(memory.version, own)[entry.id]:
+                if self.added_by(own)[entry.id]:
                     return _DIRECT, entry
                 for server in servers:
-                    if owner := self._owners_in(memory.version, server, viewer.server).item(
-                        entry.id
-                    ):
+                    owners = self._owners_in(memory.version, server, viewer.server)
+                    if owner := owners.item(entry.id):
                         return Route(owner, (server,)), entry
             return None
 

@@ -92,10 +92,8 @@ class Duplicates(Part):
 
     def _likely(self, apart: Container[tuple[int, ...]]) -> Iterator[Pair]:
         for domain in self.domains.values():
-            finder, cleared = (
-                Finder(self.catalogue, domain, lambda _: True),
-                self._cleared_in(domain),
-            )
+            finder = Finder(self.catalogue, domain, lambda _: True)
+            cleared = self._cleared_in(domain)
             added = [item for item in self._added(domain) if item not in cleared]
             for start in range(0, len(added), _AT_ONCE):
                 some = added[start : start + _AT_ONCE]

@@ -112,7 +112,7 @@ class Forecaster:
         influences: Floats = through_taste * steadiness / model.noise * departures
         leanings = self._leanings(taste)
         related = self._grounding.related(grounds)[0][0]
-        influences += related * leanings.surprises / (related.sum() + RelatedItems.DOUBT)
+        influences += related * leanings.surprises / _doubted_total(related)
         return influences + leanings.influences(grounds.ids)
 
     def _leanings(self, taste: Taste) -> Leanings:
@@ -163,8 +163,14 @@ class Forecaster:
 
 def _carried(related: Floats, surprises: Floats) -> Floats:
     """How much of the surprises at the member's ratings carries over to each target."""
-    carried: Floats = related @ surprises / (related.sum(axis=1) + RelatedItems.DOUBT)
+    carried: Floats = related @ surprises / _doubted_total(related)
     return carried
+
+
+def _doubted_total(related: Floats) -> Floats:
+    """The doubt keeps a few weak ties from carrying a whole surprise."""
+    total: Floats = related.sum(axis=-1) + RelatedItems.DOUBT
+    return total
 
 
 def _has_shown_taste(taste: Taste) -> bool:
